@@ -1,0 +1,339 @@
+"""What a page or a style sheet links to and embeds, as a browser finds it."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import lru_cache
+from operator import itemgetter
+from typing import NamedTuple
+
+from crawlproj.web.css import css_references
+from crawlproj.web.markup import Interest, Markup, Tag, Token, parse_tag, read_markup, source_of
+from crawlproj.web.refresh import parse_refresh
+from crawlproj.web.srcset import srcset_urls
+from crawlproj.web.urls import (
+    BLANKS,
+    MalformedUrlError,
+    is_http,
+    normalize,
+    resolve,
+    split_fragment,
+    without_credentials,
+)
+
+_URL_ATTRIBUTES = {
+    "a": ("href", "xlink:href"),
+    "area": ("href",),
+    "audio": ("src",),
+    "body": ("background",),
+    "embed": ("src",),
+    "frame": ("src",),
+    "iframe": ("src",),
+    "image": ("href", "xlink:href"),
+    "img": ("src", "srcset"),
+    "input": ("src",),
+    "link": ("href", "imagesrcset"),
+    "object": ("data",),
+    "script": ("src",),
+    "source": ("src", "srcset"),
+    "table": ("background",),
+    "td": ("background",),
+    "th": ("background",),
+    "tr": ("background",),
+    "track": ("src",),
+    "use": ("href", "xlink:href"),
+    "video": ("src", "poster"),
+}
+_REFRESH = ("meta", "content")
+_STYLE_BLOCK = ("style", "")
+_ANY_STYLE_ATTRIBUTE = ("*", "style")
+
+NAVIGATION = frozenset(
+    {
+        ("a", "href"),
+        ("a", "xlink:href"),
+        ("area", "href"),
+        ("frame", "src"),
+        ("iframe", "src"),
+        _REFRESH,
+    }
+)
+KNOWN_ELEMENTS = frozenset(
+    {(element, name) for element, names in _URL_ATTRIBUTES.items() for name in names}
+    | {_REFRESH, _STYLE_BLOCK, _ANY_STYLE_ATTRIBUTE}
+)
+"""("*", "style") is the style attribute of every element; ("div", "style") also works."""
+
+_ROBOT_NAMES = ("robots", "crawlproj")
+_CONNECTION_HINTS = frozenset({"preconnect", "dns-prefetch"})
+# The caches are bounded in entries, so this bounds them in bytes.
+_LONGEST_CACHED = 400
+
+
+class Link(NamedTuple):
+    url: str
+    """Absolute, http(s) and normalized."""
+    fragment: str
+    element: str
+    attribute: str
+    nofollow: bool
+
+
+class Refresh(NamedTuple):
+    delay: float
+    url: str | None
+    """Normalized. None for a reload, and for a target that is not http(s)."""
+
+
+@dataclass
+class PageLinks:
+    links: list[Link] = field(default_factory=list)
+    """In document order, without duplicates."""
+    malformed: list[str] = field(default_factory=list)
+    base: str | None = None
+    canonical: str | None = None
+    robots: frozenset[str] = frozenset()
+    refresh: Refresh | None = None
+    anchors: frozenset[str] = frozenset()
+    alternates: list[tuple[str, str]] = field(default_factory=list)
+    """(hreflang, url)"""
+
+
+def scan_html(
+    text: str,
+    url: str,
+    encoding: str = "UTF-8",
+    *,
+    elements: frozenset[tuple[str, str]] | None = None,
+    anchors: bool = False,
+    fragments: bool = True,
+) -> PageLinks:
+    """Scan the page at `url`. `elements` narrows `links` and `malformed`, and nothing else."""
+    wanted = KNOWN_ELEMENTS if elements is None else elements
+    markup = read_markup(text, _interest(wanted, anchors, fragments))
+    sources = filter(None, map(source_of, markup.tokens))
+    tags = {source: _read_tag(source, wanted) for source in sources}
+
+    base = _base(tags, markup, url, encoding)
+    collector = _Collector(base or url, encoding, fragments)
+    collector.add_tokens(markup.tokens, tags, ("a", "href") in wanted)
+    page = collector.page()
+    page.base = base
+    for source, reading in tags.items():
+        if reading.tag.name == "link":
+            _note_relation(page, reading.tag, collector)
+        elif reading.tag.name == "meta":
+            _note_meta(page, reading.tag, collector, source in markup.fallback)
+    if anchors:
+        names = (name for reading in tags.values() for name in reading.anchors)
+        page.anchors = frozenset(filter(None, map(itemgetter(2), markup.tokens))).union(names)
+    return page
+
+
+def scan_css(text: str, url: str, encoding: str = "UTF-8") -> PageLinks:
+    collector = _Collector(url, encoding, fragments=True)
+    for kind, href in dict.fromkeys(css_references(text)):
+        collector.add(href, "css", kind, nofollow=False)
+    return collector.page()
+
+
+class _Reading(NamedTuple):
+    """What one tag says, whichever page it is on."""
+
+    tag: Tag
+    hrefs: tuple[tuple[str, str, str, bool], ...]
+    """(href, element, attribute, nofollow)"""
+    anchors: tuple[str, ...]
+
+
+class _Collector:
+    """Resolves one document's references and keeps the results."""
+
+    def __init__(self, base: str, encoding: str, fragments: bool) -> None:
+        self._base = resolve(base, "#").removesuffix("#")
+        self._encoding = encoding
+        self._fragments = fragments
+        self._own_url = normalize(self._base) if is_http(self._base) else ""
+        # Pages of one folder resolve most references alike, and so share the cache's entries.
+        path = self._base.partition("?")[0]
+        self._folder = path[: path.rfind("/") + 1] if self._own_url else self._base
+        self._links: list[Link] = []
+        self._malformed: dict[str, None] = {}
+
+    def page(self) -> PageLinks:
+        return PageLinks(list(dict.fromkeys(self._links)), list(self._malformed))
+
+    def add_tokens(
+        self, tokens: Iterable[Token], tags: dict[str, _Reading], plain_links: bool
+    ) -> None:
+        # This loop runs for every link of a crawl, hence the locals and the bare constructor.
+        folder, encoding, own_url = self._folder, self._encoding, self._own_url
+        append, new = self._links.append, tuple.__new__
+        for reference, fragment, _, source in tokens:
+            if source:
+                for href in tags[source].hrefs:
+                    self.add(*href)
+            elif reference and plain_links:
+                if reference == "#":
+                    url = own_url
+                elif len(reference) <= _LONGEST_CACHED:
+                    url = _join_in_folder(folder, reference, encoding)
+                else:
+                    url = ""
+                if url:
+                    append(new(Link, (url, fragment, "a", "href", False)))
+                else:
+                    mark = "#" if fragment and reference != "#" else ""
+                    self.add(reference + mark + fragment, "a", "href", nofollow=False)
+
+    def add(self, href: str, element: str, attribute: str, nofollow: bool) -> None:
+        try:
+            url, fragment = self.locate(href)
+        except MalformedUrlError:
+            self._malformed[href] = None
+            return
+        if url:
+            fragment = fragment if self._fragments else ""
+            self._links.append(Link(url, fragment, element, attribute, nofollow))
+
+    def locate(self, href: str) -> tuple[str, str]:
+        """The normalized URL ("" unless it is http or https) and the fragment."""
+        is_cacheable = "#" not in href and len(href) <= _LONGEST_CACHED
+        if is_cacheable and (url := _join_in_folder(self._folder, href, self._encoding)):
+            return url, ""
+        url, fragment = split_fragment(resolve(self._base, href, self._encoding))
+        return normalize(url) if is_http(url) else "", fragment
+
+
+@lru_cache(maxsize=32768)
+def _join_in_folder(folder: str, reference: str, encoding: str) -> str:
+    """The normalized URL, or "" if it takes the page's own URL to tell or is not http(s)."""
+    # "?page=2", "" and the same after "https:" keep the page's file name.
+    path = reference.partition("?")[0].strip(BLANKS)
+    if not path or path.endswith(":"):
+        return ""
+    try:
+        url = resolve(folder, reference, encoding)
+    except MalformedUrlError:
+        return ""
+    return normalize(url) if is_http(url) else ""
+
+
+@lru_cache(maxsize=32)
+def _interest(wanted: frozenset[tuple[str, str]], anchors: bool, fragments: bool) -> Interest:
+    # Table cells are many and their backgrounds few, so those are looked for by attribute.
+    by_attribute = {"style", "background"}
+    elements = {element for element, name in wanted & KNOWN_ELEMENTS if name not in by_attribute}
+    elements |= {"a", "base", "link", "meta"} | ({"image"} if "img" in elements else set())
+    attributes = {name for _, name in wanted} & by_attribute | ({"id"} if anchors else set())
+    return Interest(frozenset(elements), frozenset(attributes), fragments)
+
+
+def _read_tag(source: str, wanted: frozenset[tuple[str, str]]) -> _Reading:
+    read = _read_repeated_tag if len(source) <= _LONGEST_CACHED else _read_new_tag
+    return read(source, wanted)
+
+
+def _read_new_tag(source: str, wanted: frozenset[tuple[str, str]]) -> _Reading:
+    tag = parse_tag(source)
+    if tag.name == "image" and "src" in tag.attributes:
+        # Outside SVG, the HTML parser takes <image> for <img>.
+        tag = tag._replace(name="img")
+    nofollow = "nofollow" in _relations(tag)
+    hrefs = tuple((href, tag.name, name, nofollow) for name, href in _hrefs(tag, wanted))
+    anchors = (tag.attributes.get("id"), tag.attributes.get("name") if tag.name == "a" else None)
+    return _Reading(tag, hrefs, tuple(filter(None, anchors)))
+
+
+_read_repeated_tag = lru_cache(maxsize=4096)(_read_new_tag)
+
+
+def _hrefs(tag: Tag, wanted: frozenset[tuple[str, str]]) -> Iterator[tuple[str, str]]:
+    """Each wanted reference of `tag`, as (attribute, href)."""
+    for name, value in tag.attributes.items():
+        if name == "style":
+            if _ANY_STYLE_ATTRIBUTE in wanted or (tag.name, name) in wanted:
+                yield from ((name, href) for _, href in css_references(value))
+        elif (tag.name, name) in wanted and _is_used(tag, name):
+            yield from ((name, href) for href in _attribute_hrefs(tag, name, value))
+    if tag.name == "style" and _STYLE_BLOCK in wanted:
+        yield from (("", href) for _, href in css_references(tag.content))
+
+
+def _is_used(tag: Tag, attribute: str) -> bool:
+    match tag.name, attribute:
+        case "meta", "content":
+            return _is_refresh(tag)
+        case "input", "src":
+            return tag.attributes.get("type", "").lower() == "image"
+        case "link", "href":
+            relations = _relations(tag)
+            return not relations or not relations <= _CONNECTION_HINTS
+        case _, "xlink:href" if "href" in tag.attributes:
+            return False
+    return attribute in _URL_ATTRIBUTES.get(tag.name, ())
+
+
+def _attribute_hrefs(tag: Tag, attribute: str, value: str) -> Iterable[str]:
+    if attribute.endswith("srcset"):
+        return srcset_urls(value)
+    if tag.name == "meta":
+        refresh = parse_refresh(value)
+        value = refresh[1] if refresh else ""
+    # An empty link leads to its own page, but an empty source loads nothing.
+    return [value] if value.strip(BLANKS) or tag.name in ("a", "area") else []
+
+
+def _relations(tag: Tag) -> set[str]:
+    return set(tag.attributes.get("rel", "").lower().replace(",", " ").split())
+
+
+def _is_refresh(tag: Tag) -> bool:
+    return tag.attributes.get("http-equiv", "").lower() == "refresh"
+
+
+def _base(tags: dict[str, _Reading], markup: Markup, url: str, encoding: str) -> str | None:
+    for source, (tag, _, _) in tags.items():
+        if tag.name == "base" and "href" in tag.attributes and source not in markup.fallback:
+            try:
+                base = resolve(url, tag.attributes["href"], encoding)
+            except MalformedUrlError:
+                return None
+            return None if base.startswith(("data:", "javascript:")) else without_credentials(base)
+    return None
+
+
+def _note_relation(page: PageLinks, tag: Tag, collector: _Collector) -> None:
+    relations = _relations(tag)
+    language = tag.attributes.get("hreflang", "").strip() if "alternate" in relations else ""
+    if "href" not in tag.attributes or not (language or "canonical" in relations):
+        return
+    try:
+        url, _ = collector.locate(tag.attributes["href"])
+    except MalformedUrlError:
+        return
+    if url and "canonical" in relations and page.canonical is None:
+        page.canonical = url
+    if url and language:
+        page.alternates.append((language, url))
+
+
+def _note_meta(page: PageLinks, tag: Tag, collector: _Collector, is_fallback: bool) -> None:
+    content = tag.attributes.get("content", "")
+    if tag.attributes.get("name", "").strip().lower() in _ROBOT_NAMES:
+        page.robots |= _robot_rules(content)
+    if page.refresh or is_fallback or not _is_refresh(tag):
+        return
+    if refresh := parse_refresh(content):
+        delay, href = refresh
+        try:
+            url = collector.locate(href)[0] if href else ""
+        except MalformedUrlError:
+            return
+        page.refresh = Refresh(delay, url or None)
+
+
+def _robot_rules(content: str) -> set[str]:
+    # The "none" of "max-image-preview: none" is a value, and forbids nothing.
+    content = ":".join(part.strip() for part in content.lower().split(":"))
+    rules = set(content.replace(",", " ").replace(";", " ").split())
+    return rules - {"none"} | {"noindex", "nofollow"} if "none" in rules else rules
