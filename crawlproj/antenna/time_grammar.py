@@ -148,7 +148,7 @@ _ZONE = regex.compile(
     r"(?![-/.:]?\d)[)\]]?(?: \([A-Z]{1,5}\))?)?",
     regex.ASCII,
 )
-_YEAR_AFTER_CLOCK = re.compile(r",? ((?:19|2\d)\d\d)(?![-/.:]?\d)", re.ASCII)
+_YEAR_AFTER_CLOCK = re.compile(r",? ((?:19|2\d)\d\d|\d\d(?! ?[^\s,.;)\]]))(?![-/.:]?\d)", re.ASCII)
 _CHAIN_GOES_ON = re.compile(r"[-/.:]\d", re.ASCII)
 _NEXT_WORD = re.compile(r" [a-z]")
 
@@ -165,7 +165,7 @@ def scan(text: str) -> Iterator[WrittenTime]:
             clock, position = _read_clock(text, clock_match)
             late_year = _YEAR_AFTER_CLOCK.match(text, position)
             if late_year and year is None and date["month_name"]:
-                year, position = int(late_year[1]), late_year.end()
+                year, position = _full_year(late_year[1]), late_year.end()
         elif not weekday and _is_something_else(text, date):
             continue
         name = date["month_name"]
@@ -186,9 +186,14 @@ def _year(date: regex.Match[str]) -> int | None:
     written = date["year"]
     if written is None:
         return None
+    if not date["era"]:
+        return _full_year(written)
     number = read_number(written)
-    if date["era"]:
-        return _YEAR_BEFORE_ERA[date["era"]] + number if number else _IMPOSSIBLE_YEAR
+    return _YEAR_BEFORE_ERA[date["era"]] + number if number else _IMPOSSIBLE_YEAR
+
+
+def _full_year(written: str) -> int:
+    number = read_number(written)
     has_two_digits = len(written) == 2 if written.isascii() else 10 <= number < 100
     if has_two_digits:
         return number + (1900 if number >= 80 else 2000)
