@@ -1,0 +1,174 @@
+"""Read WDB's config.wdb.
+
+Only a block that cannot be identified refuses the file. A bad address costs its own target, and
+lesser slips are warnings, because an old file has to keep running unedited.
+"""
+
+import re
+import unicodedata
+from pathlib import Path, PureWindowsPath
+from typing import get_args
+
+from crawlproj.antenna.config import Config, Method, Remote, Target
+from crawlproj.antenna.wdb_syntax import (
+    BLOCK_KEYS,
+    Block,
+    Remark,
+    nearest,
+    parse_blocks,
+    split_lines,
+    suggestion,
+)
+from crawlproj.errors import InputError
+from crawlproj.web.decoding import decode
+from crawlproj.web.urls import MalformedUrlError, parse_typed
+
+MAX_CONFIG_BYTES = 32 * 1024 * 1024
+
+# EXTCMD, from a fork of WDB, had curl or w3m do the download.
+_METHODS: dict[str, Method] = {method: method for method in get_args(Method)} | {"EXTCMD": "GET2"}
+_SCHEME = re.compile(r"[A-Za-z][-+.A-Za-z0-9]+://|(?i:https?:)")
+_DATA_FILE_PATH = re.compile(r"[./\\~]|[A-Za-z]:[/\\]|[^/]*\.(?:di|txt|gz|lirs|hr)$")
+
+
+def read_config(path: Path) -> Config:
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_CONFIG_BYTES + 1)
+    except OSError as error:
+        cause = "it is a folder, not a file" if path.is_dir() else error.strerror
+        raise InputError(f"{path}: cannot read the configuration: {cause}") from error
+    if len(data) > MAX_CONFIG_BYTES:
+        raise InputError(f"{path}: a configuration may hold at most {MAX_CONFIG_BYTES >> 20} MB")
+    decoded = decode(data, "text/plain")
+    return parse_config(decoded.text, str(path), decoded.encoding)
+
+
+def parse_config(text: str, file_name: str, encoding: str = "UTF-8") -> Config:
+    blocks, remarks = parse_blocks(split_lines(text))
+    _check_identities(blocks, file_name)
+    if not any(block.kind == "PAGE" for block in blocks):
+        if remarks:
+            first = remarks[0]
+            raise InputError(f"{file_name}:{first.line}: no PAGE block found; {first.message}")
+        raise InputError(f'{file_name}: no PAGE block found; one is "PAGE: name", then "URI: url"')
+    for block in blocks:
+        _remark_on_keys(block, remarks)
+    targets = [_target(block, remarks) for block in blocks if block.kind == "PAGE"]
+    remotes = [_remote(block, remarks) for block in blocks if block.kind == "REMOTE"]
+    remarks.sort(key=lambda remark: remark.line)
+    warnings = [f"{file_name}:{remark.line}: {remark.message}" for remark in remarks]
+    return Config(targets, remotes, warnings, encoding)
+
+
+def _check_identities(blocks: list[Block], file_name: str) -> None:
+    first_lines: dict[tuple[str, str], int] = {}
+    for block in blocks:
+        place = f"{file_name}:{block.line}"
+        if not block.name:
+            raise InputError(f"{place}: {block.kind} needs a name")
+        label = f"{block.kind} {block.name!r}"
+        first_line = first_lines.setdefault((block.kind, block.name), block.line)
+        if first_line != block.line:
+            raise InputError(f"{place}: {label} is already defined on line {first_line}")
+        if block.value("URI"):
+            continue
+        for field in block.fields:
+            if field.key != "URI" and nearest(field.key, BLOCK_KEYS[block.kind]) == "URI":
+                raise InputError(
+                    f"{file_name}:{field.line}: {label} has no URI: "
+                    f"unknown key {field.key} (did you mean URI?)"
+                )
+        raise InputError(f"{place}: {label} has no URI")
+
+
+def _remark_on_keys(block: Block, remarks: list[Remark]) -> None:
+    known = BLOCK_KEYS[block.kind]
+    previous_lines: dict[str, int] = {}
+    for field in block.fields:
+        if field.key not in known:
+            hint = suggestion(field.key, (*known, *BLOCK_KEYS))
+            message = f"unknown key {field.key} in a {block.kind} block is ignored{hint}"
+            remarks.append(Remark(field.line, message))
+        elif field.key in previous_lines:
+            message = f"{field.key} replaces the one on line {previous_lines[field.key]}"
+            remarks.append(Remark(field.line, message))
+        previous_lines[field.key] = field.line
+
+
+def _target(block: Block, remarks: list[Remark]) -> Target:
+    url, url_problem = _address(block, "URI", remarks)
+    virtual, virtual_problem = _address(block, "VIRTUAL", remarks)
+    return Target(
+        name=block.name,
+        url=url,
+        virtual=virtual,
+        title=block.value("TITLE"),
+        author=block.value("AUTHOR"),
+        comment=block.value("COMMENT"),
+        method=_method(block, remarks),
+        key=block.value("KEY"),
+        line=block.line,
+        problem=url_problem or virtual_problem,
+    )
+
+
+def _remote(block: Block, remarks: list[Remark]) -> Remote:
+    url, virtual, problem = block.value("URI"), block.value("VIRTUAL"), ""
+    if not _SCHEME.match(url) and _DATA_FILE_PATH.match(url):
+        # An antenna's own last hina.di has no home page, and must not be taken for a host name.
+        url, virtual = "", virtual or url
+    else:
+        url, problem = _address(block, "URI", remarks)
+    if _SCHEME.match(virtual):
+        virtual, virtual_problem = _address(block, "VIRTUAL", remarks)
+        problem = problem or virtual_problem
+    return Remote(
+        name=block.name,
+        url=url,
+        virtual=virtual,
+        title=block.value("TITLE"),
+        author=block.value("AUTHOR"),
+        mark=block.value("MARK"),
+        save_as=_save_as(block, remarks),
+        line=block.line,
+        problem=problem,
+    )
+
+
+def _address(block: Block, key: str, remarks: list[Remark]) -> tuple[str, str]:
+    """Return the URL and no problem, or the text as typed and what is wrong with it."""
+    field = block.find(key)
+    if field is None or not field.value:
+        return "", ""
+    try:
+        return parse_typed(field.value), ""
+    except MalformedUrlError as error:
+        problem = f"bad {key}: {error}"
+        remarks.append(Remark(field.line, f"{block.name!r} cannot be checked: {problem}"))
+        return field.value, problem
+
+
+def _method(block: Block, remarks: list[Remark]) -> Method:
+    field = block.find("METHOD")
+    if field is None or not field.value:
+        return "HEAD"
+    name = unicodedata.normalize("NFKC", field.value).upper()
+    if name not in _METHODS:
+        hint = suggestion(name, get_args(Method))
+        remarks.append(Remark(field.line, f"unknown METHOD {field.value!r} is read as HEAD{hint}"))
+    return _METHODS.get(name, "HEAD")
+
+
+def _save_as(block: Block, remarks: list[Remark]) -> str:
+    field = block.find("SAVEAS")
+    if field is None:
+        return ""
+    # The Windows flavour splits at both kinds of slash.
+    name = PureWindowsPath(field.value).name
+    if name == ".." or not name.isprintable():
+        name = ""
+    if name != field.value:
+        outcome = f"{name!r} is used" if name else "it is ignored"
+        remarks.append(Remark(field.line, f"SAVEAS must be a bare file name, so {outcome}"))
+    return name

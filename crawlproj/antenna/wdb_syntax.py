@@ -1,0 +1,114 @@
+"""Group the lines of a config.wdb into blocks.
+
+Every field keeps its line number, so an editor can change one line and leave the others alone.
+"""
+
+import difflib
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+BLOCK_KEYS = {
+    "PAGE": ("URI", "TITLE", "AUTHOR", "VIRTUAL", "METHOD", "COMMENT", "KEY"),
+    "REMOTE": ("URI", "TITLE", "AUTHOR", "VIRTUAL", "MARK", "SAVEAS"),
+}
+_FIELD_KEYS = frozenset(key for keys in BLOCK_KEYS.values() for key in keys)
+# CR CR LF is what a second transfer in FTP's text mode leaves.
+_LINE_END = re.compile(r"\r\r\n|\r\n?|\n")
+_FIELD = re.compile(r"([-\w]++)\s*+[:：](.*)")
+# A BOM turns up inside a file that was joined from two; Ctrl-Z ends an MS-DOS file.
+_STRAY_MARKS = str.maketrans("", "", "\ufeff\x1a")
+
+
+@dataclass(frozen=True)
+class Field:
+    key: str
+    value: str
+    line: int
+
+
+@dataclass(frozen=True)
+class Remark:
+    line: int
+    message: str
+
+
+@dataclass
+class Block:
+    kind: str
+    name: str
+    line: int
+    fields: list[Field] = field(default_factory=list)
+    """In file order, unknown and repeated keys included."""
+
+    def find(self, key: str) -> Field | None:
+        return next((field for field in reversed(self.fields) if field.key == key), None)
+
+    def value(self, key: str) -> str:
+        found = self.find(key)
+        return found.value if found else ""
+
+
+def split_lines(text: str) -> list[str]:
+    return _LINE_END.split(text)
+
+
+def nearest(word: str, choices: Iterable[str]) -> str | None:
+    return next(iter(difflib.get_close_matches(word[:40], list(choices), n=1)), None)
+
+
+def suggestion(word: str, choices: Iterable[str]) -> str:
+    choice = nearest(word, choices)
+    return f" (did you mean {choice}?)" if choice else ""
+
+
+def parse_blocks(lines: Sequence[str]) -> tuple[list[Block], list[Remark]]:
+    """Return the blocks, and remarks on lines that look meant for one but are in none."""
+    blocks: list[Block] = []
+    remarks: list[Remark] = []
+    block: Block | None = None
+    after_blanks = paragraph_is_remarked = False
+    for number, raw in enumerate(lines, 1):
+        text = raw.translate(_STRAY_MARKS).strip()
+        if not text:
+            block = block if raw else None
+            after_blanks, paragraph_is_remarked = True, False
+            continue
+        if text.startswith(("#", "＃")):
+            continue
+        parsed = _parse_field(text, number)
+        if block and after_blanks and not _continues(block, parsed):
+            block = None
+        after_blanks = False
+        if parsed and parsed.key in BLOCK_KEYS:
+            block = Block(parsed.key, parsed.value, number)
+            blocks.append(block)
+        elif block and parsed:
+            block.fields.append(parsed)
+        elif block:
+            remarks.append(Remark(number, 'ignored: the line is not of the form "KEY: value"'))
+        elif parsed and not paragraph_is_remarked and (message := _remark_on_stray(parsed)):
+            remarks.append(Remark(number, message))
+            paragraph_is_remarked = True
+    return blocks, remarks
+
+
+def _parse_field(text: str, number: int) -> Field | None:
+    match = _FIELD.fullmatch(text)
+    if match is None:
+        return None
+    return Field(unicodedata.normalize("NFKC", match[1]).upper(), match[2].strip(), number)
+
+
+def _continues(block: Block, parsed: Field | None) -> bool:
+    """A line of only blanks may be meant as the block's end, or be a slip inside it."""
+    return parsed is not None and parsed.key in _FIELD_KEYS and not block.find(parsed.key)
+
+
+def _remark_on_stray(stray: Field) -> str | None:
+    if stray.key in _FIELD_KEYS:
+        return f"{stray.key} is ignored: no PAGE or REMOTE line opens its paragraph"
+    if hint := suggestion(stray.key, BLOCK_KEYS):
+        return f"{stray.key} opens no block{hint}, so its paragraph is ignored"
+    return None
