@@ -1,0 +1,172 @@
+"""Turns the tree of an access file into a Config."""
+
+import operator
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
+
+from crawlproj.docroot.catalog import is_harmless, require_module
+from crawlproj.docroot.config import Config
+from crawlproj.docroot.directives import DIRECTIVES, Scope
+from crawlproj.docroot.expressions import parse_expression
+from crawlproj.docroot.modules import Modules, module_name
+from crawlproj.docroot.patterns import Pattern, matches_wildcard
+from crawlproj.docroot.requirements import METHODS, Requirement, parse_require
+from crawlproj.docroot.syntax import Directive, parse, split_words
+
+_CONDITIONAL = ("<ifmodule", "<ifdefine", "<ifversion")
+# The newest release that the rules here were compared with.
+_VERSION = (2, 4, 72)
+_VERSION_TEST = re.compile(r"(!?)(==?|[<>]=?)?\s*([0-9]+(?:\.[0-9]+){0,2})")
+_ORDERINGS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
+
+
+class AccessFileReader:
+    def __init__(self, modules: Modules, ignored: frozenset[str]) -> None:
+        self._modules = modules
+        self._ignored = ignored
+        self._doubts: dict[str, Directive] = {}
+
+    def read(self, content: bytes, folder: str, name: str) -> Config:
+        lines, remarks = parse(content, folder + name)
+        config = Config(remarks=remarks, doubts=self._doubts)
+        self._read_all(lines, Scope(config, folder))
+        return config
+
+    def _read_all(self, lines: list[Directive], scope: Scope) -> None:
+        for line in self._active(lines):
+            if line.name.startswith("<") and not line.closed:
+                raise line.invalid("the section is never closed")
+            if line.name in DIRECTIVES:
+                module, reader = DIRECTIVES[line.name]
+                require_module(line, module, self._modules)
+                reader(line, scope)
+            elif line.name == "require":
+                _add(parse_require(line, self._modules, covers_get=scope.covers_get), scope)
+            elif line.name in ("<requireall", "<requireany", "<requirenone"):
+                self._container(line, scope)
+            elif line.name in ("<files", "<filesmatch"):
+                self._files(line, scope)
+            elif line.name in ("<limit", "<limitexcept"):
+                self._read_all(line.children, replace(scope, methods=_methods(line, scope)))
+            elif line.name in ("<if", "<elseif", "<else"):
+                self._branch(line, scope)
+            elif not is_harmless(line, self._modules):
+                scope.config.unsupported = line
+
+    def _active(self, lines: list[Directive]) -> Iterator[Directive]:
+        for line in lines:
+            if line.name.removeprefix("<") in self._ignored:
+                continue
+            if line.name not in _CONDITIONAL:
+                yield line
+            elif self._holds(line):
+                yield from self._active(line.children)
+            elif not line.closed:
+                raise line.invalid("the section is never closed")
+
+    def _holds(self, line: Directive) -> bool:
+        if line.name == "<ifversion":
+            return _version_holds(line)
+        text = _tag_text(line)
+        negated = text.startswith("!")
+        words = split_words(text.removeprefix("!"))
+        if not words:
+            raise line.invalid("a name is missing")
+        if line.name == "<ifdefine":
+            return negated
+        name = module_name(words[0])
+        loaded = name is not None and name in self._modules
+        if name and not loaded and not self._modules.exact and _may_matter(line):
+            self._doubts.setdefault(name, line)
+        return loaded != negated
+
+    def _container(self, line: Directive, scope: Scope) -> None:
+        if _tag_text(line):
+            raise line.invalid("takes no arguments")
+        container = Requirement(
+            line, needs_all=line.name == "<requireall", negated=line.name == "<requirenone"
+        )
+        self._read_all(line.children, replace(scope, container=container))
+        if not container.members:
+            raise line.invalid("holds no Require line")
+        _add(container, scope)
+
+    def _section(self, line: Directive, scope: Scope) -> Config:
+        if scope.methods is not None:
+            raise line.invalid("not allowed inside <Limit>")
+        if scope.container:
+            raise line.unknowable("a section inside a Require container")
+        section = Config()
+        self._read_all(line.children, Scope(section, None))
+        return section
+
+    def _files(self, line: Directive, scope: Scope) -> None:
+        if scope.folder is None:
+            scope.config.unsupported = line
+        scope.config.file_sections.append((_name_test(line), self._section(line, scope)))
+
+    def _branch(self, line: Directive, scope: Scope) -> None:
+        words = split_words(_tag_text(line))
+        if len(words) != (line.name != "<else"):
+            raise line.invalid("wrong number of arguments")
+        chains = scope.config.if_chains
+        if line.name == "<if":
+            chains.append([])
+        elif not chains or chains[-1][-1][0] is None:
+            raise line.invalid("follows no <If>")
+        test = parse_expression(words[0], line) if words else None
+        chains[-1].append((test, self._section(line, scope)))
+
+
+def _add(requirement: Requirement, scope: Scope) -> None:
+    if scope.container:
+        scope.container.add(requirement)
+    else:
+        scope.config.requirement = scope.config.requirement or Requirement(requirement.line)
+        scope.config.requirement.add(requirement)
+
+
+def _tag_text(line: Directive) -> str:
+    text, bracket, _ = line.rest.rpartition(">")
+    if not bracket:
+        raise line.invalid('the closing ">" is missing')
+    return text.strip()
+
+
+def _may_matter(section: Directive) -> bool:
+    return any(not line.name.startswith("php_") for line in section.children)
+
+
+def _name_test(line: Directive) -> Callable[[str], bool]:
+    words = split_words(_tag_text(line))
+    is_regex = line.name == "<filesmatch"
+    if words[:1] == ["~"] and not is_regex:
+        is_regex, words = True, words[1:]
+    if len(words) != 1:
+        raise line.invalid("takes exactly one name or pattern")
+    if not is_regex:
+        return partial(matches_wildcard, words[0])
+    pattern = Pattern(words[0], line)
+    return lambda name: pattern.search(name) is not None
+
+
+def _methods(line: Directive, scope: Scope) -> frozenset[str]:
+    named = frozenset("GET" if word == "HEAD" else word for word in split_words(_tag_text(line)))
+    if not named or not named <= METHODS or (line.name == "<limit" and "TRACE" in named):
+        raise line.invalid("unknown method")
+    methods = named if line.name == "<limit" else METHODS - named
+    if scope.methods is None:
+        return methods
+    if not methods & scope.methods or scope.methods <= methods:
+        raise line.invalid("does not narrow the enclosing <Limit>")
+    return methods & scope.methods
+
+
+def _version_holds(line: Directive) -> bool:
+    test = _VERSION_TEST.fullmatch(" ".join(split_words(_tag_text(line))))
+    if test is None:
+        raise line.unknowable("this version test is not supported")
+    version = (*map(int, test[3].split(".")), 0, 0)[:3]
+    return bool(_ORDERINGS.get(test[2], operator.eq)(_VERSION, version)) != bool(test[1])
