@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterator
 
-_STRING = r"""(?:"(?:[^"\\\n]|\\.)*+"?|'(?:[^'\\\n]|\\.)*+'?)"""
+_STRING = r"""(?:"(?:[^"\\\n]++|\\.)*"?|'(?:[^'\\\n]++|\\.)*'?)"""
 _COMMENT = r"/\*.*?(?:\*/|\Z)"
 _TOKEN = re.compile(
     rf"""(?=[/"'@uUiI\\])(?:
         {_COMMENT}
       | (?P<string>{_STRING})
-      | (?P<rule>@(?:import|namespace))(?![\w-])(?:\s|{_COMMENT})*+
-      | (?<![\w-])url\(\s*+(?:(?P<quoted>{_STRING})|(?P<bare>(?:[^)\\]|\\.)*+))
+      | (?P<rule>@import(?![\w-])|@namespace(?:\s+(?!url\()[\w-]+)?)(?>(?:\s+|{_COMMENT})*)
+      | (?<![\w-])url\(\s*+(?:(?P<quoted>{_STRING})|(?P<bare>(?:[^)\\]++|\\.)*))
       | (?P<set>image-set\()
       | \\.
     )""",
@@ -42,7 +42,7 @@ def css_references(text: str) -> Iterator[tuple[str, str]]:
             set_depth += bool(set_depth and kind != "string")
             href = _value(token[kind], kind, position == len(text)) if is_url else ""
             # url(#id) names an element of the page being styled, whatever the base.
-            if href and not href.startswith("#") and within != "@namespace":
+            if href and not href.startswith("#") and within in ("", "@import"):
                 yield "import" if within else "url", href
 
 

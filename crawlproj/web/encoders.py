@@ -37,7 +37,7 @@ def encode(text: str, encoding: str, errors: str = "strict") -> bytes:
     if name in UNICODE_ENCODINGS or name == "gb18030":
         return text.encode(name, errors)
     try:
-        body = codecs.charmap_encode(text, errors, _table(name))[0]  # type: ignore[arg-type]
+        body = codecs.charmap_encode(text, errors, _table(name))[0]
     except UnicodeEncodeError as error:
         raise UnicodeEncodeError(name, text, error.start, error.end, "no such character") from None
     return _euc_to_iso_2022_jp(body) if name == "ISO-2022-JP" else body

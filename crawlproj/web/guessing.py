@@ -25,6 +25,11 @@ _JAPANESE = ("Shift_JIS", "EUC-JP")
 _MULTI_BYTE = frozenset({*_JAPANESE, "GBK", "gb18030", "Big5", "EUC-KR"})
 _WESTERN = "windows-1252"
 
+# What a declaration adds to a reading's score.
+_TRUST = 0.3
+# Pairs of curly quotes, dashes and bullets are everyday kanji in Shift_JIS.
+_ONLY_WESTERN_PUNCTUATION = re.compile(rb"[\x00-\x7f\x85\x91-\x97\xa0\xa9]*")
+
 _SAMPLE_BYTES = 2048
 _LONGEST_STRETCH = 65536
 # No multi-byte character holds any other byte, so a stretch ends between characters.
@@ -32,6 +37,10 @@ _STRETCH = re.compile(rb"[\x80-\xff][ 0-9\x40-\xff]*")
 _EIGHT_BIT_RUN = re.compile(rb"[\x80-\xff]+")
 _ASCII_RUN = re.compile(r"[\t\n\r -~]{2,}")
 _UNLIKELY_IN_TEXT = re.compile(r"[\x00-\x08\x0e-\x1a\ue000-\uf8ff\ufffd-\uffff]")
+# Latin-1, punctuation and symbols, kana, kanji, hangul, full-width forms and emoji.
+_USUAL_IN_UTF8 = re.compile(
+    "[\\xa0-\\xff\\u2000-\\u30ff\\u4e00-\\u9fff\\uac00-\\ud7a3\\ufe00-\\uffff\\U0001f000-\\U0001faff]"
+)
 _KANA = re.compile("[ぁ-んァ-ヶー]")
 _HALF_WIDTH_WORD = re.compile("(?:[ｶ-ﾄﾊ-ﾎｳ]ﾞ|[ﾊ-ﾎ]ﾟ|[ｱ-ﾜ][ｧ-ｰ]{0,2}ﾝ?|[ｯｰﾝ]){3,}")
 # Read as Shift_JIS, the apostrophe and the s of a Western "it’s" make one everyday kanji.
@@ -88,14 +97,12 @@ def unicode_form(body: bytes, label: str | None = None) -> str | None:
 
 
 def is_accidental_utf8(text: str, declared: str) -> bool:
-    """Whether valid UTF-8 is really a word or two in the `declared` double-byte encoding."""
-    if declared not in _MULTI_BYTE:
+    """Whether valid UTF-8 is really a word or two in the `declared` encoding."""
+    if declared == _WESTERN or _count_beyond_ascii(text) > 4 or _USUAL_IN_UTF8.search(text):
         return False
-    body = text.encode()
-    if len(body) - len(text) > 8 or max(text) >= "\u0800":
+    if declared not in _MULTI_BYTE and re.search("[\u0100-\u017f]|[\u0391-\u05ea]{2}", text):
         return False
-    # "©" and "é" are what a template most often adds to an ASCII page.
-    return max(text) > "\xff" and "\ufffd" not in whatwg.decode(body, declared)
+    return "\ufffd" not in whatwg.decode(text.encode(), declared)
 
 
 def guess_encoding(body: bytes, declared: Sequence[str]) -> str:
@@ -107,15 +114,20 @@ def guess_encoding(body: bytes, declared: Sequence[str]) -> str:
     sample = _sample(body)
     claims = [claim for claim in declared if claim != "UTF-8" and _fits(sample, claim)]
     readings = [_read_as_japanese(sample, encoding) for encoding in _JAPANESE]
-    japanese = max(readings, key=lambda reading: reading.score + 0.3 * (reading.encoding in claims))
+    japanese = max(
+        readings, key=lambda reading: reading.score + _TRUST * (reading.encoding in claims)
+    )
     if japanese.encoding in claims and (japanese.is_certain or len(claims) == 1):
         return japanese.encoding
-    if not claims and not japanese.is_certain and _is_damaged_utf8(body, "UTF-8" in declared):
+    is_flawless = japanese.is_certain or (japanese.is_likely and japanese.score >= 1)
+    if not claims and not is_flawless and _is_damaged_utf8(body, "UTF-8" in declared):
         return "UTF-8"
 
     detected = whatwg.autodetect_encoding(sample)
     if detected in claims and detected not in _JAPANESE and detected != _WESTERN:
         return detected
+    if _WESTERN in (*claims, detected) and _ONLY_WESTERN_PUNCTUATION.fullmatch(sample):
+        return claims[0] if claims and _WESTERN not in claims else _WESTERN
     if _outweighs(japanese, claims, detected):
         return japanese.encoding
     return _claim_or_detected(sample, claims, detected)
@@ -146,10 +158,8 @@ def _claim_or_detected(sample: bytes, claims: Sequence[str], detected: str) -> s
     claim = next((claim for claim in reversed(claims) if claim != _WESTERN), _WESTERN)
     if claim == _WESTERN:
         # Western text has accents here and there; other scripts fill whole words.
-        letters = sum(map(str.isalpha, whatwg.decode(b"".join(runs), claim)))
-        is_other_script = (
-            eight_bit >= 12 and eight_bit > 2.5 * len(runs) and letters * 2 > eight_bit
-        )
+        is_varied = len(set(b"".join(runs))) >= 8
+        is_other_script = eight_bit >= 12 and eight_bit > 2.5 * len(runs) and is_varied
         return detected if is_other_script and detected != "UTF-8" else claim
     if claim not in _MULTI_BYTE and _WESTERN in claims[1:] and detected == _WESTERN:
         return _WESTERN
@@ -188,8 +198,8 @@ def _utf8_damage(body: bytes) -> tuple[int, int]:
 def _is_damaged_utf8(body: bytes, is_declared: bool) -> bool:
     text = body.decode("utf-8", "ignore")
     sound, damaged = _utf8_damage(body)
-    # Three-byte sequences hardly ever arise by chance; two-byte ones do in EUC-JP.
-    telling = len(re.findall("[\xa0-\xff\u2000-\u30ff\u4e00-\u9fff\uff00-\uffef]", text))
+    # Legacy text forms valid sequences by chance, but seldom those of usual characters.
+    telling = len(_USUAL_IN_UTF8.findall(text))
     if telling >= damaged and telling * 2 > sound:
         return True
     is_only_cut = damaged == 1 and codecs.utf_8_decode(body, "ignore", False)[1] < len(body)
@@ -201,11 +211,15 @@ def _read_as_japanese(sample: bytes, encoding: str) -> _Japanese:
     text = whatwg.decode(sample, encoding).removesuffix("\ufffd\n")
     ordinary = sum(map(_ordinary_japanese().__contains__, text))
     ordinary -= len(_KANJI_IN_LATIN_WORD.findall(text))
-    half_width = sum(map(len, _HALF_WIDTH_WORD.findall(text)))
+    # EUC-JP kanji read as half-width kana too, but less often with the marks of real words.
+    half_width = sum(
+        len(word) * (0.75 if re.search("[ﾝｰｯﾞﾟ]", word) else 0.5)
+        for word in _HALF_WIDTH_WORD.findall(text)
+    )
     return _Japanese(
         encoding,
         characters=_count_beyond_ascii(text),
-        ordinary=max(ordinary, 0) + 0.6 * half_width,
+        ordinary=max(ordinary, 0) + half_width,
         kana=len(_KANA.findall(text)),
         errors=len(_UNLIKELY_IN_TEXT.findall(text)),
     )

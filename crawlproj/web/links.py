@@ -1,5 +1,6 @@
 """What a page or a style sheet links to and embeds, as a browser finds it."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -7,7 +8,7 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from crawlproj.web.css import css_references
-from crawlproj.web.markup import Interest, Markup, Tag, Token, parse_tag, read_markup, source_of
+from crawlproj.web.markup import Interest, Markup, Tag, Token, parse_tag, read_markup
 from crawlproj.web.refresh import parse_refresh
 from crawlproj.web.srcset import srcset_urls
 from crawlproj.web.urls import (
@@ -65,6 +66,7 @@ KNOWN_ELEMENTS = frozenset(
 
 _ROBOT_NAMES = ("robots", "crawlproj")
 _CONNECTION_HINTS = frozenset({"preconnect", "dns-prefetch"})
+_PLAIN_PATH = re.compile(r"((?:\.\./)*)((?:[\w-][\w.-]*/)*[\w-][\w.-]*)", re.ASCII)
 # The caches are bounded in entries, so this bounds them in bytes.
 _LONGEST_CACHED = 400
 
@@ -110,8 +112,7 @@ def scan_html(
     """Scan the page at `url`. `elements` narrows `links` and `malformed`, and nothing else."""
     wanted = KNOWN_ELEMENTS if elements is None else elements
     markup = read_markup(text, _interest(wanted, anchors, fragments))
-    sources = filter(None, map(source_of, markup.tokens))
-    tags = {source: _read_tag(source, wanted) for source in sources}
+    tags = {source: _read_tag(source, wanted) for source in markup.sources}
 
     base = _base(tags, markup, url, encoding)
     collector = _Collector(base or url, encoding, fragments)
@@ -154,8 +155,8 @@ class _Collector:
         self._fragments = fragments
         self._own_url = normalize(self._base) if is_http(self._base) else ""
         # Pages of one folder resolve most references alike, and so share the cache's entries.
-        path = self._base.partition("?")[0]
-        self._folder = path[: path.rfind("/") + 1] if self._own_url else self._base
+        path = self._own_url.partition("?")[0]
+        self._folder = path[: path.rfind("/") + 1]
         self._links: list[Link] = []
         self._malformed: dict[str, None] = {}
 
@@ -207,9 +208,13 @@ class _Collector:
 @lru_cache(maxsize=32768)
 def _join_in_folder(folder: str, reference: str, encoding: str) -> str:
     """The normalized URL, or "" if it takes the page's own URL to tell or is not http(s)."""
+    if folder and (plain := _PLAIN_PATH.fullmatch(reference)):
+        # Most references need none of the URL parser's rules but "..", which stops at the root.
+        levels = min(plain.end(1) // 3, folder.count("/") - 3)
+        return f"{folder.rsplit('/', levels + 1)[0]}/{plain[2]}"
     # "?page=2", "" and the same after "https:" keep the page's file name.
     path = reference.partition("?")[0].strip(BLANKS)
-    if not path or path.endswith(":"):
+    if not folder or not path or path.endswith(":"):
         return ""
     try:
         url = resolve(folder, reference, encoding)
@@ -225,7 +230,7 @@ def _interest(wanted: frozenset[tuple[str, str]], anchors: bool, fragments: bool
     elements = {element for element, name in wanted & KNOWN_ELEMENTS if name not in by_attribute}
     elements |= {"a", "base", "link", "meta"} | ({"image"} if "img" in elements else set())
     attributes = {name for _, name in wanted} & by_attribute | ({"id"} if anchors else set())
-    return Interest(frozenset(elements), frozenset(attributes), fragments)
+    return Interest(frozenset(elements), frozenset(attributes), _ROBOT_NAMES, fragments)
 
 
 def _read_tag(source: str, wanted: frozenset[tuple[str, str]]) -> _Reading:
@@ -238,7 +243,7 @@ def _read_new_tag(source: str, wanted: frozenset[tuple[str, str]]) -> _Reading:
     if tag.name == "image" and "src" in tag.attributes:
         # Outside SVG, the HTML parser takes <image> for <img>.
         tag = tag._replace(name="img")
-    nofollow = "nofollow" in _relations(tag)
+    nofollow = "rel" in tag.attributes and "nofollow" in _relations(tag)
     hrefs = tuple((href, tag.name, name, nofollow) for name, href in _hrefs(tag, wanted))
     anchors = (tag.attributes.get("id"), tag.attributes.get("name") if tag.name == "a" else None)
     return _Reading(tag, hrefs, tuple(filter(None, anchors)))

@@ -27,13 +27,17 @@ class Interest(NamedTuple):
     elements: frozenset[str]
     attributes: frozenset[str]
     """Wanted on any element."""
+    meta_names: tuple[str, ...]
+    """A meta tag with another name may be passed over."""
     fragments: bool
 
 
 class Markup(NamedTuple):
     tokens: Iterable[Token]
     """In document order, without repeats."""
-    fallback: frozenset[str]
+    sources: list[str]
+    """The sources among the tokens, in the same order but with repeats."""
+    fallback: set[str]
     """Sources seen only inside noscript or noframes, where a browser does not act on them."""
 
 
@@ -79,6 +83,7 @@ _RAW_TEXT = {
     "plaintext": ".*+",
     **{n: _up_to_end_tag(n) for n in ("style", "title", "textarea", "iframe", "noembed", "xmp")},
 }
+_COMMON = "div|span|code|li|p|dd|dt|td|tr|em|ul|dl|h3|br|wbr"
 _CONTAINERS = ("template", "noscript", "noframes")
 
 _FLAGS = re.ASCII | re.DOTALL
@@ -86,22 +91,24 @@ _TAG = re.compile(f"({_TAG_NAME})({_ATTRIBUTES}){_TAG_END}", _FLAGS)
 _NAME_AND_VALUE = re.compile(
     rf"""({_ATTRIBUTE_NAME})(?:{_EQUALS}(?:"([^"]*)"|'([^']*)'|([^{_BLANK}>]*)))?"""
 )
-_STRUCTURAL = re.compile(f"(/?)({_named((*_CONTAINERS, 'svg'))})", _FLAGS)
-_XHTML = re.compile(
-    r"""\A\s*<\?xml\s|<html\s[^<>]*xmlns\s*=\s*["']http://www\.w3\.org/1999/xhtml"""
-)
+_SVG = re.compile(_named(["svg"]), _FLAGS)
+_TEMPLATE = re.compile(f"(/?){_named(['template'])}", _FLAGS)
+_FALLBACK = re.compile(f"(/?)({_named(['noscript', 'noframes'])})", _FLAGS)
+_XHTML = re.compile(r"""<(?:\?xml\s|html\s[^<>]*xmlns\s*=\s*["']http://www\.w3\.org/1999/xhtml)""")
 _REFERENCE = re.compile(r"&(?:#([0-9]+);?|#[xX]([0-9A-Fa-f]+);?|([A-Za-z0-9]++)(;|(?!=)))")
-
-source_of = itemgetter(3)
 
 
 def read_markup(text: str, interest: Interest) -> Markup:
-    is_xml = _XHTML.search(text, 0, 1024) is not None
+    is_xml = _is_xhtml(text)
     tokens: list[Token] = _tokenizer(interest, is_xml).findall(text)
-    unique = dict.fromkeys(tokens)
-    if not any(map(_STRUCTURAL.match, filter(None, map(source_of, unique)))):
-        return Markup(unique, frozenset())
-    return _apply_containers(tokens if is_xml else _open_svg(tokens, interest), is_xml)
+    sources = _sources(tokens)
+    if not is_xml and any(map(_SVG.match, sources)):
+        tokens = list(_open_svg(tokens, interest))
+        sources = _sources(tokens)
+    if any(map(_TEMPLATE.match, sources)):
+        tokens = list(_outside_templates(tokens, is_xml))
+        sources = _sources(tokens)
+    return Markup(dict.fromkeys(tokens), sources, _only_in_fallback(sources, is_xml))
 
 
 def parse_tag(source: str) -> Tag:
@@ -130,14 +137,15 @@ def _tokenizer(interest: Interest, is_xml: bool) -> re.Pattern[str]:
         ' style="[^"(&]*+"',
         rf"[{_BLANK}/]*+{not_wanted}{_ATTRIBUTE}",
     )
-    common = {"span", "div", "code", "li", "p", "td", "tr", "dd", "dt", "em", "ul"}
-    dull_name = (
-        f"(?:(?:{'|'.join(sorted(common - interest.elements))})(?=[ >])|(?!{special}){_TAG_NAME})"
-    )
+    dull_name = f"(?!{special}){_TAG_NAME}"
+    meta_names = "|".join(interest.meta_names)
+    # The alternatives for common tags only save time; the general ones would take them too.
     skipped = (
+        f"/(?:a|{_COMMON})>",
+        *(f'{name}(?:>| class="[^"]*+">)' for name in _COMMON.split("|")),
+        f'meta (?:name|property)="(?!{meta_names})[a-z.:-]++" content="[^"]*+">',
+        f"(?!a |/){dull_name}{dull_attributes}{_TAG_END}",
         "/[a-mo-su-z][a-z0-9]*+>",
-        f'(?:{"|".join(sorted(common - interest.elements))})(?: class="[^"]*+"|)>',
-        f"(?!a ){dull_name}{dull_attributes}{_TAG_END}",
         f"/(?!{_named(_CONTAINERS)}){_TAG_NAME}{_ATTRIBUTES}{_TAG_END}",
         r"!--(?>-?>|.*?--!?>|.*)",
         *([r"!\[CDATA\[(?>.*?\]\]>|.*)"] if is_xml else []),
@@ -145,47 +153,62 @@ def _tokenizer(interest: Interest, is_xml: bool) -> re.Pattern[str]:
         "(?![A-Za-z/])",
     )
 
-    harmless = _repeat(' (?:class|title|target|role|aria-[a-z]++)="[^"]*+"')
+    harmless = _repeat(*(f' {name}="[^"]*+"' for name in ("class", "title", "target", "role")))
     fragment = r"([!#-%'-;=?-_a-~]*+)" if interest.fragments else '(?:(?<=#)[^"]*+|)()'
-    plain_link = rf'a{harmless} href="(#|[^"#&\x00-\x20]++)(?>(?<!#)#|){fragment}"{harmless}>'
+    href = rf' href="(#|[^"#&\x00-\x20]++)(?>(?<!#)#|){fragment}"'
+    plain_link = f"a(?:(?= h)|{harmless}){href}(?:>|{harmless}>)"
     plain_id = rf'{dull_name}{harmless} id="([^"&\x00]++)"{harmless}>'
-    closed = r"(?![\t\n\f\r /]*/>)"
+    open_end = f"(?![{_BLANK}/]*/>){_TAG_END}"
     elements = [
-        f"{_named([name])}{_ATTRIBUTES}{closed if is_xml or name == 'svg' else ''}{_TAG_END}{content}"
+        _named([name]) + _ATTRIBUTES + (open_end if is_xml or name == "svg" else _TAG_END) + content
         for name, content in with_content.items()
     ]
     source = f"({'|'.join(elements)}|/?{_TAG_NAME}{_ATTRIBUTES}{_TAG_END})"
-    passed_over = _repeat(f"<(?:{'|'.join(skipped)})[^<]*+")
+    passed_over = _repeat(f"<(?!a href)(?:{'|'.join(skipped)})[^<]*+")
     return re.compile(f"[^<]*+{passed_over}(?:<(?:{plain_link}|{plain_id}|{source})|.*)", _FLAGS)
+
+
+def _is_xhtml(text: str) -> bool:
+    """Judged by the text, since a file has no media type and servers call XHTML text/html."""
+    match = _XHTML.search(text, 0, 1024)
+    # An XML declaration further down came with a pasted SVG image.
+    return match is not None and not (match[0][1] == "?" and text[: match.start()].strip())
+
+
+def _sources(tokens: Iterable[Token]) -> list[str]:
+    return list(filter(None, map(itemgetter(3), tokens)))
 
 
 def _open_svg(tokens: Iterable[Token], interest: Interest) -> Iterator[Token]:
     """Replace each svg element by what is in it, read by XML's rules."""
     for token in tokens:
-        if token[3][:3].lower() == "svg":
+        if token[3] and _SVG.match(token[3]):
             yield from _tokenizer(interest, True).findall("<" + token[3])
         else:
             yield token
 
 
-def _apply_containers(tokens: Iterable[Token], is_xml: bool) -> Markup:
-    """Drop what templates hold, and note what only noscript and noframes hold."""
-    is_live: dict[Token, bool] = {}
-    templates = 0
-    fallback = ""
+def _outside_templates(tokens: Iterable[Token], is_xml: bool) -> Iterator[Token]:
+    depth = 0
     for token in tokens:
+        if not depth:
+            yield token
         source = token[3]
-        match = _STRUCTURAL.match(source) if source else None
-        is_end, name = (bool(match[1]), match[2].lower()) if match else (False, "")
-        if not templates and not is_end:
-            is_live[token] = not fallback or is_live.get(token, False)
-        if name not in _CONTAINERS or (is_xml and source.endswith("/>")):
-            continue
-        if name == "template":
-            templates = max(templates - 1, 0) if is_end else templates + 1
-        elif not templates and fallback in ("", name):
-            fallback = "" if is_end else name
-    return Markup(is_live, frozenset(token[3] for token, live in is_live.items() if not live))
+        if source and (tag := _TEMPLATE.match(source)) and not (is_xml and source.endswith("/>")):
+            depth = max(depth - 1, 0) if tag[1] else depth + 1
+
+
+def _only_in_fallback(sources: Iterable[str], is_xml: bool) -> set[str]:
+    inside: set[str] = set()
+    outside: set[str] = set()
+    container = ""
+    for source in sources:
+        tag = _FALLBACK.match(source)
+        if tag is None or (is_xml and source.endswith("/>")):
+            (inside if container else outside).add(source)
+        elif container in ("", tag[2].lower()):
+            container = "" if tag[1] else tag[2].lower()
+    return inside - outside
 
 
 def _expand(reference: re.Match[str]) -> str:
