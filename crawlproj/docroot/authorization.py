@@ -19,6 +19,8 @@ def authorize(request: Request, config: Config, modules: Modules) -> None:
         elif refusal:
             raise StatusError(403, str(refusal))
     if config.requirement is None:
+        if config.auth_type not in (None, "none"):
+            raise StatusError(500, "AuthType is set, but AuthMerging Off has left no Require line")
         return
     access, line = config.requirement.decide(request)
     if access is Access.GRANTED:

@@ -21,11 +21,11 @@ _HARMLESS_BY_MODULE = {
         IndexIgnore:1+ IndexIgnoreReset:flag IndexOptions:0+ IndexOrderDefault:2
         IndexStyleSheet:1 ReadmeName:1""",
     "dir": "DirectoryCheckHandler:flag",
-    "env": "PassEnv:1+ SetEnv:1-2 UnsetEnv:1+",
+    "env": "PassEnv:1+ UnsetEnv:1+",
     "expires": "ExpiresActive:flag ExpiresByType:2 ExpiresDefault:1",
     "filter": """AddOutputFilterByType:2+ FilterChain:1+ FilterDeclare:1-2 FilterProtocol:2-3
         FilterProvider:3""",
-    "mime": """AddCharset:2+ AddEncoding:2+ AddInputFilter:2+ AddLanguage:2+ AddOutputFilter:2+
+    "mime": """AddEncoding:2+ AddInputFilter:2+ AddOutputFilter:2+
         DefaultLanguage:1 MultiviewsMatch:1+ RemoveCharset:1+ RemoveEncoding:1+ RemoveHandler:1+
         RemoveInputFilter:1+ RemoveLanguage:1+ RemoveOutputFilter:1+ RemoveType:1+""",
     "negotiation": "ForceLanguagePriority:1+ LanguagePriority:1+",
@@ -66,8 +66,24 @@ _SERVER_ONLY = frozenset(
     rewriteloglevel rewritemap scriptalias serveradmin serveralias servername servertokens timeout
     traceenable userdir""".split()  # noqa: SIM905
 )
+_ALLOWED_WORDS = {
+    "enablemmap": "on|off",
+    "enablesendfile": "on|off",
+    "fileetag": "none|all|[-+]?(inode|size|l?mtime|lastmodified|digest)",
+    "forcelanguagepriority": "none|prefer|fallback",
+    "indexoptions": (
+        "none|[-+]?(addaltclass|fancyindexing|foldersfirst|htmltable|iconsarelinks|ignorecase"
+        "|ignoreclient|scanhtmltitles|showforbidden|trackmodified|useolddateformat|versionsort"
+        "|xhtml|suppress(columnsorting|description|htmlpreamble|icon|lastmodified|rules|size)"
+        "|(icon(height|width)|namewidth|descriptionwidth)(=.*)?|(charset|type)=.*)"
+    ),
+    "indexorderdefault": "ascending|descending|name|date|size|description",
+    "limitrequestbody": r"\+?[0-9].*",
+    "multiviewsmatch": "any|negotiatedonly|filters|handlers",
+    "serversignature": "on|off|email",
+}
 _EXPIRY = re.compile(
-    r"(?-i:[AM])\S*|(?:[am]|now)\S*(?:\s+p\S*)?(?:\s+[0-9]\S*\s+(?:[ywdhs]|m[oi])\S*)*\s*",
+    r"(?-i:[AM]).*|(?:[am]|now)\S*(?:\s+p\S*)?(?:\s+[0-9]\S*\s+(?:[ywdhs]|m[oi])\S*)*\s*",
     re.IGNORECASE,
 )
 
@@ -78,6 +94,12 @@ def is_harmless(line: Directive, modules: Modules) -> bool:
         module, shape = _HARMLESS[line.name]
         require_module(line, module, modules)
         _check_arguments(line, shape)
+        if (
+            line.name == "authbasicprovider"
+            and modules.all_familiar
+            and {*line.arguments} != {"file"}
+        ):
+            raise line.invalid("unknown provider")
         return True
     if line.name in _SERVER_ONLY:
         raise line.invalid("not allowed in an access file")
@@ -87,6 +109,10 @@ def is_harmless(line: Directive, modules: Modules) -> bool:
     if modules.all_familiar or not re.fullmatch(r"<?\w+", line.name, re.ASCII):
         raise line.invalid("unknown directive")
     return False
+
+
+def module_of_harmless(name: str) -> str | None:
+    return _HARMLESS[name][0] if name in _HARMLESS else None
 
 
 def require_module(line: Directive, module: str, modules: Modules) -> None:
@@ -101,7 +127,8 @@ def _check_arguments(line: Directive, shape: str) -> None:
     arguments = line.take(int(shape[0]), None if shape.endswith("+") else int(shape[-1]))
     if line.name.startswith("expires") and not _EXPIRY.fullmatch(arguments[-1]):
         raise line.invalid("bad expiry time")
-    if line.name == "serversignature":
-        line.choice("on", "off", "email")
-    if line.name == "limitrequestbody" and not arguments[0].isdecimal():
-        raise line.invalid("not a number")
+    if line.name == "expiresbytype" and "/" not in arguments[0]:
+        raise line.invalid("not a media type")
+    allowed = _ALLOWED_WORDS.get(line.name)
+    if allowed and not all(re.fullmatch(allowed, word, re.IGNORECASE) for word in arguments):
+        raise line.invalid("bad argument")

@@ -15,9 +15,13 @@ from crawlproj.docroot.rewrite_rules import Rewriting
 from crawlproj.docroot.syntax import Directive
 
 _REPLACED = (
-    *("host_access", "auth_type", "auth_name", "ssl_required", "unsupported", "handler"),
+    *("host_access", "auth_type", "auth_name", "ssl_required", "handler"),
     *("index_names", "index_redirect", "directory_slash", "fallback", "accept_path_info"),
     "folder_redirect",
+)
+_UNITED = (
+    *("error_urls", "variables", "doubts"),
+    *("typed_extensions", "variant_extensions", "type_map_extensions"),
 )
 _APPENDED = ("environment", "robots", "remarks", "file_sections", "if_chains")
 
@@ -32,7 +36,6 @@ class Config:
     auth_type: str | None = None
     auth_name: str | None = None
     ssl_required: Directive | None = None
-    unsupported: Directive | None = None
     handler: str | None = None
     options: Options = field(default_factory=Options)
     index_names: list[str] | None = None
@@ -44,9 +47,12 @@ class Config:
     folder_redirect: Redirect | None = None
     redirects: list[Redirect] = field(default_factory=list)
     environment: list[EnvironmentRule] = field(default_factory=list)
+    variables: dict[str, str] = field(default_factory=dict)
+    """From SetEnv, which acts after access is decided and the rewrite rules have run."""
     robots: list[RobotsHeader] = field(default_factory=list)
     error_urls: dict[int, tuple[str, Directive] | None] = field(default_factory=dict)
     typed_extensions: set[str] = field(default_factory=set)
+    variant_extensions: set[str] = field(default_factory=set)
     type_map_extensions: set[str] = field(default_factory=set)
     file_sections: list[tuple[Callable[[str], bool], "Config"]] = field(default_factory=list)
     if_chains: list[list[tuple[Test | None, "Config"]]] = field(default_factory=list)
@@ -84,10 +90,6 @@ class Config:
             requirement=self._merged_requirement(child),
             options=child.options.below(self.options) if child.options.line else self.options,
             redirects=child.redirects + self.redirects,
-            error_urls=self.error_urls | child.error_urls,
-            typed_extensions=self.typed_extensions | child.typed_extensions,
-            type_map_extensions=self.type_map_extensions | child.type_map_extensions,
-            doubts=self.doubts | child.doubts,
             _merges={},
         )
         for name in _REPLACED:
@@ -95,6 +97,8 @@ class Config:
                 setattr(merged, name, getattr(child, name))
         for name in _APPENDED:
             setattr(merged, name, getattr(self, name) + getattr(child, name))
+        for name in _UNITED:
+            setattr(merged, name, getattr(self, name) | getattr(child, name))
         if child.rewriting:
             parent = self.rewriting
             merged.rewriting = child.rewriting.below(parent) if parent else child.rewriting

@@ -86,6 +86,8 @@ def _error_document(line: Directive, scope: Scope) -> None:
     status = leading_integer(code)
     if status not in STATUSES:
         raise line.invalid("unknown status")
+    if target.count("%{") > target.count("}"):
+        raise line.invalid("incomplete expression")
     if " " in target or not is_url(target):
         scope.config.error_urls[status] = None
     elif status != 401:
@@ -98,6 +100,15 @@ def _extensions(line: Directive) -> set[str]:
 
 def _add_type(line: Directive, scope: Scope) -> None:
     scope.config.typed_extensions |= _extensions(line)
+
+
+def _add_variant(line: Directive, scope: Scope) -> None:
+    scope.config.variant_extensions |= _extensions(line)
+
+
+def _set_variable(line: Directive, scope: Scope) -> None:
+    name, *value = line.take(1, 2)
+    scope.config.variables[name.lower()] = "".join(value)
 
 
 def _add_handler(line: Directive, scope: Scope) -> None:
@@ -135,6 +146,8 @@ DIRECTIVES: dict[str, tuple[str, Reader]] = {
             _store("accept_path_info", lambda line: line.choice("on", "off", "default") == "on"),
         ),
         ("AddType", "mime", _add_type),
+        ("AddLanguage AddCharset", "mime", _add_variant),
+        ("SetEnv", "env", _set_variable),
         ("AddHandler", "mime", _add_handler),
         ("DirectoryIndex", "dir", _directory_index),
         ("DirectoryIndexRedirect", "dir", _index_redirect),

@@ -27,8 +27,6 @@ class EnvironmentRule:
             return
         words = ["User-Agent", *line.take(2)] if line.name.startswith("browser") else line.take(3)
         self._attribute, source, *self._assignments = words
-        if not source:
-            raise line.invalid("empty regular expression")
         ignore_case = line.name.endswith("nocase")
         self._pattern = Pattern(source, line, ignore_case=ignore_case)
         if not re.fullmatch(r"[-A-Za-z0-9_]*", self._attribute):

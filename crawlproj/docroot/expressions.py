@@ -8,7 +8,7 @@ from typing import Any
 from crawlproj.docroot.client import Client, parse_subnet
 from crawlproj.docroot.file_tests import FILE_TESTS, passes_file_test
 from crawlproj.docroot.patterns import Pattern, matches_wildcard
-from crawlproj.docroot.request import Request
+from crawlproj.docroot.request import Request, is_variable
 from crawlproj.docroot.syntax import Directive
 
 Test = Callable[[Request], bool]
@@ -20,7 +20,14 @@ _TOKEN = re.compile(
     r"|-?\w+|&&|\|\||[=!<>]=|[=!]~|\S",
     re.ASCII,
 )
-_ORDERINGS = {"==": "eq", "=": "eq", "!=": "ne", "<": "lt", "<=": "le", ">": "gt", ">=": "ge"}
+ORDERINGS: dict[str, Callable[[Any, Any], bool]] = {
+    **dict.fromkeys(("=", "==", "eq"), operator.eq),
+    **dict.fromkeys(("!=", "ne"), operator.ne),
+    **dict.fromkeys(("<", "lt"), operator.lt),
+    **dict.fromkeys(("<=", "le"), operator.le),
+    **dict.fromkeys((">", "gt"), operator.gt),
+    **dict.fromkeys((">=", "ge"), operator.ge),
+}
 _UNARY_TESTS: dict[str, Callable[[str], bool]] = {
     "-n": bool,
     "-z": operator.not_,
@@ -125,11 +132,10 @@ class _Parser:
         if sign in ("-strmatch", "-strcmatch"):
             fold = str.lower if sign == "-strcmatch" else str
             return lambda request: matches_wildcard(fold(right(request)), fold(left(request)))
-        ordering = _ORDERINGS.get(sign, sign.removeprefix("-"))
-        if ordering not in _ORDERINGS.values():
+        compare = ORDERINGS.get(sign.removeprefix("-"))
+        if compare is None:
             raise self._unsupported
-        convert: Callable[[str], Any] = str if sign in _ORDERINGS else leading_integer
-        compare: Callable[[Any, Any], bool] = getattr(operator, ordering)
+        convert = leading_integer if sign[-1].isalpha() else str
         return lambda request: compare(convert(left(request)), convert(right(request)))
 
     def _address_test(self, address: Word) -> Test:
@@ -164,8 +170,12 @@ class _Parser:
             return lambda request: _FUNCTIONS[token.lower()](request, argument(request), self._line)
         if len(token) > 1 and token[0] in "'\"" and not re.search(r"\$[0-9]", token):
             token = token[1:-1]
+        elif token.isalpha() and not self._accept("("):
+            raise self._line.invalid("a string needs quotes")
         elif not token.startswith("%{") and not token.isdecimal():
             raise self._unsupported
+        if not all(is_variable(name.upper()) for name in re.findall(r"%\{(\w*)\}", token)):
+            raise self._line.unknowable("unfamiliar variable")
         return lambda request: re.sub(r"%\{(.*?)\}", lambda m: self._look_up(m[1], request), token)
 
     def _look_up(self, name: str, request: Request) -> str:

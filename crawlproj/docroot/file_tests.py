@@ -21,7 +21,7 @@ FILE_TESTS: dict[str, Callable[[os.stat_result], bool]] = {
 
 
 def passes_file_test(test: str, filename: str, site: Site, line: Directive) -> bool:
-    if not (posixpath.normpath(filename) + "/").startswith(site.root):
+    if filename != "/" and not (posixpath.normpath(filename) + "/").startswith(site.root):
         # Most often a URL path written where a file name belongs. A hit would be a fact about
         # this machine, which need not be the server.
         if filename.startswith("/") and os.path.lexists(to_file_name(filename)):

@@ -1,6 +1,7 @@
 """Order, Allow, Deny and Satisfy (mod_access_compat)."""
 
 from dataclasses import dataclass, field
+from itertools import takewhile
 
 from crawlproj.docroot.client import parse_subnet
 from crawlproj.docroot.expressions import Test
@@ -29,7 +30,7 @@ class HostAccess:
             if keyword.lower() != "from":
                 raise line.invalid('"from" is missing')
             entries = self.allows if line.name == "allow" else self.denies
-            entries.extend((_client_test(word, line), line) for word in words)
+            entries.extend((_client_test(word, line), line) for word in takewhile(bool, words))
 
     def refusal(self, request: Request) -> Directive | None:
         allowed = any(test(request) for test, _ in self.allows)

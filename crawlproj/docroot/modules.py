@@ -23,6 +23,8 @@ _SOURCE_FILES = {
 
 def module_name(identifier: str) -> str | None:
     """The short name for "mod_x.c" or "x_module"; None for what no module is called."""
+    if re.fullmatch(r"mod_(core|http|mpm_\w+)\.c", identifier):
+        return None
     match = re.fullmatch(r"mod_([a-z0-9_]+)\.c(?:pp)?|([a-z0-9_]+)_module", identifier)
     return _SOURCE_FILES.get(identifier) or (match and (match[1] or match[2]))
 

@@ -10,13 +10,21 @@ import regex
 from crawlproj.docroot.syntax import Directive
 
 _SECONDS_PER_MATCH = 0.25
-_MAX_REPETITIONS = 1_000_000
+_MAX_REPETITIONS = 65_535
 # Escapes that the regex package refuses, or reads differently from PCRE.
 _PCRE_ESCAPES = {"Z": r"(?=\n?\Z)", "z": r"\Z", "e": r"\x1b", "E": ""}
 _UNTRANSLATED_ESCAPES = "cgkoHNV"
 _INVALID_ESCAPES = "ijlmquyFIJLMOTUY"
 _PIECE = re.compile(r"\\Q(.*?)(?:\\E|\Z)|\\(.)|\{", re.DOTALL)
-_QUANTIFIER = re.compile(r"\{(\d+)(?:,\d*)?\}", re.ASCII)
+_QUANTIFIER = re.compile(r"\{(\d{1,9})(?:,\d*)?\}", re.ASCII)
+_REFUSED_BY_PCRE = re.compile(
+    r"""(?<!\\)\[(?:\\.|[^]\\[])*?(?:\\[wdsWDS]-[^]]|[a-z0-9]-\\[wdsWDS](?<!-.-..))  # [\w-.]
+    | ^(?:\\.|[^\\[])*\[:[a-z]+:\]  # [:alpha:] without its outer brackets
+    | \(\?<[=!](?:\\.|[^()[\\])*[*+]  # a look-behind of unbounded length
+    | ^(?:\\.|\[\^?\]?[^]]*\]|[^\\[])*(?:[$^][*+?])  # a repeated anchor
+    """,
+    re.VERBOSE,
+)
 
 Groups = tuple[str, ...]
 
@@ -26,8 +34,10 @@ class Pattern:
         self._line = line
         self._too_slow = False
         # The regex package unrolls counted repeats while compiling, where no time limit applies.
-        if math.prod(int(n) or 1 for n in _QUANTIFIER.findall(source)) > _MAX_REPETITIONS:
+        if _repetitions(source) > _MAX_REPETITIONS:
             raise line.unknowable("the regular expression repeats too much")
+        if _REFUSED_BY_PCRE.search(source):
+            raise line.invalid("bad regular expression")
         flags = regex.ASCII | regex.DOTALL | (regex.IGNORECASE if ignore_case else 0)
         try:
             with warnings.catch_warnings(action="ignore"):
@@ -64,6 +74,13 @@ class Pattern:
         raise self._line.unknowable("the regular expression takes too long")
 
 
+def _repetitions(source: str) -> int:
+    """An upper bound: every repeated group is taken to hold all the others."""
+    counts = [(source[: m.start()].endswith(")"), int(m[1])) for m in _QUANTIFIER.finditer(source)]
+    of_groups = math.prod(count or 1 for after_group, count in counts if after_group)
+    return of_groups * (1 + sum(count for after_group, count in counts if not after_group))
+
+
 def group(groups: Groups, digit: str) -> str:
     return groups[int(digit)] if int(digit) < len(groups) else ""
 
@@ -74,6 +91,8 @@ def substitute(template: str, groups: Groups) -> str:
 
 
 def matches_wildcard(wildcard: str, name: str) -> bool:
+    if not re.search(r"[*?]|\[.*\]", wildcard):
+        return name == wildcard
     # Unlike fnmatch, Apache knows "[^...]" and the backslash.
     plain = re.sub(r"\\(.)", lambda m: f"[{m[1]}]" if m[1] in "*?[" else m[1], wildcard)
     return fnmatch.fnmatchcase(name, plain.replace("[^", "[!"))

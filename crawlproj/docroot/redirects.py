@@ -11,8 +11,8 @@ from crawlproj.docroot.syntax import Directive
 
 STATUS_WORDS = {"permanent": 301, "temp": 302, "seeother": 303, "gone": 410}
 STATUSES = frozenset(
-    {100, 101, 102, 103, *range(200, 209), 226, *range(300, 306), 307, 308, *range(400, 419)}
-    | {*range(421, 427), 428, 429, 431, 451, *range(500, 509), 510, 511}
+    {100, 101, 102, 103, *range(200, 209), 226, *range(300, 306), 307, 308, *range(400, 418)}
+    | {*range(421, 425), 426, 428, 429, 431, 451, *range(500, 509), 510, 511}
 )
 
 
@@ -27,7 +27,7 @@ def is_redirect(status: int | None) -> bool:
 class Redirect:
     def __init__(self, line: Directive) -> None:
         self._line = line
-        words = line.take(1, 3)
+        words = line.take(1, 3) if line.name in ("redirect", "redirectmatch") else line.take(2, 2)
         status = STATUS_WORDS.get(words[0].lower())
         if words[0][:1].isdecimal():
             status = leading_integer(words[0])
@@ -82,6 +82,6 @@ class Redirect:
             path, *tail = re.split(r"([?#])", substitute(self._target, groups), maxsplit=1)
             return escape(path) + "".join(tail)
         source = re.sub("/+", "/", self._source)
-        if source and (uri + "/").startswith(source.removesuffix("/") + "/", 0):
+        if source and (uri + "/").startswith(source.removesuffix("/") + "/"):
             return self._target + escape(uri[len(source) :]) if uri.startswith(source) else None
         return None

@@ -115,6 +115,11 @@ class Request:
             raise line.unknowable("depends on the site's address, which was not given")
 
 
+def is_variable(name: str) -> bool:
+    tables = (_HEADER_VARIABLES, _ADDRESS_VARIABLES, _VARIABLES)
+    return name.startswith(_UNKNOWABLE_PREFIXES) or any(name in table for table in tables)
+
+
 def _normalize(path: str) -> str:
     if not path.startswith("/") or ("%" in path and _BAD_ESCAPE.search(path)):
         raise StatusError(400, "malformed URL")
@@ -148,6 +153,7 @@ _HEADER_VARIABLES = {
 _UNKNOWABLE_PREFIXES = (
     *("TIME", "SERVER_ADDR", "SERVER_ADMIN", "SERVER_SOFTWARE", "API_VERSION", "REMOTE_PORT"),
     *("SCRIPT_USER", "SCRIPT_GROUP", "SSL", "LA-", "CONTENT_TYPE", "HANDLER", "CONTEXT_"),
+    *("REQUEST_STATUS", "HTTP2"),
 )
 _ADDRESS_VARIABLES: dict[str, Callable[[Site], str]] = {
     "HTTPS": lambda site: "on" if site.scheme == "https" else "off",

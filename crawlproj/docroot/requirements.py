@@ -103,7 +103,7 @@ def _test(provider: str, rest: str, line: Directive) -> Test:
             names = list(takewhile(lambda word: not word.startswith("#"), words))
             if provider == "host":
                 return lambda request: any(request.client.in_domain(name) for name in names)
-            return lambda request: request.client.host in map(str.lower, names)
+            return lambda request: request.client.host in [name.lower() for name in names]
         case "ip" if words:
             subnets = [subnet for word in words if (subnet := parse_subnet(word, line))]
             if len(subnets) == len(words):

@@ -1,11 +1,9 @@
 """Runs one folder's rewrite rules on one request."""
 
-import operator
 import re
-from collections.abc import Callable
 from dataclasses import dataclass
 
-from crawlproj.docroot.expressions import leading_integer
+from crawlproj.docroot.expressions import ORDERINGS, leading_integer
 from crawlproj.docroot.file_tests import FILE_TESTS, passes_file_test
 from crawlproj.docroot.judgement import StatusError
 from crawlproj.docroot.octets import escape
@@ -19,7 +17,6 @@ _MAX_ROUNDS = 200
 _MAX_LENGTH = 16380
 _REFERENCE = re.compile(r"\\(.)|([$%])([0-9])|([$%])\{([^{}]*)\}|[$%]\{")
 _ABSOLUTE_URL = re.compile(r"(?:https?|ftp|wss?)://|mailto:|news:", re.IGNORECASE)
-_ORDERINGS = {"<=": "le", ">=": "ge", "<": "lt", ">": "gt", "=": "eq"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +34,7 @@ class Rewriter:
         self._rule_groups: Groups = ()
         self._condition_groups: Groups = ()
         self._redirect_status = 302
+        self._redirecting = False
         self._original_query = request.query
 
     def run(self) -> InternalRedirect | None:
@@ -56,6 +54,8 @@ class Rewriter:
             raise StatusError(403, f"{rule.line} (the new query holds a blank)")
         if _ABSOLUTE_URL.match(result):
             raise StatusError(self._redirect_status, str(rule.line), self._location(result, rule))
+        if self._redirecting:
+            raise rule.line.unknowable("rewrites a redirect back into a local path")
         if result == original:
             return None
         site = request.site
@@ -74,8 +74,7 @@ class Rewriter:
         while position < len(rules):
             rule = rules[position]
             position += 1
-            skipped = self._request.is_subrequest and ("ns" in rule.flags or "r" in rule.flags)
-            if skipped:
+            if self._request.is_subrequest and ("ns" in rule.flags or "r" in rule.flags):
                 continue
             if not self._matches(rule):
                 while position < len(rules) and "c" in rules[position - 1].flags:
@@ -137,7 +136,7 @@ class Rewriter:
                 request.env.pop(name[1:].lower(), None)
             else:
                 request.env[name.lower()] = value
-        if "p" in rule.flags or (rule.status and rule.status < 300):
+        if "p" in rule.flags or rule.flags.get("h") == "type-map" or (rule.status or 300) < 300:
             raise line.unknowable("the answer does not come from a file")
         if rule.status and not is_redirect(rule.status):
             raise StatusError(rule.status, str(line))
@@ -151,6 +150,7 @@ class Rewriter:
         if rule.status and not _ABSOLUTE_URL.match(result):
             result = request.site.origin + result
         self._redirect_status = rule.status or 302
+        self._redirecting |= _ABSOLUTE_URL.match(result) is not None
         if len(result) > _MAX_LENGTH:
             raise line.invalid("the URL grows without end")
         request.filename = result
@@ -215,14 +215,13 @@ def _escape_all(text: str) -> str:
 
 def _compare(subject: str, condition: Condition) -> bool:
     source = condition.source
-    compare: Callable[[object, object], bool]
     if source in ("-F", "-U"):
         raise condition.line.unknowable("look-ahead conditions are not supported")
     if source.startswith("-"):
-        compare = getattr(operator, source[1:3])
+        compare = ORDERINGS[source[1:3]]
         return compare(leading_integer(subject), leading_integer(source[3:]))
-    sign = next(sign for sign in _ORDERINGS if source.startswith(sign))
-    compare = getattr(operator, _ORDERINGS[sign])
+    sign = next(sign for sign in ("<=", ">=", "<", ">", "=") if source.startswith(sign))
+    compare = ORDERINGS[sign]
     other = "" if source == '=""' else source.removeprefix(sign)
     if "nc" in condition.flags:
         return compare(subject.lower(), other.lower())

@@ -1,25 +1,25 @@
 """Turns the tree of an access file into a Config."""
 
-import operator
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 
-from crawlproj.docroot.catalog import is_harmless, require_module
+from crawlproj.docroot.catalog import is_harmless, module_of_harmless, require_module
 from crawlproj.docroot.config import Config
 from crawlproj.docroot.directives import DIRECTIVES, Scope
-from crawlproj.docroot.expressions import parse_expression
+from crawlproj.docroot.expressions import ORDERINGS, parse_expression
 from crawlproj.docroot.modules import Modules, module_name
 from crawlproj.docroot.patterns import Pattern, matches_wildcard
 from crawlproj.docroot.requirements import METHODS, Requirement, parse_require
 from crawlproj.docroot.syntax import Directive, parse, split_words
 
-_CONDITIONAL = ("<ifmodule", "<ifdefine", "<ifversion")
+_CONDITIONAL = ("<ifmodule", "<ifdefine", "<ifversion", "<ifdirective", "<ifsection", "<iffile")
+_SECTIONS = {"<files", "<filesmatch", "<limit", "<limitexcept", "<if", "<elseif", "<else"}
+_ALLOWED_IN_CONTAINERS = ("auth", "require", "satisfy", "ssl", "<")
 # The newest release that the rules here were compared with.
 _VERSION = (2, 4, 72)
 _VERSION_TEST = re.compile(r"(!?)(==?|[<>]=?)?\s*([0-9]+(?:\.[0-9]+){0,2})")
-_ORDERINGS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 
 
 class AccessFileReader:
@@ -36,6 +36,8 @@ class AccessFileReader:
 
     def _read_all(self, lines: list[Directive], scope: Scope) -> None:
         for line in self._active(lines):
+            if scope.container and not line.name.startswith(_ALLOWED_IN_CONTAINERS):
+                raise line.invalid("not allowed inside a Require container")
             if line.name.startswith("<") and not line.closed:
                 raise line.invalid("the section is never closed")
             if line.name in DIRECTIVES:
@@ -53,7 +55,7 @@ class AccessFileReader:
             elif line.name in ("<if", "<elseif", "<else"):
                 self._branch(line, scope)
             elif not is_harmless(line, self._modules):
-                scope.config.unsupported = line
+                raise line.unknowable("unfamiliar directive")
 
     def _active(self, lines: list[Directive]) -> Iterator[Directive]:
         for line in lines:
@@ -76,7 +78,10 @@ class AccessFileReader:
             raise line.invalid("a name is missing")
         if line.name == "<ifdefine":
             return negated
-        name = module_name(words[0])
+        if line.name == "<ifmodule":
+            name = module_name(words[0])
+        else:
+            name = _providing_module(words[0].lower(), line)
         loaded = name is not None and name in self._modules
         if name and not loaded and not self._modules.exact and _may_matter(line):
             self._doubts.setdefault(name, line)
@@ -103,9 +108,10 @@ class AccessFileReader:
         return section
 
     def _files(self, line: Directive, scope: Scope) -> None:
-        if scope.folder is None:
-            scope.config.unsupported = line
-        scope.config.file_sections.append((_name_test(line), self._section(line, scope)))
+        section = (_name_test(line), self._section(line, scope))
+        # Inside <Files> or <If> Apache accepts the section and never applies it.
+        if scope.folder is not None:
+            scope.config.file_sections.append(section)
 
     def _branch(self, line: Directive, scope: Scope) -> None:
         words = split_words(_tag_text(line))
@@ -135,6 +141,19 @@ def _tag_text(line: Directive) -> str:
     return text.strip()
 
 
+def _providing_module(name: str, line: Directive) -> str:
+    """For <IfDirective> and <IfSection>. <IfFile> is about the server's own disk."""
+    module = None
+    if line.name == "<ifsection" and f"<{name}" in _SECTIONS:
+        module = "core"
+    elif line.name == "<ifdirective":
+        module = DIRECTIVES[name][0] if name in DIRECTIVES else module_of_harmless(name)
+        module = "authz_core" if name == "require" else module
+    if module is None:
+        raise line.unknowable("depends on the server")
+    return module
+
+
 def _may_matter(section: Directive) -> bool:
     return any(not line.name.startswith("php_") for line in section.children)
 
@@ -143,7 +162,7 @@ def _name_test(line: Directive) -> Callable[[str], bool]:
     words = split_words(_tag_text(line))
     is_regex = line.name == "<filesmatch"
     if words[:1] == ["~"] and not is_regex:
-        is_regex, words = True, words[1:]
+        is_regex, words = True, words[1:] or [""]
     if len(words) != 1:
         raise line.invalid("takes exactly one name or pattern")
     if not is_regex:
@@ -169,4 +188,4 @@ def _version_holds(line: Directive) -> bool:
     if test is None:
         raise line.unknowable("this version test is not supported")
     version = (*map(int, test[3].split(".")), 0, 0)[:3]
-    return bool(_ORDERINGS.get(test[2], operator.eq)(_VERSION, version)) != bool(test[1])
+    return ORDERINGS[test[2] or "="](_VERSION, version) != bool(test[1])

@@ -60,8 +60,6 @@ class Exchange:
         """Everything up to sending the content. May swap the step's request for another file's."""
         request = step.request
         config = step.config = self._configure(request)
-        if config.unsupported:
-            raise config.unsupported.unknowable("unfamiliar directive")
         if not request.is_subrequest:
             for rule in config.environment:
                 rule.apply(request)
@@ -71,7 +69,11 @@ class Exchange:
         if request.kind is Kind.MISSING and "multiviews" in config.options:
             self._negotiate(step)
             request, config = step.request, step.config
-        step.rewritten = step.rewritten or _rewrite(request, config)
+            if step.rewritten:
+                # The rules run a second time, and see what their first run left behind.
+                request.filename = "redirect:" + step.rewritten.target.partition("?")[0]
+        step.rewritten = _rewrite(request, config) or step.rewritten
+        request.env |= config.variables
         if config.folder_redirect:
             config.folder_redirect.apply(request)
         for redirect in config.redirects:
@@ -103,9 +105,9 @@ class Exchange:
             target = escape(request.uri[: request.uri.rfind("/") + 1]) + target
         if request.query is not None and "?" not in target:
             target += "?" + request.query
-        sub = _Step(
-            replace(request, env=dict(request.env), is_subrequest=True, depth=request.depth + 1)
-        )
+        sub = _Step(replace(request, env=dict(request.env), depth=request.depth + 1))
+        # [END] binds neither a look-up nor, when said during one, the request that made it.
+        sub.request.is_subrequest, sub.request.rewriting_ended = True, False
         sub.request.aim_at(target)
         self._prepare(sub, step.config)
         return sub
@@ -157,10 +159,7 @@ class Exchange:
         names = sorted(name for name in self._folders.names(folder) or () if name.startswith(stem))
         if not names:
             return
-        typed = _PAGE_EXTENSIONS | step.config.typed_extensions
-        variants = [
-            name for name in names if typed.issuperset(name[len(stem) :].lower().split("."))
-        ]
+        variants = [name for name in names if _is_variant(name, stem, step.config)]
         # A browser asks for HTML first.
         for name in sorted(variants, key=lambda name: _extension(name) not in _PAGE_EXTENSIONS):
             try:
@@ -223,6 +222,7 @@ def _rewrite(request: Request, config: Config) -> InternalRedirect | None:
 
 def _adopt(step: _Step, sub: _Step) -> None:
     sub.request.is_subrequest, sub.request.depth = step.request.is_subrequest, step.request.depth
+    sub.request.rewriting_ended = step.request.rewriting_ended
     step.request, step.config, step.rewritten = sub.request, sub.config, sub.rewritten
     step.cause = sub.cause or step.cause
 
@@ -230,6 +230,14 @@ def _adopt(step: _Step, sub: _Step) -> None:
 def _redirected(request: Request) -> Request:
     env = {f"redirect_{name}": value for name, value in request.env.items()}
     return replace(request, env=env | {"redirect_status": "200"}, depth=request.depth + 1)
+
+
+def _is_variant(name: str, stem: str, config: Config) -> bool:
+    """MultiViews takes a file that has a media type and adds only meaningful extensions."""
+    typed = _PAGE_EXTENSIONS | config.typed_extensions
+    added = set(name[len(stem) :].lower().split("."))
+    has_type = not typed.isdisjoint(name.lower().split(".")[1:])
+    return has_type and added <= typed | config.variant_extensions
 
 
 def _has_handler(config: Config) -> bool:

@@ -55,7 +55,12 @@ class Directive:
 
     def take(self, least: int, most: int | None = None) -> list[str]:
         arguments = self.arguments
-        if len(arguments) < least or (most is not None and len(arguments) > most):
+        # An empty word does not count as one of the arguments that a directive must have.
+        if (
+            len(arguments) < least
+            or "" in arguments[:least]
+            or (most is not None and len(arguments) > most)
+        ):
             raise self.invalid("wrong number of arguments")
         return arguments
 
