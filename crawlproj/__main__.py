@@ -1,0 +1,3 @@
+from crawlproj.cli import main
+
+main()

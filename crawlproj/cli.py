@@ -1,0 +1,14 @@
+"""The `crawlproj` command: `scrapy` with this project's settings, from any directory."""
+
+import os
+import sys
+
+
+def main() -> None:
+    os.environ.setdefault("SCRAPY_SETTINGS_MODULE", "crawlproj.settings")
+    try:
+        from scrapy.cmdline import execute
+
+        execute()
+    except KeyboardInterrupt:  # before Scrapy has installed its own signal handlers
+        sys.exit("crawlproj: interrupted")

@@ -1,0 +1,124 @@
+"""`scrapy crawl` with one-line errors, a closing summary and a meaningful exit status."""
+
+import argparse
+import asyncio
+import logging
+import sys
+from collections.abc import Awaitable
+from typing import Any, NoReturn
+
+from scrapy.commands import crawl
+from scrapy.crawler import Crawler
+from scrapy.exceptions import UsageError
+from scrapy.spiderloader import get_spider_loader
+from scrapy.utils.log import get_scrapy_root_handler
+from twisted.internet.defer import Deferred
+from twisted.python.failure import Failure
+
+from crawlproj.errors import InputError, RunError
+from crawlproj.extensions.outcome import outcome_of
+from crawlproj.options.help import describe_options
+from crawlproj.outcome import ExitStatus, Outcome
+from crawlproj.scrapy_settings import check_scrapy_settings
+from crawlproj.text import hide_credentials, nearest, printable
+
+
+class Command(crawl.Command):
+    def add_options(self, parser: argparse.ArgumentParser) -> None:
+        super().add_options(parser)
+        self._parser = parser
+        parser.add_argument(
+            "-h", "--help", action="store_true", help="show this help, or a spider's options"
+        )
+
+    def process_options(self, args: list[str], opts: argparse.Namespace) -> None:
+        assert self.settings is not None
+        try:
+            if opts.help:
+                self._show_help(args)
+            super().process_options(args, opts)
+            check_scrapy_settings(self.settings)
+            self._check_spider_name(args)
+        except (InputError, UsageError, RunError) as error:
+            _refuse(error)
+        except OSError as error:
+            _refuse(RunError(f"cannot write {error.filename}: {error.strerror}"))
+
+    def run(self, args: list[str], opts: argparse.Namespace) -> None:
+        assert self.crawler_process is not None
+        crawler = self.crawler_process.create_crawler(args[0])
+        errors = _errors_of(self.crawler_process.crawl(crawler, **opts.spargs))
+        self.crawler_process.start()
+        for error in errors:
+            if isinstance(error, InputError | RunError):
+                _refuse(error)
+            raise error
+        outcome = outcome_of(crawler)
+        _report(crawler, outcome)
+        self.exitcode = int(outcome.exit_status)
+
+    def _spider_names(self) -> list[str]:
+        assert self.settings is not None
+        return sorted(get_spider_loader(self.settings).list())
+
+    def _check_spider_name(self, args: list[str]) -> None:
+        names = self._spider_names()
+        if not args:
+            raise InputError(f"name a spider: {', '.join(names)}")
+        if strays := [arg for arg in args if arg.startswith("-")] or args[1:]:
+            raise InputError(f"unexpected {strays[0]!r}; options are given as -a NAME=VALUE")
+        if args[0] not in names:
+            raise InputError(
+                f"unknown spider {args[0]!r}; the nearest is {nearest(args[0], names)!r}"
+            )
+
+    def _show_help(self, args: list[str]) -> NoReturn:
+        assert self.settings is not None
+        if args:
+            self._check_spider_name(args)
+            spider = get_spider_loader(self.settings).load(args[0])
+            print(f"{spider.__doc__}\n\n{describe_options(getattr(spider, 'option_groups', ()))}")
+        else:
+            self._parser.print_help()
+            print(f"\nSpiders: {', '.join(self._spider_names())}. Add -h to one for its options.")
+        sys.exit(0)
+
+
+def _errors_of(crawling: Awaitable[None]) -> list[BaseException]:
+    """A list that receives the exception of a crawl that could not start."""
+    errors: list[BaseException] = []
+
+    def collect(task: asyncio.Future[Any]) -> None:
+        if not task.cancelled() and (error := task.exception()):
+            errors.append(error)
+
+    def collect_failure(failure: Failure) -> None:
+        errors.append(failure.value or RuntimeError(failure))
+
+    if isinstance(crawling, Deferred):
+        crawling.addErrback(collect_failure)
+    else:
+        asyncio.ensure_future(crawling).add_done_callback(collect)
+    return errors
+
+
+def _refuse(error: Exception) -> NoReturn:
+    line = printable(hide_credentials(f"crawlproj: {error}"))
+    print(line, file=sys.stderr)
+    _copy_to_log_file(line, logging.ERROR)
+    sys.exit(int(ExitStatus.FAILED if isinstance(error, RunError) else ExitStatus.BAD_INPUT))
+
+
+def _report(crawler: Crawler, outcome: Outcome) -> None:
+    name = crawler.spidercls.name
+    if crawler.settings.getbool("LOG_ENABLED"):
+        print(outcome.summary(name), file=sys.stderr)
+    elif outcome.exit_status:
+        print(outcome.headline(name), file=sys.stderr)
+    _copy_to_log_file(outcome.summary(name), logging.INFO if outcome.sound else logging.ERROR)
+
+
+def _copy_to_log_file(message: str, level: int) -> None:
+    """Whatever the log level: under Scrapyd the job's log is all that anyone sees."""
+    if isinstance(handler := get_scrapy_root_handler(), logging.FileHandler):
+        handler.handle(logging.LogRecord("crawlproj", level, "", 0, message, None, None))

@@ -1,0 +1,79 @@
+"""Local feed files: checked before the first request, and never failing in silence."""
+
+import io
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import IO, Any, Self
+
+from scrapy import Spider
+from scrapy.crawler import Crawler
+from scrapy.extensions.feedexport import FileFeedStorage
+
+from crawlproj.errors import InputError
+from crawlproj.extensions.outcome import abort, outcome_of
+from crawlproj.files import check_writable, unwritable
+
+_WHOLE_DOCUMENT_FORMATS = ("json", "xml")
+
+
+class CheckedFileStorage(FileFeedStorage):
+    def __init__(self, crawler: Crawler, uri: str, feed_options: dict[str, Any]) -> None:
+        super().__init__(uri, feed_options=feed_options)
+        self.crawler = crawler
+        self.incomplete = False
+        self.file = Path(self.path).expanduser()
+        self.path = str(self.file)
+        check_writable(self.file, in_place=True)
+        appending = self.write_mode == "ab" and self._holds_data()
+        if appending and feed_options.get("format") in _WHOLE_DOCUMENT_FORMATS:
+            raise InputError(
+                f"appending to {self.path} would leave it invalid: replace it with -O, "
+                "or append to a .jsonl or .csv file"
+            )
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler, uri: str, *, feed_options: dict[str, Any]) -> Self:
+        return cls(crawler, uri, feed_options)
+
+    def open(self, spider: Spider) -> IO[bytes]:
+        outcome = outcome_of(self.crawler)
+        # Opened only now, so no item came: a failed run must not empty the last good feed.
+        if outcome.close_reason and not outcome.sound and self._holds_data():
+            outcome.advice.append(f"Left {self.path} as it was.")
+            return self._discard()
+        try:
+            self.file.parent.mkdir(parents=True, exist_ok=True)
+            return io.BufferedWriter(_WatchedFile(self.path, self.write_mode, self._give_up))
+        except OSError as error:
+            self._give_up(error)
+            return self._discard()
+
+    def _holds_data(self) -> bool:
+        return self.file.is_file() and self.file.stat().st_size > 0
+
+    def _discard(self) -> IO[bytes]:
+        self.incomplete = True
+        return Path(os.devnull).open("wb")
+
+    def _give_up(self, error: OSError) -> None:
+        self.incomplete = True
+        abort(self.crawler, str(unwritable(self.path, error)))
+
+
+class _WatchedFile(io.FileIO):
+    """Reports its first failed write and drops the rest, so that the exporter can finish."""
+
+    def __init__(self, path: str, mode: str, on_error: Callable[[OSError], None]) -> None:
+        super().__init__(path, mode)
+        self._on_error = on_error
+        self._failed = False
+
+    def write(self, data: Any, /) -> int:
+        if not self._failed:
+            try:
+                return super().write(data)
+            except OSError as error:
+                self._failed = True
+                self._on_error(error)
+        return len(data)

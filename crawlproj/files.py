@@ -1,0 +1,83 @@
+"""Reads the files that users give and writes the files that they publish."""
+
+import os
+import secrets
+import stat
+from collections.abc import Mapping
+from pathlib import Path
+
+from crawlproj.errors import InputError, RunError
+from crawlproj.web.decoding import Decoded, decode
+
+_WORLD_READABLE = 0o644
+
+
+def read_input(path: Path) -> Decoded:
+    """A text file in whatever encoding it was saved."""
+    try:
+        return decode(path.read_bytes(), "text/plain")
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from error
+
+
+def unwritable(path: Path | str, error: OSError) -> RunError:
+    return RunError(f"cannot write {path}: {error.strerror or error}")
+
+
+def check_writable(path: Path, *, in_place: bool = False) -> None:
+    """Refuse now what would fail after a long crawl. Nothing is created."""
+    try:
+        if path.is_dir():
+            raise RunError(f"cannot write {path}: it is a folder")
+        target = path if in_place and path.exists() else _nearest_existing(path.resolve().parent)
+    except OSError as error:
+        raise unwritable(path, error) from error
+    if target != path and not target.is_dir():
+        raise RunError(f"cannot write {path}: {target} is not a folder")
+    if not os.access(target, os.W_OK):
+        raise RunError(f"cannot write {path}: {target} is read-only")
+
+
+def publish(files: Mapping[Path, bytes], *, mode: int = _WORLD_READABLE) -> None:
+    """Write every file beside its target, then rename them in order.
+
+    A reader never sees half a file, and a full disk leaves all the old files in place.
+    """
+    drafts: dict[Path, Path] = {}
+    try:
+        for path, content in files.items():
+            target = path.resolve()  # a symbolic link stays one
+            _make_folder(target.parent)
+            drafts[path] = target.with_name(f".{target.name}.{secrets.token_hex(4)}.tmp")
+            _write_draft(drafts[path], content, mode | _mode_of(target))
+        for path, draft in drafts.items():
+            draft.replace(path.resolve())
+    except OSError as error:
+        raise unwritable(path, error) from error
+    finally:
+        for draft in drafts.values():
+            if os.path.lexists(draft):
+                draft.unlink()
+
+
+def _nearest_existing(folder: Path) -> Path:
+    return next(each for each in (folder, *folder.parents) if each.exists())
+
+
+def _make_folder(folder: Path) -> None:
+    if not folder.exists():
+        _make_folder(folder.parent)
+        folder.mkdir(exist_ok=True)
+        folder.chmod(_mode_of(folder) | 0o755)  # the web server must get in, whatever the umask
+
+
+def _mode_of(path: Path) -> int:
+    return stat.S_IMODE(path.stat().st_mode) if path.exists() else 0
+
+
+def _write_draft(draft: Path, content: bytes, mode: int) -> None:
+    with draft.open("xb") as file:
+        draft.chmod(mode)
+        file.write(content)
+        file.flush()
+        os.fsync(file.fileno())

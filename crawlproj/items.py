@@ -1,0 +1,64 @@
+"""One kind of item for each spider. The manual's page on a spider describes its fields."""
+
+from dataclasses import dataclass, field, fields
+from typing import Any
+
+# Marks a field that is meant for the pipelines and stays out of feeds and logs.
+_INTERNAL = {"internal": True}
+
+
+def feed_fields(item_class: type) -> list[str]:
+    return [each.name for each in fields(item_class) if not each.metadata.get("internal")]
+
+
+@dataclass(slots=True, kw_only=True)
+class PageItem:
+    url: str
+    status: int | None = None
+    depth: int | None = None
+    referrer: str | None = None
+    encoding: str | None = None
+    title: str | None = None
+    text: str | None = None
+    description: str | None = None
+    author: str | None = None
+    published: str | None = None
+    language: str | None = None
+    last_modified: str | None = None
+    fetched_at: str | None = None
+    content_hash: str | None = None
+    change: str = "new"
+    html: str | None = field(default=None, repr=False, metadata=_INTERNAL)
+
+
+@dataclass(slots=True, kw_only=True)
+class CheckItem:
+    name: str
+    url: str
+    title: str | None = None
+    author: str | None = None
+    comment: str | None = None
+    method: str | None = None
+    status: int | None = None
+    error: str | None = None
+    message: str | None = None
+    last_modified: str | None = None
+    evidence: str | None = None
+    source: str | None = None
+    changed: bool = False
+    diff: str | None = None
+    checked_at: str | None = None
+    check: Any = field(default=None, repr=False, metadata=_INTERNAL)
+
+
+@dataclass(slots=True, kw_only=True)
+class ResourceItem:
+    url: str
+    path: str | None = None
+    depth: int | None = None
+    verdict: str
+    listed: bool = False
+    reason: str | None = None
+    referrers: list[str] = field(default_factory=list)
+    lastmod: str | None = None
+    missing_fragments: list[str] = field(default_factory=list)

@@ -1,0 +1,37 @@
+from dataclasses import dataclass
+from pathlib import Path
+
+from crawlproj.errors import InputError
+from crawlproj.options import Options, option, values
+from crawlproj.web.patterns import Pattern
+
+
+@dataclass(frozen=True)
+class SiteOptions(Options):
+    prefix = "SITE"
+
+    url: tuple[str, ...] = option(values.urls, (), "Start URLs, separated by blanks.")
+    url_file: Path | None = option(
+        values.path, None, "A file of start URLs, one a line. `#` starts a comment."
+    )
+    scope: str = option(
+        values.one_of("prefix", "host", "domain"),
+        "prefix",
+        "`prefix` (the start URL's folder and below), `host`, or `domain` (with subdomains).",
+    )
+    depth: int | None = option(
+        values.limit(0),
+        None,
+        "Follow at most this many links from a start page, which has depth 0.",
+    )
+    max_pages: int | None = option(values.limit(1), None, "Stop after this many pages.")
+    allow: Pattern | None = option(
+        values.pattern, None, "Follow only URLs in which this regular expression is found."
+    )
+    deny: Pattern | None = option(
+        values.pattern, None, "Never follow URLs in which this regular expression is found."
+    )
+
+    def __post_init__(self) -> None:
+        if not self.url and not self.url_file:
+            raise InputError("site needs a start page: -a url=https://example.com/ (SITE_URL)")

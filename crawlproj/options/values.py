@@ -1,0 +1,102 @@
+"""Parsers for option values: strings from a command line, or Python values from a module."""
+
+import unicodedata
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+from zoneinfo import ZoneInfo, available_timezones
+
+from crawlproj.text import nearest
+from crawlproj.web.patterns import Pattern
+from crawlproj.web.urls import parse_typed
+
+_FLAGS = {
+    **dict.fromkeys(("true", "yes", "on", "1"), True),
+    **dict.fromkeys(("false", "no", "off", "0"), False),
+}
+
+
+def text(value: Any) -> str:
+    return str(value).strip()
+
+
+def flag(value: Any) -> bool:
+    try:
+        return _FLAGS[_word(value)]
+    except KeyError:
+        raise ValueError(f"{value!r} is neither true nor false") from None
+
+
+def at_least(minimum: int) -> Callable[[Any], int]:
+    def parse(value: Any) -> int:
+        digits = _word(value)
+        if not digits.isdecimal() or int(digits) < minimum:
+            raise ValueError(f"{value!r} is not a whole number of {minimum} or more")
+        return int(digits)
+
+    return parse
+
+
+def limit(minimum: int) -> Callable[[Any], int | None]:
+    """A whole number, or `none` for no limit."""
+    return lambda value: None if _word(value) == "none" else at_least(minimum)(value)
+
+
+def one_of(*choices: str) -> Callable[[Any], str]:
+    def parse(value: Any) -> str:
+        if _word(value) not in choices:
+            raise ValueError(
+                f"{value!r} is not one of {', '.join(choices)}; "
+                f"the nearest is {nearest(str(value), choices)!r}"
+            )
+        return _word(value)
+
+    return parse
+
+
+def list_of(parse: Callable[[Any], str]) -> Callable[[Any], tuple[str, ...]]:
+    def parse_all(value: Any) -> tuple[str, ...]:
+        parts = value if isinstance(value, list | tuple | set) else str(value).split(",")
+        return tuple(parse(part) for part in parts if text(part))
+
+    return parse_all
+
+
+def url(value: Any) -> str:
+    return parse_typed(str(value))
+
+
+def urls(value: Any) -> tuple[str, ...]:
+    """Separated by blanks, because a URL may hold a comma."""
+    parts = value if isinstance(value, list | tuple) else str(value).split()
+    return tuple(url(part) for part in parts)
+
+
+def pattern(value: Any) -> Pattern:
+    return Pattern(getattr(value, "pattern", None) or str(value))
+
+
+def path(value: Any) -> Path:
+    # A shell leaves the tilde of `-a output=~/x` alone.
+    try:
+        return Path(str(value)).expanduser()
+    except RuntimeError:
+        raise ValueError(f"{value!r} names a home folder that does not exist") from None
+
+
+def folder(value: Any) -> Path:
+    if not (found := path(value)).is_dir():
+        raise ValueError(f"{found} is not a folder")
+    return found
+
+
+def zone(value: Any) -> ZoneInfo:
+    try:
+        return ZoneInfo(text(value))
+    except (KeyError, ValueError, OSError):
+        closest = "Asia/Tokyo" if value == "JST" else nearest(text(value), available_timezones())
+        raise ValueError(f"{value!r} is not a time zone; the nearest is {closest!r}") from None
+
+
+def _word(value: Any) -> str:
+    return unicodedata.normalize("NFKC", text(value)).lower()

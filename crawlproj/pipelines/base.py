@@ -1,0 +1,38 @@
+import logging
+from typing import Self
+
+from scrapy import signals
+from scrapy.crawler import Crawler
+
+from crawlproj.errors import RunError
+from crawlproj.extensions.outcome import OutcomeExtension, outcome_of
+
+logger = logging.getLogger(__name__)
+
+
+class PublishingPipeline:
+    """Collects items, and replaces its published files only after a sound run."""
+
+    def __init__(self, crawler: Crawler) -> None:
+        self.crawler = crawler
+        self.outcome = outcome_of(crawler)
+        # Unlike close_spider, the signal tells why the crawl ended.
+        crawler.signals.connect(self.spider_closed, signals.spider_closed)
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        return cls(crawler)
+
+    def spider_closed(self, reason: str) -> None:
+        self.outcome.close_reason = reason
+        if not self.outcome.sound:
+            return
+        try:
+            self.publish()
+        except RunError as error:
+            self.outcome.fail(str(error))
+            if self.crawler.get_extension(OutcomeExtension) is None:  # no summary will say it
+                logger.error("%s", error)
+
+    def publish(self) -> None:
+        raise NotImplementedError

@@ -1,0 +1,61 @@
+"""Picks one URL for each page."""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from crawlproj.site.identity import page_key
+from crawlproj.site.page import Page
+from crawlproj.web.frontier import Visit
+
+
+class Found(NamedTuple):
+    visit: Visit
+    page: Page
+
+
+class Originals:
+    """The pages that were given an item, by every name that they go by."""
+
+    def __init__(self, destination: Callable[[str], str]) -> None:
+        self._destination = destination
+        self._by_key: dict[str, str] = {}
+        self._by_body: dict[str | None, str] = {}
+
+    def at(self, url: str) -> str | None:
+        """The URL of the item that stands for this URL, if there is one yet."""
+        return self._by_key.get(page_key(url))
+
+    def original_of(self, page: Page) -> str | None:
+        """Another URL that already stands for this page. If there is one, it takes the name."""
+        names = (self._by_key.get(key) for key in self._keys(page))
+        original = next(filter(None, names), None) or self._by_body.get(page.body_hash)
+        if original:
+            self._by_key.setdefault(page_key(page.url), original)
+        return original
+
+    def accept(self, page: Page) -> None:
+        self._by_key[page_key(page.url)] = self._by_body[page.body_hash] = page.url
+        # A canonical that gave no item may be a mistake on every page of the site. Only the
+        # variants of one path are merged on its word alone.
+        if (canonical := canonical_of(page)) and _path(canonical) == _path(page.url):
+            self._by_key.setdefault(page_key(canonical), page.url)
+
+    def _keys(self, page: Page) -> Iterator[str]:
+        yield page_key(page.url)
+        if canonical := canonical_of(page):
+            yield page_key(canonical)
+            yield page_key(self._destination(canonical))
+
+
+def canonical_of(page: Page) -> str | None:
+    """The other URL that a page names as its real one, if that can be believed."""
+    if page.canonical is None or page.canonical == page.url:
+        return None
+    # A common template error points every page at the home page.
+    if _path(page.canonical) == "" and _path(page.url) != "" and "?" not in page.canonical:
+        return None
+    return page.canonical
+
+
+def _path(url: str) -> str:
+    return page_key(url).partition("?")[0].partition("/")[2]

@@ -1,0 +1,54 @@
+"""All that a crawl needs to know of one answer."""
+
+import hashlib
+from dataclasses import dataclass, field
+
+from crawlproj import times
+from crawlproj.site.identity import clean
+from crawlproj.web.decoding import decode, is_html
+from crawlproj.web.links import NAVIGATION, scan_html
+from crawlproj.web.reply import Reply
+
+
+@dataclass(slots=True)
+class Page:
+    url: str
+    status: int
+    fetched_at: str
+    # The target of a 3xx or of an immediate meta refresh.
+    redirect: str | None = None
+    links: list[str] = field(default_factory=list)
+    malformed: list[str] = field(default_factory=list)
+    canonical: str | None = None
+    noindex: bool = False
+    # None unless the answer was an HTML page.
+    body_hash: str | None = None
+    encoding: str | None = None
+    last_modified: str | None = None
+    html: str | None = None
+
+
+def read_page(reply: Reply) -> Page:
+    page = Page(reply.url, reply.status, times.iso(times.now()))
+    if reply.is_redirect:
+        target = reply.redirect_target()
+        # A server that insists on its session parameter gets it.
+        page.redirect = clean(target) if target and clean(target) != reply.url else target
+    elif reply.succeeded and is_html(reply.content_type, reply.body):
+        _read_html(page, reply)
+    return page
+
+
+def _read_html(page: Page, reply: Reply) -> None:
+    page.html, page.encoding = decode(reply.body, reply.content_type)
+    page.body_hash = hashlib.sha256(reply.body).hexdigest()
+    page.last_modified = reply.header("last-modified") or None
+    found = scan_html(page.html, page.url, page.encoding, elements=NAVIGATION, fragments=False)
+    robots = found.robots | reply.robots
+    page.noindex = "noindex" in robots
+    page.canonical = found.canonical and clean(found.canonical)
+    page.malformed = found.malformed
+    if "nofollow" not in robots:
+        page.links = [clean(link.url) for link in found.links]
+    if (refresh := found.refresh) and refresh.delay == 0 and refresh.url:
+        page.redirect = None if clean(refresh.url) == page.url else clean(refresh.url)

@@ -1,0 +1,76 @@
+from typing import Any, ClassVar, Self
+
+from scrapy import Request, Spider
+from scrapy.crawler import Crawler
+from scrapy.settings import SETTINGS_PRIORITIES, BaseSettings
+
+from crawlproj.errors import InputError
+from crawlproj.extensions.outcome import outcome_of
+from crawlproj.items import feed_fields
+from crawlproj.options import Options, refuse_misspelt, settings_for
+from crawlproj.outcome import Outcome
+from crawlproj.web.frontier import Limits
+
+_ARGUMENT_PRIORITY = SETTINGS_PRIORITIES["cmdline"] + 10
+
+# The spiders keep scope, depth and seen URLs themselves, and every status means something to them.
+_UNUSED_SPIDER_MIDDLEWARES = (
+    "scrapy.spidermiddlewares.depth.DepthMiddleware",
+    "scrapy.spidermiddlewares.httperror.HttpErrorMiddleware",
+    "scrapy.spidermiddlewares.metacopy.MetaCopyDetectionMiddleware",
+    "scrapy.spidermiddlewares.referer.RefererMiddleware",
+    "scrapy.spidermiddlewares.start.StartSpiderMiddleware",
+    "scrapy.spidermiddlewares.urllength.UrlLengthMiddleware",
+)
+
+
+class ProjectSpider(Spider):
+    """Turns `-a` arguments into settings and checks them all before the first request."""
+
+    option_groups: ClassVar[tuple[type[Options], ...]]
+    item_class: ClassVar[type]
+    pipelines: ClassVar[dict[str, int]]
+
+    outcome: Outcome
+
+    @classmethod
+    def update_settings(cls, settings: BaseSettings) -> None:
+        super().update_settings(settings)
+        # The _BASE settings leave the user's own ITEM_PIPELINES and SPIDER_MIDDLEWARES in force.
+        settings["ITEM_PIPELINES_BASE"].update(cls.pipelines)
+        settings["SPIDER_MIDDLEWARES_BASE"].update(dict.fromkeys(_UNUSED_SPIDER_MIDDLEWARES))
+        settings.set("FEED_EXPORT_FIELDS", feed_fields(cls.item_class), "default")
+        settings.set("SCHEDULER_MEMORY_QUEUE", "scrapy.squeues.FifoMemoryQueue", "default")
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
+        from_scrapyd = {name: kwargs.pop(name) for name in list(kwargs) if name.startswith("_")}
+        crawler.settings.setdict(settings_for(kwargs, cls.option_groups), _ARGUMENT_PRIORITY)
+        refuse_misspelt(crawler.settings, cls.option_groups)
+        for group in cls.option_groups:
+            group.read(crawler.settings)
+        if crawler.settings["JOBDIR"]:
+            raise InputError("JOBDIR is not supported: it loses pages when a crawl is killed")
+        spider = super().from_crawler(crawler, *args, **from_scrapyd)
+        spider.outcome = outcome_of(crawler)
+        spider.prepare()
+        return spider
+
+    def prepare(self) -> None:
+        """Read the options and what they name. Raises InputError or RunError."""
+        raise NotImplementedError
+
+    def limits(self, max_depth: int | None) -> Limits:
+        settings = self.settings
+        return Limits(
+            # Enough requests out that a host's connections never wait for the next one.
+            window=2 * settings.getint("CONCURRENT_REQUESTS_PER_DOMAIN"),
+            max_depth=(settings.getint("DEPTH_LIMIT") or None) if max_depth is None else max_depth,
+            max_redirects=settings.getint("REDIRECT_MAX_TIMES"),
+            max_url_length=settings.getint("URLLENGTH_LIMIT"),
+        )
+
+
+def exact_request(url: str, *, meta: dict[str, Any], **kwargs: Any) -> Request:
+    """A request for a URL as our resolver spelt it, which Scrapy neither rewrites nor filters."""
+    return Request(url, dont_filter=True, meta={"verbatim_url": True, **meta}, **kwargs)

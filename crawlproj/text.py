@@ -1,0 +1,34 @@
+"""Keeps text from outside harmless where it is written, and words small things for people."""
+
+import difflib
+import re
+from collections.abc import Iterable
+
+# Control characters, line separators, bidirectional overrides and undecodable file-name bytes.
+_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_URL_CREDENTIALS = re.compile(r"(?<=://)[^/?#\s]*@")
+
+
+def printable(text: str) -> str:
+    """One line that a terminal shows as it is."""
+    return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text)
+
+
+def xml_safe(text: str) -> str:
+    """Without the characters that XML 1.0 cannot hold, even escaped."""
+    return _NOT_XML.sub("", text)
+
+
+def hide_credentials(text: str) -> str:
+    return _URL_CREDENTIALS.sub("", text)
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def nearest(word: str, choices: Iterable[str]) -> str:
+    """The choice that is most like the word."""
+    by_lower = {choice.lower(): choice for choice in choices}
+    return by_lower[difflib.get_close_matches(word.lower(), by_lower, n=1, cutoff=0)[0]]

@@ -1,0 +1,124 @@
+"""The URLs that wait to be visited, given out so that depth is the shortest distance."""
+
+from collections import Counter, deque
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from crawlproj.web.urls import origin
+
+
+class Visit(NamedTuple):
+    url: str
+    depth: int = 0
+    referrer: str | None = None
+    redirects: int = 0
+
+    def link_to(self, url: str) -> "Visit":
+        return Visit(url, self.depth + 1, self.url)
+
+    def redirect_to(self, url: str) -> "Visit":
+        return Visit(url, self.depth, self.referrer, self.redirects + 1)
+
+
+class Limits(NamedTuple):
+    window: int
+    max_depth: int | None
+    max_redirects: int
+    max_url_length: int
+
+
+class Frontier:
+    """Breadth first, one level at a time: a slow page cannot make its children look deeper.
+
+    At most `window` visits per origin are out at once, so that a slow host does not crowd out
+    the others and a wide level costs no more than its URLs.
+    """
+
+    def __init__(self, limits: Limits) -> None:
+        self.depth = 0
+        self._limits = limits
+        self._redirects: dict[str, str] = {}
+        self._seen: set[str] = set()
+        self._level: dict[str, deque[Visit]] = {}
+        self._next_level: dict[str, Visit] = {}
+        self._out: Counter[str] = Counter()
+        self._unfinished = 0
+
+    def __contains__(self, url: str) -> bool:
+        return url in self._seen
+
+    def __len__(self) -> int:
+        return self._unfinished + (0 if self._at_max_depth else len(self._next_level))
+
+    def describe(self) -> str:
+        return f"{len(self):,} to go, at depth {self.depth}"
+
+    def add(self, visit: Visit, *, first: bool = False) -> bool:
+        """Queue a visit, unless its URL is already known at this depth or less."""
+        if visit.depth > self.depth:
+            if visit.url in self._seen:
+                return False
+            self._next_level[visit.url] = visit
+        elif visit.url in self._seen and not self._next_level.pop(visit.url, None):
+            return False
+        else:
+            self._enqueue(visit, first=first)
+        self._seen.add(visit.url)
+        return True
+
+    def note_redirect(self, visit: Visit, target: str) -> bool:
+        """False if the redirect closes a loop, or makes its chain too long."""
+        if visit.redirects >= self._limits.max_redirects or self.destination(target) == visit.url:
+            return False
+        self._redirects[visit.url] = target
+        return True
+
+    def destination(self, url: str) -> str:
+        """Where the redirects seen so far lead from a URL."""
+        while url in self._redirects:
+            url = self._redirects[url]
+        return url
+
+    def is_too_long(self, url: str) -> bool:
+        return 0 < self._limits.max_url_length < len(url)
+
+    def take(self) -> Visit | None:
+        """A visit of the present level that may start now."""
+        for host, queue in self._level.items():
+            if self._out[host] < self._limits.window:
+                self._out[host] += 1
+                visit = queue.popleft()
+                if not queue:
+                    del self._level[host]
+                return visit
+        return None
+
+    def finish(self, visit: Visit) -> None:
+        self._out[origin(visit.url)] -= 1
+        self._unfinished -= 1
+
+    @property
+    def level_finished(self) -> bool:
+        return not self._unfinished
+
+    def descend(self) -> bool:
+        """Open the next level, if there is one within the depth limit."""
+        if self._at_max_depth or not self._next_level:
+            return False
+        self.depth += 1
+        for visit in self._next_level.values():
+            self._enqueue(visit)
+        self._next_level = {}
+        return True
+
+    def beyond_max_depth(self) -> Iterator[Visit]:
+        return iter(self._next_level.values() if self._at_max_depth else ())
+
+    @property
+    def _at_max_depth(self) -> bool:
+        return self.depth == self._limits.max_depth
+
+    def _enqueue(self, visit: Visit, *, first: bool = False) -> None:
+        queue = self._level.setdefault(origin(visit.url), deque())
+        queue.insert(0 if first else len(queue), visit)
+        self._unfinished += 1
