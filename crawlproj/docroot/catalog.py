@@ -64,7 +64,7 @@ _SERVER_ONLY = frozenset(
     deflatecompressionlevel documentroot errorlog hostnamelookups include includeoptional keepalive
     listen loadmodule loglevel php_admin_flag php_admin_value proxypass proxypassreverse rewritelog
     rewriteloglevel rewritemap scriptalias serveradmin serveralias servername servertokens timeout
-    traceenable userdir""".split()  # noqa: SIM905
+    traceenable userdir""".split()
 )
 _ALLOWED_WORDS = {
     "enablemmap": "on|off",
@@ -78,7 +78,7 @@ _ALLOWED_WORDS = {
         "|(icon(height|width)|namewidth|descriptionwidth)(=.*)?|(charset|type)=.*)"
     ),
     "indexorderdefault": "ascending|descending|name|date|size|description",
-    "limitrequestbody": r"\+?[0-9].*",
+    "limitrequestbody": r"\+?[0-9]+[a-z]*",
     "multiviewsmatch": "any|negotiatedonly|filters|handlers",
     "serversignature": "on|off|email",
 }
@@ -94,12 +94,8 @@ def is_harmless(line: Directive, modules: Modules) -> bool:
         module, shape = _HARMLESS[line.name]
         require_module(line, module, modules)
         _check_arguments(line, shape)
-        if (
-            line.name == "authbasicprovider"
-            and modules.all_familiar
-            and {*line.arguments} != {"file"}
-        ):
-            raise line.invalid("unknown provider")
+        if modules.all_familiar:
+            _check_providers(line)
         return True
     if line.name in _SERVER_ONLY:
         raise line.invalid("not allowed in an access file")
@@ -118,6 +114,15 @@ def module_of_harmless(name: str) -> str | None:
 def require_module(line: Directive, module: str, modules: Modules) -> None:
     if modules.exact and module not in modules:
         raise line.invalid(f"mod_{module} is not loaded")
+
+
+def _check_providers(line: Directive) -> None:
+    if line.name == "authbasicprovider" and set(line.arguments) != {"file"}:
+        raise line.invalid("unknown provider")
+    if line.name == "addoutputfilterbytype":
+        filters = set(line.arguments[0].lower().split(";"))
+        if not filters <= {"deflate", "inflate"}:
+            raise line.invalid("unknown filter")
 
 
 def _check_arguments(line: Directive, shape: str) -> None:

@@ -174,8 +174,8 @@ class _Parser:
             raise self._line.invalid("a string needs quotes")
         elif not token.startswith("%{") and not token.isdecimal():
             raise self._unsupported
-        if not all(is_variable(name.upper()) for name in re.findall(r"%\{(\w*)\}", token)):
-            raise self._line.unknowable("unfamiliar variable")
+        if not all(is_variable(name.upper()) for name in re.findall(r"%\{([^:}]*)\}", token)):
+            raise self._line.invalid("unknown variable")
         return lambda request: re.sub(r"%\{(.*?)\}", lambda m: self._look_up(m[1], request), token)
 
     def _look_up(self, name: str, request: Request) -> str:

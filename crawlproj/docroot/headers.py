@@ -18,7 +18,7 @@ _VALUE_COUNTS = {
     **dict.fromkeys(("edit", "edit*"), 2),
 }
 _FIELD_NAME = re.compile(r"[-!#$%&'*+.^_`|~0-9A-Za-z]+")
-_FORMAT = re.compile(r"%(?:\{[^}]*\})?(.?)")
+_FORMAT = re.compile(r"%(?:\{[^}]*\}(?=.))?(.?)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,7 +64,7 @@ def _check_header(action: str, name: str, values: list[str], line: Directive) ->
     elif values and line.name == "header" and not _FIELD_NAME.fullmatch(name.partition(":")[0]):
         raise line.invalid("bad header name")
     value = values[-1] if values else ""
-    if not value.startswith("expr=") and not set(_FORMAT.findall(value)) <= {"", *"%tDlibes"}:
+    if not value.startswith("expr=") and not set(_FORMAT.findall(value)) <= {"%", *"tDlibes", ""}:
         raise line.invalid("unknown % format")
 
 

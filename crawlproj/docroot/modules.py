@@ -7,7 +7,7 @@ from dataclasses import dataclass
 USUAL = frozenset(
     """mpm_event authz_core authz_host authz_user authz_groupfile access_compat authn_core
     authn_file auth_basic alias dir autoindex mime env setenvif rewrite headers expires filter
-    deflate negotiation remoteip""".split()  # noqa: SIM905
+    deflate negotiation remoteip""".split()
 )
 COMPILED_IN = frozenset(
     {"core", "http", "so", "watchdog", "log_config", "logio", "version", "unixd"}

@@ -35,14 +35,16 @@ class Redirect:
             del words[0]
         self._status = status or (301 if line.name == "redirectpermanent" else 302)
         expected = 2 if is_redirect(self._status) else 1
-        if len(words) == expected - 1 and line.name == "redirect":
+        if len(words) == expected - 1 and line.name in ("redirect", "redirectmatch"):
             # The form without a path covers the whole folder and takes an expression.
             self._source, self._target = None, "".join(words)
         elif len(words) == expected:
             self._source, self._target = words[0], "".join(words[1:])
         else:
             raise line.invalid("wrong number of arguments")
-        self._pattern = Pattern(words[0], line) if line.name == "redirectmatch" else None
+        self._pattern: Pattern | None = None
+        if line.name == "redirectmatch" and self._source is not None:
+            self._pattern = Pattern(self._source, line)
         if self._source and self._target and not self._pattern:
             self._check_target(self._target)
 

@@ -153,7 +153,8 @@ _HEADER_VARIABLES = {
 _UNKNOWABLE_PREFIXES = (
     *("TIME", "SERVER_ADDR", "SERVER_ADMIN", "SERVER_SOFTWARE", "API_VERSION", "REMOTE_PORT"),
     *("SCRIPT_USER", "SCRIPT_GROUP", "SSL", "LA-", "CONTENT_TYPE", "HANDLER", "CONTEXT_"),
-    *("REQUEST_STATUS", "HTTP2"),
+    *("REQUEST_STATUS", "HTTP2", "H2", "REQUEST_LOG_ID", "CONN_LOG_ID", "LAST_MODIFIED"),
+    *("DOCUMENT_URI", "SERVER_PROTOCOL_"),
 )
 _ADDRESS_VARIABLES: dict[str, Callable[[Site], str]] = {
     "HTTPS": lambda site: "on" if site.scheme == "https" else "off",

@@ -13,7 +13,7 @@ from crawlproj.docroot.syntax import Directive, split_first_word, split_words
 METHODS = frozenset(
     """GET HEAD PUT POST DELETE CONNECT OPTIONS TRACE PATCH PROPFIND PROPPATCH MKCOL COPY MOVE LOCK
     UNLOCK VERSION-CONTROL CHECKOUT UNCHECKOUT CHECKIN UPDATE LABEL REPORT MKWORKSPACE MKACTIVITY
-    BASELINE-CONTROL MERGE""".split()  # noqa: SIM905
+    BASELINE-CONTROL MERGE""".split()
 )
 _PROVIDER_MODULES = {
     **dict.fromkeys(("all", "env", "method", "expr"), "authz_core"),

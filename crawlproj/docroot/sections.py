@@ -85,7 +85,17 @@ class AccessFileReader:
         loaded = name is not None and name in self._modules
         if name and not loaded and not self._modules.exact and _may_matter(line):
             self._doubts.setdefault(name, line)
+            self._doubt_nested(line)
         return loaded != negated
+
+    def _doubt_nested(self, section: Directive) -> None:
+        """A skipped section may hide others that need two modules at once."""
+        for line in section.children:
+            if line.name == "<ifmodule":
+                name = module_name(line.rest.partition(">")[0].strip("!\"' \t"))
+                if name and name not in self._modules:
+                    self._doubts.setdefault(name, line)
+            self._doubt_nested(line)
 
     def _container(self, line: Directive, scope: Scope) -> None:
         if _tag_text(line):
@@ -184,6 +194,8 @@ def _methods(line: Directive, scope: Scope) -> frozenset[str]:
 
 
 def _version_holds(line: Directive) -> bool:
+    if not line.rest.endswith(">"):
+        raise line.invalid('nothing may follow the ">"')
     test = _VERSION_TEST.fullmatch(" ".join(split_words(_tag_text(line))))
     if test is None:
         raise line.unknowable("this version test is not supported")
