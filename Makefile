@@ -1,10 +1,12 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint
+.PHONY: demo install test lint
 
 demo: .venv/installed
 	@$(BIN)/python examples/demo.py
+
+install: .venv/installed
 
 test: .venv/installed
 	$(BIN)/pytest -q -n auto

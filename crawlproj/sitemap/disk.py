@@ -85,4 +85,6 @@ def _refused(judgement: Judgement) -> Answer:
     verdict = (
         Verdict.DENIED if judgement.status == 500 else answer_for_status(judgement.status).verdict
     )
-    return Answer(Verdict.MISSING if judgement.no_index else verdict, judgement.reason)
+    return Answer(
+        Verdict.MISSING if judgement.no_index or judgement.dangling else verdict, judgement.reason
+    )

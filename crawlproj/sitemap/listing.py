@@ -31,7 +31,7 @@ def _merge_twins(walk: Walk) -> dict[str, Resource]:
     twins: dict[str, list[Resource]] = {}
     for url, resource in walk.resources.items():
         twins.setdefault(_shared_name(walk, resource) or url, []).append(resource)
-    merged = {}
+    merged, names = {}, {}
     for plain, group in twins.items():
         answer = next((each.answer for each in group if each.answer), None)
         named = answer.canonical if answer else None
@@ -39,6 +39,10 @@ def _merge_twins(walk: Walk) -> dict[str, Resource]:
         merged[url] = resource = Resource(url, answer=answer)
         for twin in group:
             resource.absorb(twin)
+            names[twin.url] = url
+    for resource in merged.values():
+        renamed = dict.fromkeys(names.get(url, url) for url in resource.referrers)
+        resource.referrers = [url for url in renamed if url != resource.url]
     return merged
 
 

@@ -34,8 +34,8 @@ class ProjectSpider(Spider):
     outcome: Outcome
 
     @classmethod
-    def update_settings(cls, settings: BaseSettings) -> None:
-        super().update_settings(settings)
+    def add_defaults(cls, settings: BaseSettings) -> None:
+        """Unlike `custom_settings`, these yield to the user's own settings module."""
         # The _BASE settings leave the user's own ITEM_PIPELINES and SPIDER_MIDDLEWARES in force.
         settings["ITEM_PIPELINES_BASE"].update(cls.pipelines)
         settings["SPIDER_MIDDLEWARES_BASE"].update(dict.fromkeys(_UNUSED_SPIDER_MIDDLEWARES))
@@ -44,6 +44,7 @@ class ProjectSpider(Spider):
 
     @classmethod
     def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
+        cls.add_defaults(crawler.settings)
         from_scrapyd = {name: kwargs.pop(name) for name in list(kwargs) if name.startswith("_")}
         crawler.settings.setdict(settings_for(kwargs, cls.option_groups), _ARGUMENT_PRIORITY)
         refuse_misspelt(crawler.settings, cls.option_groups)

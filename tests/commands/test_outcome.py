@@ -1,0 +1,100 @@
+import os
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.support.command import COMMAND, wait_until
+from tests.support.server import Answer, page
+
+
+def test_the_summary_is_all_that_a_quiet_run_says(serve, crawl):
+    server = serve({"/": page("home", "gone", "http://elsewhere.test/")})
+    headline, *details = crawl("site", url=server.url()).stderr.splitlines()
+    assert headline.startswith("site finished in ")
+    assert [line.strip() for line in details] == [
+        "Read 1 page.",
+        "Problems:",
+        f"1 404 Not Found: {server.url('/gone')} (linked from {server.url()})",
+        "Skipped:",
+        "1 outside the scope: http://elsewhere.test/",
+        f"Wrote {crawl.feed} (1 item).",
+    ]
+
+
+def test_a_terminal_shows_progress_and_how_to_save(serve, crawl):
+    pty = pytest.importorskip("pty")
+    server = serve({"/": page("home", "a"), "/a": Answer(page("a"), delay=1)})
+    screen, terminal = pty.openpty()
+    crawl.environment["TERM"] = "xterm"
+    process = crawl.popen([COMMAND, "crawl", "site", "-a", f"url={server.url()}"], stderr=terminal)
+    process.communicate()
+    shown = os.read(screen, 65536).decode()
+    assert "\x1b[Ksite: 1 page, 1 to go, at depth 1" in shown
+    assert "\x1b[Ksite finished" in shown
+    assert "Add -O pages.jsonl" in shown
+
+
+@pytest.mark.parametrize("spider", ["site", "sitemap"])
+def test_an_unreachable_start_page_fails_and_keeps_the_old_feed(crawl, closed_port, spider):
+    crawl.feed.write_text('{"old": 1}\n')
+    run = crawl(spider, url=f"http://127.0.0.1:{closed_port}/", expect=1)
+    assert run.stderr.splitlines()[0].endswith(": connection refused")
+    assert run.items == [{"old": 1}]
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+def test_a_signal_fails_the_run_and_publishes_nothing(serve, crawl, stop):
+    server = serve({"*": lambda seen: Answer(page(seen.path, f"/{len(server.seen)}"), delay=0.1)})
+    process = crawl.start("sitemap", url=server.url())
+    wait_until(lambda: len(server.paths) > 2)
+    process.send_signal(stop)
+    assert "cut short by a signal" in crawl.wait(process, expect=1).stderr
+    assert not (crawl.folder / "sitemap.xml").exists()
+
+
+def test_an_unwritable_feed_is_found_before_the_first_request(serve, crawl):
+    server = serve({"/": page("home")})
+    (crawl.folder / "file").touch()
+    run = crawl("site", "-O", "file/pages.csv", url=server.url(), expect=1)
+    assert run.stderr.startswith("crawlproj: cannot write file/pages.csv")
+    assert server.seen == []
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs Linux's always full device")
+def test_a_full_disk_fails_the_run(serve, crawl):
+    run = crawl("site", "-O", "/dev/full:jsonl", url=serve({"/": page("home")}).url(), expect=1)
+    assert "cannot write /dev/full: No space left on device" in run.stderr
+    assert "Wrote" not in run.stderr
+
+
+class BrokenPipeline:
+    def process_item(self, item):
+        raise KeyError("a bug")
+
+
+def test_a_bug_fails_the_run_even_without_a_log(serve):
+    pipelines = f'ITEM_PIPELINES={{"{__name__}.BrokenPipeline": 1}}'
+    url = f"url={serve({'/': page('home')}).url()}"
+    command = [
+        sys.executable,
+        "-m",
+        "scrapy",
+        "crawl",
+        "site",
+        "--nolog",
+        "-a",
+        url,
+        "-s",
+        pipelines,
+    ]
+    run = subprocess.run(command, cwd=Path(__file__).parents[2], capture_output=True, text=True)
+    assert run.returncode == 1
+    assert run.stderr.startswith("site failed: unexpected KeyError: 'a bug'")
+
+
+def test_the_log_file_gets_the_summary(serve, crawl):
+    crawl("site", url=serve({"/": page("home")}).url(), LOG_FILE="logs/site.log")
+    assert "Read 1 page." in (crawl.folder / "logs/site.log").read_text()
