@@ -3,8 +3,13 @@
 import os
 import sys
 
+from crawlproj import __version__
+
 
 def main() -> None:
+    if sys.argv[1:] == ["--version"]:
+        print(f"crawlproj {__version__}")
+        return
     os.environ.setdefault("SCRAPY_SETTINGS_MODULE", "crawlproj.settings")
     try:
         from scrapy.cmdline import execute

@@ -56,7 +56,7 @@ def fault_of(error: BaseException | None) -> Fault:
     if "VerificationError" in text or "CertificateError" in text:
         return Fault(FaultKind.CONNECT, "the certificate is for another host")
     if tls := _TLS_REASON.search(text):
-        return Fault(FaultKind.CONNECT, f"TLS failed ({tls[1]}); is the address http://?")
+        return Fault(FaultKind.CONNECT, f"TLS failed ({tls[1]})")
     if isinstance(error, exceptions.DownloadFailedError):
         return Fault(FaultKind.CONNECT, "the connection ended without a valid response")
     if type(error).__name__ in ("ConnectError", "NoRouteError", "TunnelError"):

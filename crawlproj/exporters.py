@@ -13,6 +13,7 @@ from crawlproj.text import xml_safe
 
 # Japanese spreadsheets also take the full-width signs for the start of a formula.
 _FORMULA = re.compile(r"[\t\r]|[\s\ufeff]*[-=+@－＝＋＠]")
+_CONTROLS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]")
 
 
 class SpreadsheetCsvExporter(CsvItemExporter):
@@ -41,7 +42,7 @@ class SpreadsheetCsvExporter(CsvItemExporter):
         cell = super().serialize_field(field, name, value)
         if not isinstance(cell, str):
             return cell
-        cell = cell.replace("\0", "")
+        cell = _CONTROLS.sub("", cell)
         return f"'{cell}" if _FORMULA.match(cell) else cell
 
 

@@ -29,6 +29,7 @@ class PageItem:
     content_hash: str | None = None
     change: str = "new"
     html: str | None = field(default=None, repr=False, metadata=_INTERNAL)
+    body_hash: str | None = field(default=None, repr=False, metadata=_INTERNAL)
 
 
 @dataclass(slots=True, kw_only=True)

@@ -65,6 +65,8 @@ class Outcome:
     close_reason: str | None = None
     # A failure is stopping the crawl before its end.
     aborted: bool = False
+    # A bug or a failed feed kept some items from their readers.
+    items_lost: bool = False
     started: float = field(default_factory=monotonic)
 
     def fail(self, cause: str) -> None:
@@ -90,7 +92,8 @@ class Outcome:
             return _safe(f"{name} failed: {self.failures[0]}")
         elapsed = duration(monotonic() - self.started)
         if not self.sound:
-            cause = "a signal" if self.close_reason in (None, "shutdown") else self.close_reason
+            reason = self.close_reason or "shutdown"
+            cause = "a signal" if reason == "shutdown" else reason.upper()  # CLOSESPIDER_TIMEOUT
             return _safe(f"{name} was cut short by {cause} after {elapsed}.")
         if self.findings:
             return _safe(f"{name} finished in {elapsed} and found {', '.join(self.findings)}.")

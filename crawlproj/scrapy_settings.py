@@ -1,6 +1,5 @@
 """Checks Scrapy's own settings, whose bad values would otherwise end in a traceback."""
 
-import codecs
 import logging
 import math
 from collections.abc import Callable
@@ -8,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from scrapy.settings import BaseSettings, default_settings
+from scrapy.utils.conf import closest_scrapy_cfg
 
 from crawlproj.errors import InputError
 from crawlproj.files import check_writable
@@ -18,15 +18,23 @@ _FRACTIONAL = ("DOWNLOAD_DELAY", "DOWNLOAD_TIMEOUT", "DNS_TIMEOUT")
 _POSITIVE = ("CONCURRENT_ITEMS", "CONCURRENT_REQUESTS_PER_DOMAIN")
 
 
+def check_assignments(assignments: list[str]) -> None:
+    """The `-s` values that Scrapy parses at once, and whose faults it would blame on `-s`."""
+    for name, _, value in (each.partition("=") for each in assignments):
+        if isinstance(vars(default_settings).get(name), dict):
+            _check_type(BaseSettings({name: value}), name)
+
+
 def check_scrapy_settings(settings: BaseSettings) -> None:
     for name in default_settings.__all__:
         if isinstance(settings[name], str) and settings.getpriority(name):
             _check_type(settings, name)
     _check_log(settings)
-    try:
-        codecs.lookup(settings["FEED_EXPORT_ENCODING"] or "utf-8")
-    except LookupError as error:
-        raise InputError(f"FEED_EXPORT_ENCODING: {error}") from None
+    if settings.getbool("HTTPCACHE_ENABLED") and not closest_scrapy_cfg():
+        # Scrapy places a relative folder beside scrapy.cfg, and gives up if there is none.
+        settings.set(
+            "HTTPCACHE_DIR", str(Path(".scrapy", settings["HTTPCACHE_DIR"]).absolute()), "cmdline"
+        )
 
 
 def _check_type(settings: BaseSettings, name: str) -> None:

@@ -50,6 +50,7 @@ DOWNLOADER_MIDDLEWARES = {
     "crawlproj.middlewares.redirect.RedirectMiddleware": 600,
     "crawlproj.middlewares.credentials.CredentialsMiddleware": 710,
     "crawlproj.middlewares.bodies.UnwantedBodyMiddleware": 800,
+    "crawlproj.middlewares.pace.PaceMiddleware": 950,
 }
 EXTENSIONS = {
     "crawlproj.extensions.outcome.OutcomeExtension": 0,

@@ -19,7 +19,7 @@ from crawlproj.errors import InputError, RunError
 from crawlproj.extensions.outcome import outcome_of
 from crawlproj.options.help import describe_options
 from crawlproj.outcome import ExitStatus, Outcome
-from crawlproj.scrapy_settings import check_scrapy_settings
+from crawlproj.scrapy_settings import check_assignments, check_scrapy_settings
 from crawlproj.text import hide_credentials, nearest, printable
 
 
@@ -36,9 +36,14 @@ class Command(crawl.Command):
         try:
             if opts.help:
                 self._show_help(args)
+            self._check_spider_name(args)
+            check_assignments(opts.set)
+            given = [each.partition("=") for each in opts.spargs]
             super().process_options(args, opts)
             check_scrapy_settings(self.settings)
-            self._check_spider_name(args)
+            spider = get_spider_loader(self.settings).load(args[0])
+            for name in set(getattr(spider, "repeatable_arguments", ())) & set(opts.spargs):
+                opts.spargs[name] = " ".join(value for key, _, value in given if key == name)
         except (InputError, UsageError, RunError) as error:
             _refuse(error)
         except OSError as error:
@@ -111,6 +116,9 @@ def _refuse(error: Exception) -> NoReturn:
 
 def _report(crawler: Crawler, outcome: Outcome) -> None:
     name = crawler.spidercls.name
+    if outcome.close_reason is None:  # a second signal left no time to close anything
+        print(end="\n" if sys.stderr.isatty() else "", file=sys.stderr)
+        outcome.advice.append("The feeds hold the items so far; JSON and XML lack their ending.")
     if crawler.settings.getbool("LOG_ENABLED"):
         print(outcome.summary(name), file=sys.stderr)
     elif outcome.exit_status:

@@ -1,12 +1,13 @@
 """Local feed files: checked before the first request, and never failing in silence."""
 
+import asyncio
 import io
 import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import IO, Any, Self
 
-from scrapy import Spider
+from scrapy import Spider, signals
 from scrapy.crawler import Crawler
 from scrapy.extensions.feedexport import FileFeedStorage
 
@@ -44,10 +45,20 @@ class CheckedFileStorage(FileFeedStorage):
             return self._discard()
         try:
             self.file.parent.mkdir(parents=True, exist_ok=True)
-            return io.BufferedWriter(_WatchedFile(self.path, self.write_mode, self._give_up))
+            self._writer = io.BufferedWriter(
+                _WatchedFile(self.path, self.write_mode, self._give_up)
+            )
         except OSError as error:
             self._give_up(error)
             return self._discard()
+        self.crawler.signals.connect(self.flush, signals.item_scraped)
+        asyncio.get_event_loop().call_soon(self.flush)  # for the item that opened the feed
+        return self._writer
+
+    def flush(self) -> None:
+        """After each item, so that a killed run leaves whole items behind."""
+        if not self._writer.closed:
+            self._writer.flush()
 
     def _holds_data(self) -> bool:
         return self.file.is_file() and self.file.stat().st_size > 0

@@ -12,6 +12,7 @@ from scrapy.utils.defer import deferred_from_coro
 from crawlproj.errors import RunError
 from crawlproj.outcome import Outcome
 from crawlproj.text import counted
+from crawlproj.web.patterns import SlowPatternError
 
 # These report an exception in a callback, a pipeline, a signal handler or a feed, and go on.
 _FAULT_LOGGERS = (
@@ -36,7 +37,7 @@ def abort(crawler: Crawler, cause: str) -> None:
     outcome = outcome_of(crawler)
     stopping = bool(outcome.aborted or outcome.close_reason)
     outcome.fail(cause)
-    outcome.aborted = True
+    outcome.aborted = outcome.items_lost = True
     if not stopping and crawler.engine.running:
         deferred_from_coro(crawler.engine.close_spider_async(reason="failed"))
 
@@ -49,15 +50,12 @@ class OutcomeExtension:
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
         extension = cls(crawler)
-        crawler.signals.connect(extension.spider_opened, signals.spider_opened)
+        for name in _FAULT_LOGGERS:
+            logging.getLogger(name).addFilter(extension.note_fault)
         crawler.signals.connect(extension.spider_closed, signals.spider_closed)
         crawler.signals.connect(extension.feed_slot_closed, signals.feed_slot_closed)
         crawler.signals.connect(extension.engine_stopped, signals.engine_stopped)
         return extension
-
-    def spider_opened(self) -> None:
-        for name in _FAULT_LOGGERS:
-            logging.getLogger(name).addFilter(self.note_fault)
 
     def spider_closed(self, reason: str) -> None:
         self.outcome.close_reason = reason
@@ -80,8 +78,10 @@ class OutcomeExtension:
         ours = getattr(record, "spider", None) in (None, self.crawler.spider)
         if error is None or not ours or str(record.msg).startswith("Error downloading"):
             return True
-        if isinstance(error, RunError | OSError):
-            abort(self.crawler, str(error))
+        if isinstance(error, RunError | SlowPatternError | OSError):
+            closed = isinstance(error, BrokenPipeError)
+            abort(self.crawler, "the reader of the feed closed it" if closed else str(error))
             return False  # the cause is in the summary, and no bug needs a traceback
+        self.outcome.items_lost = True
         self.outcome.fail(f"unexpected {type(error).__name__}: {error} (the log has the traceback)")
         return True

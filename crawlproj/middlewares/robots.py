@@ -7,7 +7,7 @@ from scrapy.http.request import NO_CALLBACK
 
 from crawlproj.downloads import RequestRefusedError, fault_of
 from crawlproj.web.fault import DISALLOWED, Fault, FaultKind
-from crawlproj.web.reply import describe_status
+from crawlproj.web.reply import describe_status, is_passing_failure
 from crawlproj.web.robots import RobotRules
 from crawlproj.web.urls import origin
 
@@ -39,6 +39,7 @@ class RobotsMiddleware:
         if not rules.allows(request.url):
             self.crawler.stats.inc_value("robotstxt/forbidden")
             raise RequestRefusedError(DISALLOWED)
+        request.meta["crawl_delay"] = rules.crawl_delay
 
     async def rules_for(self, request: Request) -> RobotRules | Fault:
         """The rules of the request's origin, fetched once, or why they cannot be had."""
@@ -62,14 +63,14 @@ class RobotsMiddleware:
                 if fault.kind is FaultKind.REDIRECTS
                 else _on_robots(fault)
             )
-        if response.status >= 500 or response.status == 429:
+        if is_passing_failure(response.status):
             return _on_robots(Fault(FaultKind.OTHER, describe_status(response.status)))
         return RobotRules(response.body if response.status < 300 else b"", self.user_agent)
 
 
 def _on_robots(fault: Fault) -> Fault:
     """A host that is down is reported as down, not as forbidding."""
-    if fault.kind in (FaultKind.CONNECT, FaultKind.TIMEOUT):
+    if fault.kind in (FaultKind.CONNECT, FaultKind.TIMEOUT, FaultKind.STOPPED):
         return fault
     return Fault(FaultKind.OTHER, f"robots.txt cannot be read ({fault.message})")
 

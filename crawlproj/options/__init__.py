@@ -55,7 +55,8 @@ def settings_for(arguments: Mapping[str, Any], groups: Iterable[type[Options]]) 
     for argument, value in arguments.items():
         name = argument.lower().replace("-", "_")
         if name not in names:
-            raise InputError(f"unknown argument {argument!r}; {_hint(argument, names)}")
+            short_names = [setting.partition("_")[2].lower() for setting in names.values()]
+            raise InputError(f"unknown argument {argument!r}; {_hint(argument, short_names)}")
         settings[names[name]] = value
     return settings
 
@@ -70,6 +71,8 @@ def refuse_misspelt(settings: Iterable[Any], groups: Iterable[type[Options]]) ->
                 raise InputError(f"unknown setting {name!r}; the nearest is {nearest(name, known)}")
 
 
-def _hint(argument: str, names: Iterable[str]) -> str:
-    hint = f"the nearest is {nearest(argument, names)!r}"
+def _hint(argument: str, short_names: Iterable[str]) -> str:
+    hint = f"the nearest is {nearest(argument, short_names)!r}"
+    if argument.startswith("out") and "out" not in hint:
+        return f"{hint}, and items are saved with -O FILE"
     return f"{hint}, and Scrapy's settings are given with -s" if argument.isupper() else hint

@@ -8,7 +8,11 @@ from crawlproj.options import Options
 
 
 def describe_options(groups: Iterable[type[Options]]) -> str:
-    lines = ["Give an option as -a name=VALUE or as -s SETTING=VALUE.", ""]
+    lines = [
+        "Give an option as -a name=VALUE or as -s SETTING=VALUE.",
+        "Save the items with -O FILE.jsonl (or .json, .csv, .xml).",
+        "",
+    ]
     for group in groups:
         for setting, declared in group.declared().items():
             default = _shown(declared.default)

@@ -31,7 +31,28 @@ class SiteOptions(Options):
     deny: Pattern | None = option(
         values.pattern, None, "Never follow URLs in which this regular expression is found."
     )
+    use_sitemaps: bool = option(
+        values.flag, False, "Also start from the pages that the site's sitemaps name, at depth 0."
+    )
+    traps: bool = option(
+        values.flag, True, "Stop following links where a site turns out to be endless."
+    )
+    headers: tuple[tuple[str, str], ...] = option(
+        values.headers,
+        (),
+        "`Name: value` lines or a JSON object, sent to the start URLs' origins alone.",
+    )
+    state: Path | None = option(
+        values.path, None, "An SQLite file that makes crawls incremental and resumable."
+    )
+    emit: str = option(
+        values.one_of("all", "changed"),
+        "all",
+        "`all`, or `changed` for new, changed and gone pages only.",
+    )
 
     def __post_init__(self) -> None:
+        if self.emit == "changed" and not self.state:
+            raise InputError(f"{self.label('emit')}: 'changed' needs -a state=FILE (SITE_STATE)")
         if not self.url and not self.url_file:
             raise InputError("site needs a start page: -a url=https://example.com/ (SITE_URL)")

@@ -36,7 +36,7 @@ class SitemapOptions(Options):
     accept: tuple[str, ...] = option(
         values.list_of(_extension),
         ("html", "htm", "pdf"),
-        "Extensions that are listed, or `*`. Folder URLs, and live pages served as HTML, count as html.",
+        "Extensions to list, or `*`. Folder URLs, and live pages served as HTML, count as html.",
     )
     html: tuple[str, ...] = option(
         values.list_of(_extension),

@@ -1,7 +1,9 @@
 """Parsers for option values: strings from a command line, or Python values from a module."""
 
+import json
+import re
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 from zoneinfo import ZoneInfo, available_timezones
@@ -10,6 +12,7 @@ from crawlproj.text import nearest
 from crawlproj.web.patterns import Pattern
 from crawlproj.web.urls import parse_typed
 
+_HEADER = re.compile(r"([A-Za-z0-9_.-]+): *([^\x00-\x1f]*)")
 _FLAGS = {
     **dict.fromkeys(("true", "yes", "on", "1"), True),
     **dict.fromkeys(("false", "no", "off", "0"), False),
@@ -72,11 +75,29 @@ def urls(value: Any) -> tuple[str, ...]:
     return tuple(url(part) for part in parts)
 
 
+def headers(value: Any) -> tuple[tuple[str, str], ...]:
+    """`Name: value` lines, or a mapping. No message quotes them, since they may be secret."""
+    if isinstance(value, str) and value.lstrip().startswith("{"):
+        value = json.loads(value)
+    is_mapping = isinstance(value, Mapping)
+    lines = (
+        [f"{name}: {each}" for name, each in value.items()]
+        if is_mapping
+        else text(value).splitlines()
+    )
+    found = [_HEADER.fullmatch(line.strip()) for line in lines if line.strip()]
+    if not all(found):
+        raise ValueError("each header must be one line of the form 'Name: value'")
+    return tuple((header[1], header[2]) for header in found if header)
+
+
 def pattern(value: Any) -> Pattern:
     return Pattern(getattr(value, "pattern", None) or str(value))
 
 
 def path(value: Any) -> Path:
+    if value == "-":
+        raise ValueError("this takes a file, not standard input or output")
     # A shell leaves the tilde of `-a output=~/x` alone.
     try:
         return Path(str(value)).expanduser()

@@ -5,7 +5,7 @@ from scrapy.crawler import Crawler
 
 from crawlproj import times
 from crawlproj.antenna.page import check_folder, render_page
-from crawlproj.files import check_writable, publish
+from crawlproj.files import publish
 from crawlproj.options.antenna import AntennaOptions
 from crawlproj.pipelines.base import PublishingPipeline
 from crawlproj.text import counted
@@ -19,7 +19,7 @@ class AntennaPagePipeline(PublishingPipeline):
         self.options = AntennaOptions.read(crawler.settings)
         self.output = self.options.output_dir / "index.html"
         self.checks: list[ItemAdapter] = []
-        check_writable(self.output)
+        self.claim(self.output)
         check_folder(self.options.output_dir)
 
     def process_item(self, item: Any) -> Any:

@@ -1,4 +1,5 @@
 import logging
+from pathlib import Path
 from typing import Self
 
 from scrapy import signals
@@ -6,8 +7,12 @@ from scrapy.crawler import Crawler
 
 from crawlproj.errors import RunError
 from crawlproj.extensions.outcome import OutcomeExtension, outcome_of
+from crawlproj.feed_settings import refuse_as_feed
+from crawlproj.files import check_writable
 
 logger = logging.getLogger(__name__)
+
+_NOT_PUBLISHED = "Nothing was published; earlier files stay as they were."
 
 
 class PublishingPipeline:
@@ -23,9 +28,17 @@ class PublishingPipeline:
     def from_crawler(cls, crawler: Crawler) -> Self:
         return cls(crawler)
 
+    def claim(self, path: Path) -> Path:
+        """Check, before the first request, that a file can be published."""
+        check_writable(path)
+        refuse_as_feed(path, self.crawler.settings)
+        return path
+
     def spider_closed(self, reason: str) -> None:
         self.outcome.close_reason = reason
         if not self.outcome.sound:
+            if _NOT_PUBLISHED not in self.outcome.advice:
+                self.outcome.advice.append(_NOT_PUBLISHED)
             return
         try:
             self.publish()

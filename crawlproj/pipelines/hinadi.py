@@ -7,7 +7,7 @@ from crawlproj import times
 from crawlproj.antenna.check import Check
 from crawlproj.antenna.entries import entry_of
 from crawlproj.antenna.hinadi import write_hinadi
-from crawlproj.files import check_writable, publish
+from crawlproj.files import publish
 from crawlproj.options.antenna import AntennaOptions
 from crawlproj.pipelines.base import PublishingPipeline
 from crawlproj.text import counted
@@ -21,7 +21,7 @@ class HinaDiPipeline(PublishingPipeline):
         self.options = AntennaOptions.read(crawler.settings)
         self.output = self.options.output_dir / "hina.di"
         self.checks: list[Check] = []
-        check_writable(self.output)
+        self.claim(self.output)
 
     def process_item(self, item: Any) -> Any:
         check: Check = ItemAdapter(item)["check"]

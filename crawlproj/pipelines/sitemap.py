@@ -1,10 +1,11 @@
+import gzip
 from typing import Any
 
 from itemadapter import ItemAdapter
 from scrapy.crawler import Crawler
 
 from crawlproj.errors import RunError
-from crawlproj.files import check_writable, publish
+from crawlproj.files import publish
 from crawlproj.options.sitemap import SitemapOptions
 from crawlproj.pipelines.base import PublishingPipeline
 from crawlproj.sitemap.urlset import Entry, write_urlset
@@ -18,7 +19,7 @@ class SitemapPipeline(PublishingPipeline):
         super().__init__(crawler)
         self.output = SitemapOptions.read(crawler.settings).output
         self.entries: dict[str, Entry] = {}
-        check_writable(self.output)
+        self.claim(self.output)
 
     def process_item(self, item: Any) -> Any:
         resource = ItemAdapter(item)
@@ -29,5 +30,6 @@ class SitemapPipeline(PublishingPipeline):
     def publish(self) -> None:
         if not self.entries:
             raise RunError(f"no page belongs in the sitemap, so {self.output} was not written")
-        publish({self.output: write_urlset(self.entries[url] for url in sorted(self.entries))})
+        xml = write_urlset(self.entries[url] for url in sorted(self.entries))
+        publish({self.output: gzip.compress(xml, mtime=0) if self.output.suffix == ".gz" else xml})
         self.outcome.wrote(self.output, counted(len(self.entries), "URL"))

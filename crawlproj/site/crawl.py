@@ -1,16 +1,25 @@
-"""The rules of one crawl: what to visit next, and which answers are pages of their own."""
+"""The rules of one crawl: what to visit next, and what each answer leads to."""
 
 from crawlproj.options.site import SiteOptions
 from crawlproj.outcome import Outcome
 from crawlproj.site.duplicates import Found, Originals, canonical_of
-from crawlproj.site.identity import clean
+from crawlproj.site.identity import clean, page_key
 from crawlproj.site.media import names_a_file
+from crawlproj.site.memory import Memory
 from crawlproj.site.page import Page
 from crawlproj.site.scope import Scope
 from crawlproj.text import counted
-from crawlproj.web.fault import BAD_REDIRECT, TOO_MANY_REDIRECTS, Fault, FaultKind
+from crawlproj.web.fault import (
+    BAD_REDIRECT,
+    TOO_MANY_REDIRECTS,
+    Fault,
+    FaultKind,
+    describe_lost_start,
+)
 from crawlproj.web.frontier import Frontier, Limits, Visit
+from crawlproj.web.novelty import Novelty
 from crawlproj.web.reply import describe_status
+from crawlproj.web.traps import Traps
 from crawlproj.web.urls import normalize, origin
 
 NOT_HTML = "not HTML"
@@ -18,39 +27,56 @@ DUPLICATE = "the same page as another URL"
 
 
 class Crawl:
-    def __init__(self, options: SiteOptions, limits: Limits, outcome: Outcome) -> None:
+    def __init__(
+        self, options: SiteOptions, limits: Limits, outcome: Outcome, memory: Memory | None
+    ) -> None:
         self.frontier = Frontier(limits)
         self.scope = Scope(options)
         self.pages = 0
+        # The start URLs, and where they redirect to.
+        self.starts: set[str] = set()
+        # The first level stays open until `seed()` is called.
+        self.wants_seeds = options.use_sitemaps
+        self.had_failures = False
+        # URLs that hold no page of their own, with their status.
+        self.left: dict[str, int] = {}
         self._max_pages = options.max_pages
-        self._limits = limits
+        self._max_redirects = limits.max_redirects
         self._outcome = outcome
+        self._memory = memory
+        self._traps = Traps() if options.traps else None
         self._originals = Originals(self.frontier.destination)
         self._refused: set[str] = set()
-        # Start URLs and where they redirect to, until a page answers.
-        self._starts: set[str] = set()
-        # Pages that wait, until the end of the level, for the URL that they name as canonical.
+        self._trapped: set[str] = set()
+        # Pages that wait, until the end of the level, for the URL that should stand for them.
         self._held: dict[str, list[Found]] = {}
-        # The start pages' links wait until every start URL has settled its scope.
-        self._first_links: list[Visit] = []
+        # Their links wait until every start URL has settled its scope.
+        self._start_pages: list[Found] = []
         self._found: list[Found] = []
 
     def start_at(self, url: str) -> None:
         visit = Visit(clean(normalize(url)))
-        self._starts.add(visit.url)
+        self.starts.add(visit.url)
         self.frontier.add(visit)
 
-    def next_visits(self) -> list[Visit]:
-        visits: list[Visit] = []
+    def seed(self, visits: list[Visit]) -> None:
+        self.wants_seeds = False
+        for visit in visits:
+            self._follow(visit._replace(url=clean(visit.url)))
+
+    def next_visit(self) -> Visit | None:
+        """None if the crawl is over, or must wait for an answer."""
         while not self.is_full:
-            if visit := self.frontier.take():
-                if self._worth_asking(visit):
-                    visits.append(visit)
-                else:
-                    self.frontier.finish(visit)
-            elif not (self.frontier.level_finished and self._finish_level()):
-                break
-        return visits
+            if (visit := self.frontier.take()) is None:
+                if self.wants_seeds or not (self.frontier.level_finished and self._finish_level()):
+                    break
+            elif original := self._originals.at(visit.url):
+                self.frontier.finish(visit)
+                self._note_duplicate(visit.url, original)
+                self.left[visit.url] = 200
+            else:
+                return visit
+        return None
 
     def take_found(self) -> list[Found]:
         found, self._found = self._found, []
@@ -60,109 +86,151 @@ class Crawl:
     def is_full(self) -> bool:
         return self.pages == self._max_pages
 
+    def novelty(self, visit: Visit, page: Page) -> Novelty:
+        return self._traps.novelty(visit, page.html) if self._traps and page.html else Novelty.NEW
+
     def answered(self, visit: Visit, page: Page) -> None:
         self.frontier.finish(visit)
+        if page.has_left and clean(page.redirect or "") != visit.url:
+            self.left[visit.url] = page.status
         if page.redirect:
             self._redirected(visit, page, page.redirect)
         elif page.body_hash:
-            self._read(visit, page)
-        elif 200 <= page.status < 300 and visit.url not in self._starts:
-            self._outcome.skipped.add(NOT_HTML, visit.url)
-        elif page.status < 300:
-            self._lost(visit, NOT_HTML)
-        else:
+            self._read(Found(visit, page))
+        elif page.status >= 300:
             self._lost(
                 visit, BAD_REDIRECT.message if page.status < 400 else describe_status(page.status)
             )
+        elif visit.url in self.starts:
+            self._lost(visit, NOT_HTML)
+        else:
+            self._outcome.skipped.add(NOT_HTML, visit.url)
 
-    def failed(self, visit: Visit, fault: Fault) -> None:
-        self.frontier.finish(visit)
-        if fault.kind is FaultKind.DISALLOWED and visit.url not in self._starts:
+    def failed(self, visit: Visit, fault: Fault, last_answer: Page | None) -> None:
+        """An outage does not hide a page: its last answer stands in for it."""
+        if fault.kind is FaultKind.DISALLOWED and visit.url not in self.starts:
             self._outcome.skipped.add(fault.message, visit.url)
         else:
+            self.had_failures = True
             self._lost(visit, fault.message)
+            if fault.kind is FaultKind.GIVEN_UP:
+                self._outcome.fail(f"{origin(visit.url)}: {fault.message}")
+            if last_answer and last_answer.status < 400 and visit.url not in self.starts:
+                self.answered(visit, last_answer)
+                return
+        self.frontier.finish(visit)
 
     def summarize(self) -> None:
         for visit in self.frontier.beyond_max_depth():
             self._outcome.skipped.add("deeper than the depth limit", visit.url)
-        self._outcome.done.append(f"Read {counted(self.pages, 'page')}.")
-        if self.is_full and (waiting := len(self.frontier) + len(self._first_links)):
-            self._outcome.done.append(
-                f"Stopped at SITE_MAX_PAGES, with {counted(waiting, 'URL')} to go."
+        self._outcome.done.insert(0, f"Read {counted(self.pages, 'page')}.")
+        if self.is_full:
+            self._outcome.done.append("Stopped at SITE_MAX_PAGES.")
+        if any("in a trap" in reason for reason in self._outcome.skipped.counts):
+            self._outcome.advice.append(
+                "Cut a trap off sooner with -a deny=..., or go in with -a traps=false."
             )
-
-    def _worth_asking(self, visit: Visit) -> bool:
-        if original := self._originals.at(visit.url):
-            self._outcome.skipped.add(DUPLICATE, f"{visit.url} = {original}")
-        return not original
 
     def _redirected(self, visit: Visit, page: Page, target: str) -> None:
         onward = visit.redirect_to(target)
         if not self.frontier.note_redirect(visit, target):
             self._lost(visit, TOO_MANY_REDIRECTS.message)
-        elif visit.url not in self._starts:
+        elif visit.url not in self.starts:
             self._follow(onward)
         elif self._may_move_start(page, target):
-            self._starts.add(target)
+            self.starts.add(target)
             self.frontier.add(onward)
         else:
             self._lost(visit, f"only a meta refresh to {target}; start there instead")
-        self._follow_links(visit, page)
+        self._follow_links(Found(visit, page))
 
     def _may_move_start(self, page: Page, target: str) -> bool:
         if page.body_hash is None:
             return True
         # A meta refresh keeps the scope that it came from, and cannot leave the site.
         self.scope.add_start(page.url)
-        return origin(target) == origin(page.url) or self.scope.covers(target)
+        return self.scope.is_on_site(target)
 
-    def _read(self, visit: Visit, page: Page) -> None:
-        if visit.url in self._starts:
+    def _read(self, found: Found) -> None:
+        visit, page = found
+        if visit.url in self.starts:
             self.scope.add_start(visit.url)
         if page.noindex:
             self._outcome.skipped.add("marked noindex", visit.url)
-        elif (canonical := canonical_of(page)) and self._wait_for(canonical, visit):
-            self._held.setdefault(canonical, []).append(Found(visit, page))
+        elif preferred := self._preferred_url(found):
+            self._held.setdefault(preferred, []).append(found)
+            self._keep_html(page)
         else:
-            self._offer(Found(visit, page))
-        self._follow_links(visit, page)
+            self._offer(found)
+        self._follow_links(found)
 
-    def _wait_for(self, canonical: str, visit: Visit) -> bool:
-        if self._originals.at(canonical) or self._why_not(canonical):
-            return False
-        if visit.redirects < self._limits.max_redirects:
-            self.frontier.add(visit.redirect_to(canonical), first=True)
-        return True
+    def _preferred_url(self, found: Found) -> str | None:
+        """A URL to hear from first: the canonical one, or that of last time's item."""
+        visit, page = found
+        url = canonical_of(page)
+        if url is None and self._memory and (twin := self._memory.reported_twin(page)):
+            url = twin if twin in self.frontier else None
+        if url is None or self._originals.at(url) or self._why_not(url):
+            return None
+        if visit.redirects < self._max_redirects:
+            self.frontier.add(visit.redirect_to(url), first=True)
+        return url
 
     def _offer(self, found: Found) -> None:
         page = found.page
         if original := self._originals.original_of(page):
-            self._outcome.skipped.add(DUPLICATE, f"{page.url} = {original}")
+            self._note_duplicate(page.url, original)
+            self._keep_html(page)
+            # Equal bodies alone may be one error page in the place of many.
+            if canonical_of(page) or page_key(original) == page_key(page.url):
+                self.left[page.url] = page.status
         elif not self.is_full:
             self._originals.accept(page)
             self._found.append(found)
             self.pages += 1
+            if page.needs_javascript:
+                self._outcome.problems.add("seemingly empty without JavaScript", page.url)
         for waiting in self._held.pop(page.url, ()):
             self._offer(waiting)
 
-    def _follow_links(self, visit: Visit, page: Page) -> None:
+    def _note_duplicate(self, url: str, original: str) -> None:
+        self._outcome.skipped.add(DUPLICATE, f"{url} = {original}")
+
+    def _keep_html(self, page: Page) -> None:
+        if self._memory:
+            self._memory.keep_html(page)
+
+    def _follow_links(self, found: Found) -> None:
+        visit, page = found
         for href in page.malformed:
             self._outcome.skipped.add("malformed", f"{href} on {page.url}")
-        onward = [visit.link_to(url) for url in page.links if url not in self.frontier]
-        if visit.depth == 0:
-            self._first_links += onward
+        if visit.url in self.starts:
+            self._start_pages.append(found)
         else:
-            for each in onward:
-                self._follow(each)
+            self._queue_links(found)
+
+    def _queue_links(self, found: Found) -> None:
+        visit, page = found
+        new = [url for url in page.links if url not in self.frontier and self._admits(url)]
+        traps = self._traps.sift(visit, Novelty(page.novelty), new) if self._traps and new else {}
+        for url in new:
+            if (trap := traps.get(url)) is None:
+                self.frontier.add(visit.link_to(url))
+            elif url not in self._trapped:
+                self._trapped.add(url)
+                self._outcome.skipped.add(trap, url)
 
     def _follow(self, visit: Visit) -> None:
-        if visit.url in self._refused:
-            return
-        if reason := self._why_not(visit.url):
-            self._refused.add(visit.url)
-            self._outcome.skipped.add(reason, visit.url)
-        else:
+        if self._admits(visit.url):
             self.frontier.add(visit)
+
+    def _admits(self, url: str) -> bool:
+        if url in self._refused:
+            return False
+        if reason := self._why_not(url):
+            self._refused.add(url)
+            self._outcome.skipped.add(reason, url)
+        return not reason
 
     def _why_not(self, url: str) -> str | None:
         if reason := self.scope.why_not(url):
@@ -172,16 +240,16 @@ class Crawl:
         return NOT_HTML if names_a_file(url) else None
 
     def _finish_level(self) -> bool:
-        while self._held:
-            for found in self._held.pop(min(self._held)):
+        for url in sorted(self._held):
+            for found in self._held.pop(url, ()):
                 self._offer(found)
-        for visit in self._first_links:
-            self._follow(visit)
-        self._first_links = []
+        while self._start_pages:
+            self._queue_links(self._start_pages.pop(0))
         return self.frontier.descend()
 
     def _lost(self, visit: Visit, cause: str) -> None:
-        if visit.url in self._starts:
-            self._outcome.fail(f"start page {visit.url}: {cause}")
+        if visit.url in self.starts:
+            self.had_failures = True
+            self._outcome.fail(describe_lost_start(visit.url, cause))
         else:
             self._outcome.problems.add(cause, f"{visit.url} (linked from {visit.referrer})")

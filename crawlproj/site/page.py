@@ -8,10 +8,16 @@ from crawlproj.site.identity import clean
 from crawlproj.web.decoding import decode, is_html
 from crawlproj.web.links import NAVIGATION, scan_html
 from crawlproj.web.reply import Reply
+from crawlproj.web.visible import needs_javascript
+
+# With more links than this a page is not an empty shell, and its text need not be looked at.
+_FEW_LINKS = 10
 
 
 @dataclass(slots=True)
 class Page:
+    """The state stores these fields by name."""
+
     url: str
     status: int
     fetched_at: str
@@ -24,8 +30,21 @@ class Page:
     # None unless the answer was an HTML page.
     body_hash: str | None = None
     encoding: str | None = None
+    etag: str | None = None
     last_modified: str | None = None
+    needs_javascript: bool = False
+    novelty: int = 0
+    # None for a page from the state whose text is already extracted.
     html: str | None = None
+
+    @property
+    def is_indexable(self) -> bool:
+        return bool(self.body_hash) and not self.noindex and not self.redirect
+
+    @property
+    def has_left(self) -> bool:
+        """The site says that no page is to be found at this URL any more."""
+        return self.status in (301, 308, 404, 410) or (self.status < 300 and not self.is_indexable)
 
 
 def read_page(reply: Reply) -> Page:
@@ -42,13 +61,15 @@ def read_page(reply: Reply) -> Page:
 def _read_html(page: Page, reply: Reply) -> None:
     page.html, page.encoding = decode(reply.body, reply.content_type)
     page.body_hash = hashlib.sha256(reply.body).hexdigest()
+    page.etag = reply.header("etag") or None
     page.last_modified = reply.header("last-modified") or None
     found = scan_html(page.html, page.url, page.encoding, elements=NAVIGATION, fragments=False)
     robots = found.robots | reply.robots
     page.noindex = "noindex" in robots
     page.canonical = found.canonical and clean(found.canonical)
     page.malformed = found.malformed
+    page.needs_javascript = len(found.links) <= _FEW_LINKS and needs_javascript(page.html)
     if "nofollow" not in robots:
-        page.links = [clean(link.url) for link in found.links]
+        page.links = list(dict.fromkeys(clean(link.url) for link in found.links))
     if (refresh := found.refresh) and refresh.delay == 0 and refresh.url:
         page.redirect = None if clean(refresh.url) == page.url else clean(refresh.url)

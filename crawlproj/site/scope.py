@@ -48,6 +48,10 @@ class Scope:
         # The added slash admits /docs, which leads to /docs/.
         return f"{place.path}/".startswith(tuple(self._folders.get(self._site(place), ())))
 
+    def is_on_site(self, url: str) -> bool:
+        """Whether the scope has any part of the URL's host."""
+        return self._site(_Place.of(url)) in self._folders
+
     def why_not(self, url: str) -> str | None:
         if not self.covers(url):
             return OUTSIDE

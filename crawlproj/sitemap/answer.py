@@ -6,7 +6,7 @@ from enum import StrEnum
 
 from crawlproj.web.decoding import decode
 from crawlproj.web.links import PageLinks, scan_css, scan_html
-from crawlproj.web.reply import describe_status
+from crawlproj.web.reply import describe_status, is_passing_failure
 
 
 class Verdict(StrEnum):
@@ -55,7 +55,7 @@ def answer_for_status(status: int) -> Answer:
     """For a status that is neither a success nor a redirect."""
     if status in (401, 403, 407, 451):
         verdict = Verdict.DENIED
-    elif status >= 500 or status in (408, 429):
+    elif is_passing_failure(status):
         verdict = Verdict.ERROR
     else:
         verdict = Verdict.MISSING

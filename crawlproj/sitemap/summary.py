@@ -21,7 +21,7 @@ def summarize(walk: Walk, resources: list[Resource], outcome: Outcome) -> None:
     for resource in resources:
         _count(resource, outcome)
     for url in walk.external:
-        outcome.skipped.add("on other sites, not checked", url)
+        outcome.skipped.add("outside the site, not checked", url)
     listed = sum(resource.listed for resource in resources)
     outcome.done.append(
         f"Checked {counted(walk.answered, 'URL')}; {listed:,} belong in the sitemap."
@@ -55,4 +55,4 @@ def _count(resource: Resource, outcome: Outcome) -> None:
     elif not resource.listed:
         outcome.skipped.add((answer.reason or "").partition(":")[0], url)
     for fragment in resource.missing_fragments():
-        outcome.problems.add("missing from its page", f"{url}#{fragment}")
+        outcome.problems.add("anchor missing from its page", f"{url}#{fragment}")

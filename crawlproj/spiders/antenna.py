@@ -81,7 +81,7 @@ class AntennaSpider(ProjectSpider):
         target = check.target
         self.checked += 1
         if check.message:
-            self.outcome.problems.add(check.message, target.name)
+            self.outcome.problems.add(check.message, f"{target.name} ({target.url})")
         return CheckItem(
             name=target.name,
             url=without_credentials(target.url),

@@ -1,3 +1,4 @@
+from dataclasses import fields
 from typing import Any, ClassVar, Self
 
 from scrapy import Request, Spider
@@ -6,6 +7,7 @@ from scrapy.settings import SETTINGS_PRIORITIES, BaseSettings
 
 from crawlproj.errors import InputError
 from crawlproj.extensions.outcome import outcome_of
+from crawlproj.feed_settings import check_feeds
 from crawlproj.items import feed_fields
 from crawlproj.options import Options, refuse_misspelt, settings_for
 from crawlproj.outcome import Outcome
@@ -30,6 +32,8 @@ class ProjectSpider(Spider):
     option_groups: ClassVar[tuple[type[Options], ...]]
     item_class: ClassVar[type]
     pipelines: ClassVar[dict[str, int]]
+    # Lists of URLs: giving the argument again adds to it.
+    repeatable_arguments: ClassVar[tuple[str, ...]] = ()
 
     outcome: Outcome
 
@@ -54,6 +58,7 @@ class ProjectSpider(Spider):
             raise InputError("JOBDIR is not supported: it loses pages when a crawl is killed")
         spider = super().from_crawler(crawler, *args, **from_scrapyd)
         spider.outcome = outcome_of(crawler)
+        check_feeds(spider, [field.name for field in fields(cls.item_class)])
         spider.prepare()
         return spider
 

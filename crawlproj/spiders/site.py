@@ -1,26 +1,39 @@
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterator
+from itertools import islice
 from typing import Any, ClassVar
 
-from scrapy import Request
+from scrapy import Request, signals
 from scrapy.http import Response
+from scrapy.http.request import NO_CALLBACK
 from twisted.python.failure import Failure
 
-from crawlproj import times
+from crawlproj import __version__, times
 from crawlproj.downloads import fault_of, reply_of, request_of
+from crawlproj.feed_settings import local_feeds, refuse_as_feed
 from crawlproj.items import PageItem
+from crawlproj.middlewares.credentials import take_secret_headers
+from crawlproj.middlewares.offline import turn
+from crawlproj.middlewares.robots import robots_of
 from crawlproj.options.maintext import MaintextOptions
 from crawlproj.options.site import SiteOptions
 from crawlproj.site.crawl import Crawl
 from crawlproj.site.duplicates import Found
+from crawlproj.site.history import History, conditions_for, confirm
 from crawlproj.site.identity import clean
-from crawlproj.site.page import read_page
+from crawlproj.site.logins import Logins
+from crawlproj.site.memory import Memory
+from crawlproj.site.page import Page, read_page
+from crawlproj.site.seeds import LARGEST_SITEMAP, SitemapReader
 from crawlproj.spiders.base import ProjectSpider, exact_request
 from crawlproj.text import counted
-from crawlproj.web.credentials import Credentials
+from crawlproj.web.fault import Fault, FaultKind
 from crawlproj.web.frontier import Visit
-from crawlproj.web.reply import HTML_TYPES
+from crawlproj.web.reply import HTML_TYPES, describe_status, is_passing_failure
 from crawlproj.web.url_list import read_url_list
-from crawlproj.web.urls import origin
+
+_BATCH = 100
+
+Output = list[Request | PageItem]
 
 
 class SiteSpider(ProjectSpider):
@@ -29,74 +42,156 @@ class SiteSpider(ProjectSpider):
     name = "site"
     option_groups = (SiteOptions, MaintextOptions)
     item_class = PageItem
-    pipelines: ClassVar = {"crawlproj.pipelines.maintext.MaintextPipeline": 100}
+    repeatable_arguments = ("url",)
+    pipelines: ClassVar = {
+        "crawlproj.pipelines.maintext.MaintextPipeline": 100,
+        "crawlproj.pipelines.changes.ChangePipeline": 200,
+    }
 
     def prepare(self) -> None:
-        self.options = SiteOptions.read(self.settings)
-        self.crawl = Crawl(self.options, self.limits(self.options.depth), self.outcome)
-        listed = read_url_list(self.options.url_file) if self.options.url_file else []
-        self.credentials: dict[str, Credentials] = {}
-        for url in (*self.options.url, *(each.url for each in listed)):
+        options = SiteOptions.read(self.settings)
+        listed = read_url_list(options.url_file) if options.url_file else []
+        urls = [*options.url, *(each.url for each in listed)]
+        self.logins = Logins(urls, take_secret_headers(self.settings) | dict(options.headers))
+        extraction = f"{__version__} {MaintextOptions.read(self.settings)}"
+        if options.state:
+            refuse_as_feed(options.state, self.settings)
+        memory = Memory(options.state, extraction) if options.state else None
+        self.history = memory and History(memory, self.outcome)
+        self.crawl = Crawl(options, self.limits(options.depth), self.outcome, memory)
+        for url in urls:
             self.crawl.start_at(url)
-            if credentials := Credentials.of(url):
-                self.credentials[credentials.origin] = credentials
+        if self.history:
+            self.history.begin(self.crawl.starts, local_feeds(self.settings))
         self.outcome.progress = self.progress
+        self.crawler.signals.connect(self.idle, signals.spider_idle)
+        self.crawler.signals.connect(self.stopped, signals.engine_stopped)
+        self.ending = False
 
     async def start(self) -> AsyncIterator[Any]:
-        for output in self.advance():
-            yield output
+        yield turn(self.advance)
 
-    def parse(self, response: Response, visit: Visit) -> list[Request | PageItem]:
-        self.crawl.answered(visit, read_page(reply_of(response)))
+    def advance(self, response: Response | None = None) -> Output:
+        """The requests that may start now, and the items that are ready."""
+        requests: Output = []
+        replayed = 0
+        while replayed < _BATCH and (visit := self.crawl.next_visit()):
+            recalled = self.history and self.history.memory.recall(visit.url)
+            if self.history and recalled and recalled.in_this_crawl:
+                replayed += 1
+                self.history.replayed += 1
+                self.crawl.answered(visit, recalled.page)
+            else:
+                requests.append(self.page_request(visit, recalled.page if recalled else None))
+        if replayed == _BATCH:
+            requests.append(turn(self.advance))
+        return requests + [self.item(found) for found in self.crawl.take_found()]
+
+    def page_request(self, visit: Visit, last_answer: Page | None) -> Request:
+        request = self.request(visit.url, wanted_types=HTML_TYPES)
+        request.callback, request.errback = self.parse, self.failed
+        request.cb_kwargs.update(visit=visit, last_answer=last_answer)
+        request.headers.update(conditions_for(last_answer) if last_answer else {})
+        return request
+
+    def request(self, url: str, **meta: Any) -> Request:
+        meta |= {"dont_redirect": True, "credentials": self.logins.for_url(url)}
+        return exact_request(url, callback=NO_CALLBACK, meta=meta)
+
+    def parse(self, response: Response, visit: Visit, last_answer: Page | None) -> Output:
+        reply = reply_of(response)
+        if is_passing_failure(reply.status):
+            self.crawl.failed(
+                visit, Fault(FaultKind.OTHER, describe_status(reply.status)), last_answer
+            )
+            return self.advance()
+        if reply.status == 304 and last_answer:
+            page = confirm(last_answer, reply)
+        else:
+            page = read_page(reply)
+            page.novelty = self.crawl.novelty(visit, page)
+        if self.history:
+            self.history.memory.keep_answer(page)
+        self.crawl.answered(visit, page)
         return self.advance()
 
-    def failed(self, failure: Failure) -> list[Request | PageItem]:
-        self.crawl.failed(request_of(failure).cb_kwargs["visit"], fault_of(failure.value))
+    def failed(self, failure: Failure) -> Output:
+        fault = fault_of(failure.value)
+        if fault.kind is FaultKind.STOPPED:
+            return []
+        self.crawl.failed(fault=fault, **request_of(failure).cb_kwargs)
         return self.advance()
 
-    def advance(self) -> list[Request | PageItem]:
-        requests = [self.request_for(visit) for visit in self.crawl.next_visits()]
-        return [*requests, *(_item(found) for found in self.crawl.take_found())]
-
-    def request_for(self, visit: Visit) -> Request:
-        meta = {
-            "dont_redirect": True,
-            "wanted_types": HTML_TYPES,
-            "credentials": self.credentials.get(origin(visit.url)) if self.credentials else None,
-        }
-        return exact_request(
-            visit.url,
-            callback=self.parse,
-            errback=self.failed,
-            cb_kwargs={"visit": visit},
-            meta=meta,
+    def item(self, found: Found) -> PageItem:
+        visit, page = found
+        stored = self.history and self.history.memory.text_of(page)
+        return PageItem(
+            url=clean(page.url),
+            status=page.status,
+            depth=visit.depth,
+            referrer=visit.referrer,
+            encoding=page.encoding,
+            last_modified=times.iso_or_none(times.parse_http_date(page.last_modified or "")),
+            fetched_at=page.fetched_at,
+            body_hash=page.body_hash,
+            **(stored or {"html": page.html, "content_hash": page.body_hash}),
         )
+
+    def idle(self) -> None:
+        if self.crawl.wants_seeds and not self.crawl.is_full:
+            self.crawler.engine.crawl(turn(self.read_sitemaps))
+        elif self.history and not self.ending and not self.outcome.items_lost:
+            self.ending = True
+            self.gone = _gone_items(self.history.find_gone(self.crawl))
+            self.crawler.engine.crawl(turn(self.report_gone))
+
+    async def read_sitemaps(self, response: Response) -> Output:
+        self.crawl.wants_seeds = False
+        reader = SitemapReader(self.crawl.scope, self.outcome)
+        for url in sorted(filter(self.crawl.scope.covers, self.crawl.starts)):
+            rules = await robots_of(self.crawler).rules_for(self.request(url))
+            reader.look_for(url, [] if isinstance(rules, Fault) else rules.sitemaps)
+        while self.crawler.engine.running and (sitemap := reader.next_sitemap()):
+            request = self.request(sitemap.url, download_maxsize=LARGEST_SITEMAP)
+            try:
+                answer = await self.crawler.engine.download_async(request)
+            except Exception as error:
+                reader.failed(sitemap, fault_of(error))
+            else:
+                reader.read(sitemap, reply_of(answer))
+        if not self.crawler.engine.running:
+            return []
+        self.outcome.done.append(f"The site's sitemaps name {counted(len(reader.seeds), 'URL')}.")
+        if self.history:
+            self.history.keep_seeds(reader)
+        self.crawl.seed(reader.seeds)
+        return self.advance()
+
+    def report_gone(self, response: Response) -> Output:
+        batch = list(islice(self.gone, _BATCH))
+        return [*batch, turn(self.report_gone)] if batch else []
 
     def progress(self) -> str:
         return f"{counted(self.crawl.pages, 'page')}, {self.crawl.frontier.describe()}"
 
     def closed(self, reason: str) -> None:
         self.crawl.summarize()
-        if (
-            not self.settings.getdict("FEEDS")
-            and not self.settings["ITEM_PIPELINES"]
-            and self.crawl.pages
-        ):
+        if self.history:
+            self.history.summarize()
+        is_saved = self.settings.getdict("FEEDS") or self.settings["ITEM_PIPELINES"]
+        if self.crawl.pages and not is_saved:
             self.outcome.advice.append(
                 "Nothing was saved. Add -O pages.jsonl (or .json, .csv, .xml) to keep the pages."
             )
 
+    def stopped(self) -> None:
+        """Later than `closed`: only now are the feeds known to be written."""
+        if self.history:
+            finished = self.outcome.close_reason == "finished"
+            self.history.end(delivered=finished and not self.outcome.items_lost)
 
-def _item(found: Found) -> PageItem:
-    visit, page = found
-    return PageItem(
-        url=clean(page.url),
-        status=page.status,
-        depth=visit.depth,
-        referrer=visit.referrer,
-        encoding=page.encoding,
-        last_modified=times.iso_or_none(times.parse_http_date(page.last_modified or "")),
-        fetched_at=page.fetched_at,
-        content_hash=page.body_hash,
-        html=page.html,
-    )
+
+def _gone_items(statuses: dict[str, int | None]) -> Iterator[PageItem]:
+    now = times.iso(times.now())
+    for url, status in sorted(statuses.items()):
+        yield PageItem(url=url, status=status, fetched_at=now if status else None, change="gone")

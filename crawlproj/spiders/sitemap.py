@@ -22,7 +22,7 @@ from crawlproj.sitemap.summary import summarize
 from crawlproj.sitemap.walk import Walk
 from crawlproj.spiders.base import ProjectSpider, exact_request
 from crawlproj.text import counted
-from crawlproj.web.fault import Fault
+from crawlproj.web.fault import Fault, describe_lost_start
 from crawlproj.web.frontier import Visit
 from crawlproj.web.robots import RobotRules
 
@@ -52,7 +52,7 @@ class SitemapSpider(ProjectSpider):
         else:
             rules = await robots.rules_for(Request(self.address.base))
         if isinstance(rules, Fault):
-            self.outcome.fail(f"start page {self.address.first_page}: {rules.message}")
+            self.outcome.fail(describe_lost_start(self.address.first_page, rules.message))
             return
         self.robots = rules
         for request in [turn(self.read_files)] if self.disk else self.next_requests():
@@ -95,7 +95,7 @@ class SitemapSpider(ProjectSpider):
     def conclude(self, response: Response) -> list[Request]:
         """Referrers, fragments and twins are known only now, so the items come last."""
         resources = conclude(self.walk, self.options, self.robots)
-        if self.disk:
+        if self.disk and any(resource.listed for resource in resources):
             resources += self.disk.unlinked(resources)
         summarize(self.walk, resources, self.outcome)
         self.items: Iterator[ResourceItem] = map(_item, resources)

@@ -17,8 +17,18 @@ class Credentials:
         """The user name and password in a URL as Basic authentication, with any other headers."""
         secrets = dict(headers or {})
         if login := urls.credentials(url):
-            secrets["Authorization"] = f"Basic {b64encode(':'.join(login).encode()).decode()}"
+            secrets["Authorization"] = basic_authorization(*login)
         return cls(urls.origin(url), secrets) if secrets else None
 
+    @property
+    def origins(self) -> set[str]:
+        """Its own, and the same server's over https, where a redirect may send a visitor."""
+        has_port = self.origin.rpartition(":")[2].isdigit()
+        return {self.origin, self.origin if has_port else self.origin.replace("http:", "https:", 1)}
+
     def belong_to(self, url: str) -> bool:
-        return urls.origin(url) == self.origin
+        return urls.origin(url) in self.origins
+
+
+def basic_authorization(user: str, password: str) -> str:
+    return f"Basic {b64encode(f'{user}:{password}'.encode()).decode()}"

@@ -10,6 +10,8 @@ class FaultKind(Enum):
     DISALLOWED = auto()
     TOO_LARGE = auto()
     REDIRECTS = auto()
+    GIVEN_UP = auto()
+    STOPPED = auto()
     OTHER = auto()
 
 
@@ -19,5 +21,14 @@ class Fault(NamedTuple):
 
 
 DISALLOWED = Fault(FaultKind.DISALLOWED, "disallowed by robots.txt")
+STOPPED = Fault(FaultKind.STOPPED, "the run was stopped")
 TOO_MANY_REDIRECTS = Fault(FaultKind.REDIRECTS, "too many redirects")
 BAD_REDIRECT = Fault(FaultKind.REDIRECTS, "redirects to no valid http(s) URL")
+
+
+def describe_lost_start(url: str, cause: str) -> str:
+    # A URL typed without a scheme means https, which an old or local server may lack.
+    maybe_plain = url.startswith("https:") and cause.startswith(
+        ("TLS", "the connection", "connection")
+    )
+    return f"start page {url}: {cause}{'; try it with http://' if maybe_plain else ''}"

@@ -54,8 +54,13 @@ class Reply:
         return normalize(target) if location and is_http(target) else None
 
 
+def is_passing_failure(status: int) -> bool:
+    """The server cannot answer now, which says nothing of the page."""
+    return status >= 500 or status in (408, 429)
+
+
 def describe_status(status: int) -> str:
     try:
-        return f"{status} {HTTPStatus(status).phrase}"
+        return f"{HTTPStatus(status).phrase} ({status})"
     except ValueError:
         return f"status {status}"

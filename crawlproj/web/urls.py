@@ -20,6 +20,8 @@ _RAW_IN_QUERY = "".join(sorted(set(string.punctuation) - set("\"#<>'")))
 _PARTS = re.compile(r"([^:/?#]+://)(?:([^/?#]*)@)?([^/?#]*)(.*)", re.DOTALL)
 _UNRESERVED = frozenset(string.ascii_letters + string.digits + "-._~")
 _ESCAPE_OR_FORBIDDEN = re.compile(r"%[0-9A-Fa-f]{2}|[^A-Za-z0-9._~!$&'()*+,;=:@/?-]")
+_FORBIDDEN = re.compile(r"[^A-Za-z0-9._~!$&'()*+,;=:@/?%-]")
+_STRAY_PERCENT = re.compile(r"%(?![0-9A-Fa-f]{2})")
 _FORBIDDEN_IN_HOST = re.compile(r'["`{}]')
 
 _WRAPPERS = ('""', "''", "<>", "“”", "‘’", "「」")
@@ -79,7 +81,7 @@ def credentials(url: str) -> tuple[str, str] | None:
 
 
 def normalize(url: str) -> str:
-    """The one spelling of a resolved http(s) URL, safe to request and to publish.
+    """The one spelling of a resolved http(s) URL.
 
     Only rewrites that RFC 3986 calls equivalent are made, so the server sees the same resource.
     """
@@ -88,7 +90,14 @@ def normalize(url: str) -> str:
         raise MalformedUrlError("not an absolute URL")
     scheme, _, host, rest = parts.groups()
     host = _FORBIDDEN_IN_HOST.sub(_respell, host)
-    return scheme + host + (_ESCAPE_OR_FORBIDDEN.sub(_respell, rest) or "/")
+    # A browser sends a stray % as it is. Decoding what follows one could make a new escape.
+    spelling = _FORBIDDEN if "%" in rest and _STRAY_PERCENT.search(rest) else _ESCAPE_OR_FORBIDDEN
+    return scheme + host + (spelling.sub(_respell, rest) or "/")
+
+
+def escape_stray_percents(url: str) -> str:
+    """For formats that want a valid URI."""
+    return _STRAY_PERCENT.sub("%25", url)
 
 
 def parse_typed(text: str) -> str:

@@ -17,7 +17,7 @@ def test_the_summary_is_all_that_a_quiet_run_says(serve, crawl):
     assert [line.strip() for line in details] == [
         "Read 1 page.",
         "Problems:",
-        f"1 404 Not Found: {server.url('/gone')} (linked from {server.url()})",
+        f"1 Not Found (404): {server.url('/gone')} (linked from {server.url()})",
         "Skipped:",
         "1 outside the scope: http://elsewhere.test/",
         f"Wrote {crawl.feed} (1 item).",
@@ -53,6 +53,16 @@ def test_a_signal_fails_the_run_and_publishes_nothing(serve, crawl, stop):
     process.send_signal(stop)
     assert "cut short by a signal" in crawl.wait(process, expect=1).stderr
     assert not (crawl.folder / "sitemap.xml").exists()
+
+
+def test_a_forced_stop_keeps_the_items_so_far(serve, crawl):
+    server = serve({"/": page("home", "hang"), "/hang": Answer(delay=60)})
+    process = crawl.start("site", url=server.url())
+    wait_until(
+        lambda: "/hang" in server.paths and crawl.feed.exists() and crawl.feed.stat().st_size
+    )
+    wait_until(lambda: process.send_signal(signal.SIGINT) or process.poll() is not None)
+    assert list(crawl.wait(process, expect=1).by_path) == ["/"]
 
 
 def test_an_unwritable_feed_is_found_before_the_first_request(serve, crawl):

@@ -1,0 +1,122 @@
+import asyncio
+import logging
+from dataclasses import dataclass, field
+from time import monotonic
+from typing import Self
+
+from scrapy import Request
+from scrapy.crawler import Crawler
+from scrapy.http import Response
+from scrapy.utils.httpobj import urlparse_cached
+
+from crawlproj.downloads import RequestRefusedError, fault_of, reply_of
+from crawlproj.extensions.outcome import outcome_of
+from crawlproj.web.fault import STOPPED, FaultKind
+from crawlproj.web.pace import Pace
+from crawlproj.web.reply import is_passing_failure
+
+logger = logging.getLogger(__name__)
+
+_LONGEST_NAP = 0.25  # between two looks at whether the run is stopping
+_WAIT_WORTH_TELLING = 10
+
+
+@dataclass
+class _Server:
+    name: str
+    places: asyncio.Semaphore
+    pace: Pace = field(default_factory=Pace)
+    busy: int = 0
+
+
+class PaceMiddleware:
+    """Holds requests back for Crawl-delay and Retry-After, and while a server fails.
+
+    It admits no more requests than the downloader can send at once, because those that queue
+    in the downloader are beyond its reach.
+    """
+
+    def __init__(self, crawler: Crawler) -> None:
+        self.crawler = crawler
+        self.outcome = outcome_of(crawler)
+        self._servers: dict[str, _Server] = {}
+        self._admitted: dict[Request, _Server] = {}
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        return cls(crawler)
+
+    async def process_request(self, request: Request) -> None:
+        server = self._server_of(request)
+        self._note_crawl_delay(server, request.meta.get("crawl_delay", 0))
+        await server.places.acquire()
+        try:
+            await self._wait_for(server)
+        except BaseException:
+            server.places.release()
+            raise
+        server.busy += 1
+        self._admitted[request] = server
+
+    def process_response(self, request: Request, response: Response) -> Response:
+        if server := self._leave(request):
+            if is_passing_failure(response.status):
+                server.pace.failed(monotonic(), reply_of(response))
+                self._back_off(server, request)
+            else:
+                server.pace.succeeded(monotonic())
+        return response
+
+    def process_exception(self, request: Request, exception: Exception) -> None:
+        server = self._leave(request)
+        if server and fault_of(exception).kind is FaultKind.TOO_LARGE:
+            server.pace.succeeded(monotonic())
+        elif server:
+            server.pace.failed(monotonic())
+            self._back_off(server, request)
+
+    def _server_of(self, request: Request) -> _Server:
+        address = urlparse_cached(request)
+        if address.netloc not in self._servers:
+            downloader = self.crawler.engine.downloader
+            own = downloader.per_slot_settings.get(downloader.get_slot_key(request), {})
+            places = asyncio.Semaphore(own.get("concurrency", downloader.domain_concurrency))
+            self._servers[address.netloc] = _Server(address.netloc, places)
+        return self._servers[address.netloc]
+
+    def _note_crawl_delay(self, server: _Server, delay: float) -> None:
+        if delay > server.pace.crawl_delay:
+            server.pace.crawl_delay = delay
+            if delay >= _WAIT_WORTH_TELLING:
+                logger.warning(
+                    "%s asks for %g s between requests (Crawl-delay)", server.name, delay
+                )
+
+    async def _wait_for(self, server: _Server) -> None:
+        pace = server.pace
+        while True:
+            if pace.given_up:
+                raise RequestRefusedError(pace.given_up)
+            if self.outcome.aborted or not self.crawler.engine.running:
+                raise RequestRefusedError(STOPPED)
+            wait = pace.next_request_at - monotonic()
+            if wait <= 0 and not (server.busy and pace.one_at_a_time):
+                return
+            await asyncio.sleep(min(max(wait, 0.01), _LONGEST_NAP))
+
+    def _leave(self, request: Request) -> _Server | None:
+        if server := self._admitted.pop(request, None):
+            server.busy -= 1
+            server.places.release()
+        return server
+
+    def _back_off(self, server: _Server, request: Request) -> None:
+        pace = server.pace
+        if pace.given_up or not pace.worth_retrying:
+            request.meta["dont_retry"] = True
+        if (pause := pace.paused_until - monotonic()) >= _WAIT_WORTH_TELLING:
+            logger.warning("%s asks for a pause of %.0f s (Retry-After)", server.name, pause)
+        # An admitted request may still be waiting out DOWNLOAD_DELAY, which counts from here.
+        slot = self.crawler.engine.downloader.slots.get(request.meta.get("download_slot", ""))
+        if slot and slot.queue:
+            slot.lastseen = max(slot.lastseen, pace.paused_until)

@@ -1,0 +1,20 @@
+"""Which secrets go to which origin."""
+
+from collections.abc import Iterable, Mapping
+
+from crawlproj.web import urls
+from crawlproj.web.credentials import Credentials
+
+
+class Logins:
+    """Each start URL's origin gets the secret headers, and that URL's own user and password."""
+
+    def __init__(self, start_urls: Iterable[str], headers: Mapping[str, str]) -> None:
+        self._by_origin: dict[str, Credentials] = {}
+        # Those with a password come last, and so win for their origin.
+        for url in sorted(start_urls, key=lambda url: urls.credentials(url) is not None):
+            if credentials := Credentials.of(url, headers):
+                self._by_origin |= dict.fromkeys(credentials.origins, credentials)
+
+    def for_url(self, url: str) -> Credentials | None:
+        return self._by_origin.get(urls.origin(url)) if self._by_origin else None

@@ -1,0 +1,72 @@
+"""When one server may be asked again."""
+
+import math
+
+from crawlproj import times
+from crawlproj.web.fault import Fault, FaultKind
+from crawlproj.web.reply import Reply
+
+LONGEST_WAIT = 600
+_FIRST_PAUSE = 0.25
+_LONGEST_PAUSE = 4.0
+# A 500 is usually one page's bug, not a sign of load.
+_LONGEST_PAUSE_AFTER_500 = 1.0
+_FAILURES_WORTH_RETRYING = 6
+_FAILURES_BEFORE_GIVING_UP = 20
+
+
+class Pace:
+    """Times are those of `time.monotonic()`."""
+
+    def __init__(self) -> None:
+        self.crawl_delay = 0.0
+        self.paused_until = -math.inf
+        self.given_up: Fault | None = None
+        self._failures = 0
+        self._last_answer = -math.inf
+
+    @property
+    def next_request_at(self) -> float:
+        return max(self.paused_until, self._last_answer + self.crawl_delay)
+
+    @property
+    def one_at_a_time(self) -> bool:
+        return bool(self.crawl_delay or self._failures)
+
+    @property
+    def worth_retrying(self) -> bool:
+        return self._failures < _FAILURES_WORTH_RETRYING
+
+    def succeeded(self, now: float) -> None:
+        self._last_answer = now
+        self._failures = 0
+
+    def failed(self, now: float, reply: Reply | None = None) -> None:
+        """The server gave no answer, or one that says "not now"."""
+        self._last_answer = now
+        self._failures += 1
+        is_500 = reply is not None and reply.status == 500
+        pause = _FIRST_PAUSE * 2 ** min(self._failures - 1, _FAILURES_WORTH_RETRYING)
+        pause = min(pause, _LONGEST_PAUSE_AFTER_500 if is_500 else _LONGEST_PAUSE)
+        asked = _retry_after(reply) if reply else 0
+        if asked > LONGEST_WAIT:
+            self._give_up(f"it asked for a pause of {asked / 60:,.0f} minutes")
+            return
+        if self._failures >= _FAILURES_BEFORE_GIVING_UP and not is_500:
+            self._give_up(f"it failed {_FAILURES_BEFORE_GIVING_UP} times in a row")
+        self.paused_until = max(self.paused_until, now + max(pause, asked))
+
+    def _give_up(self, cause: str) -> None:
+        self.given_up = Fault(FaultKind.GIVEN_UP, f"the server was left alone: {cause}")
+
+
+def _retry_after(reply: Reply) -> float:
+    value = reply.header("retry-after")
+    if value.isascii() and value.isdigit():
+        return float(value[:12])
+    if until := times.parse_http_date(value):
+        # By the server's own clock, which may be wrong.
+        return (
+            until - (times.parse_http_date(reply.header("date")) or times.now())
+        ).total_seconds()
+    return 0

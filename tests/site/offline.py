@@ -1,0 +1,32 @@
+"""Drives a crawl's rules with answers from a function, without a crawler or a network."""
+
+from crawlproj.options.site import SiteOptions
+from crawlproj.outcome import Outcome
+from crawlproj.site.crawl import Crawl
+from crawlproj.site.page import read_page
+from crawlproj.web.frontier import Limits
+from crawlproj.web.reply import Reply
+from tests.support.server import Answer
+
+SITE = "http://site.test"
+
+
+def run(answer_for, most_requests=20_000):
+    """The paths that got an item, and the outcome."""
+    outcome = Outcome()
+    crawl = Crawl(SiteOptions(url=(SITE,)), Limits(4, None, 10, 2083), outcome, None)
+    crawl.start_at(f"{SITE}/")
+    paths = []
+    for count, visit in enumerate(iter(crawl.next_visit, None)):
+        assert count < most_requests, visit.url
+        answer = answer_for(visit.url.removeprefix(SITE)) or Answer(status=404)
+        answer = Answer(answer) if isinstance(answer, str) else answer
+        headers = {
+            "content-type": [answer.type],
+            **{k.lower(): [v] for k, v in answer.headers.items()},
+        }
+        page = read_page(Reply(visit.url, answer.status, headers, answer.body.encode()))
+        page.novelty = crawl.novelty(visit, page)
+        crawl.answered(visit, page)
+        paths += [found.page.url.removeprefix(SITE) for found in crawl.take_found()]
+    return paths + [found.page.url.removeprefix(SITE) for found in crawl.take_found()], outcome

@@ -1,0 +1,83 @@
+import pytest
+
+from crawlproj.site.identity import clean
+from tests.site.offline import run
+from tests.support.server import page, redirect
+
+
+def copy_of(url, title, *links):
+    return page(title, *links, head=f'<link rel=canonical href="{url}">')
+
+
+@pytest.mark.parametrize(
+    ("given", "cleaned"),
+    [
+        ("/a?utm_source=x&id=1&fbclid=y", "/a?id=1"),
+        ("/a;jsessionid=0A1B?PHPSESSID=abc", "/a"),
+        ("/a?sid=0123456789abcdef0123456789abcdef", "/a"),
+        ("/a?sid=42&session=keynote&ref=main", "/a?sid=42&session=keynote&ref=main"),
+    ],
+)
+def test_tracking_and_session_parameters_go(given, cleaned):
+    assert clean(f"http://a.test{given}") == f"http://a.test{cleaned}"
+
+
+CASES = {
+    "spellings": (
+        {
+            "/a?x=1&y=2": page("a"),
+            "/a?y=2&x=1": page("a, later"),
+            "/a?x=1&y=2&utm_id=3#f": None,
+            "/index.html": page("home, later"),
+        },
+        ["/a?x=1&y=2"],
+    ),
+    "only the index file exists": ({"/d/": None, "/d/index.html": page("d")}, ["/d/index.html"]),
+    "identical bodies": ({"/a": page("same"), "/b": page("same")}, ["/a"]),
+    "shared or no text": (
+        {
+            "/a": page("a", text="same"),
+            "/b": page("b", text="same"),
+            "/c": page("c", text=""),
+            "/d": page("d", text=""),
+        },
+        ["/a", "/b", "/c", "/d"],
+    ),
+    "canonical comes later": ({"/print": copy_of("/a", "print"), "/a": copy_of("/a", "a")}, ["/a"]),
+    "canonical redirects": (
+        {"/print": copy_of("/old", "print"), "/old": redirect("/a"), "/a": page("a")},
+        ["/a"],
+    ),
+    "canonical is missing": (
+        {"/a": copy_of("/none", "a"), "/b": copy_of("/none", "b")},
+        ["/a", "/b"],
+    ),
+    "canonical is elsewhere": (
+        {"/a": copy_of("//b.test/a", "a"), "/a?v": copy_of("//b.test/a", "v")},
+        ["/a"],
+    ),
+    "canonical is the home page": (
+        {"/a": copy_of("/", "a"), "/b": copy_of("/", "b"), "/?c": copy_of("/", "c")},
+        ["/a", "/b"],
+    ),
+    "canonicals name each other": ({"/a": copy_of("/b", "a"), "/b": copy_of("/a", "b")}, ["/b"]),
+    "canonical redirects back": ({"/a/": copy_of("/a", "a"), "/a": redirect("/a/")}, ["/a/"]),
+}
+
+
+@pytest.mark.parametrize(("routes", "expected"), CASES.values(), ids=CASES)
+def test_each_page_once(routes, expected):
+    paths, _ = run({"/": page("home", *routes), **routes}.get)
+    assert sorted(paths) == ["/", *expected]
+
+
+def test_the_links_of_a_duplicate_are_followed():
+    same = page("same", "next")
+    routes = {
+        "/": page("home", "a/", "b/"),
+        "/a/": same,
+        "/b/": same,
+        "/a/next": page("a"),
+        "/b/next": page("b"),
+    }
+    assert run(routes.get)[0] == ["/", "/a/", "/a/next", "/b/next"]
