@@ -39,6 +39,7 @@ AUTOTHROTTLE_MAX_DELAY = 30
 
 # The pipelines are synchronous, and Scrapy starts this many tasks for every response.
 CONCURRENT_ITEMS = 1
+WARN_ON_GENERATOR_RETURN_VALUE = False  # it parses every callback's source
 ASYNCIO_EVENT_LOOP = "uvloop.Loop" if find_spec("uvloop") else None
 
 DOWNLOADER_MIDDLEWARES = {

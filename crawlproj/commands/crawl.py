@@ -2,6 +2,7 @@
 
 import argparse
 import asyncio
+import gc
 import logging
 import sys
 from collections.abc import Awaitable
@@ -22,6 +23,10 @@ from crawlproj.outcome import ExitStatus, Outcome
 from crawlproj.scrapy_settings import check_assignments, check_scrapy_settings
 from crawlproj.text import hide_credentials, nearest, printable
 
+_SPIDERS = ("site", "antenna", "sitemap")
+# Python's default of 700 has the collector walk the crawl's long-lived objects far too often.
+_ALLOCATIONS_PER_COLLECTION = 50_000
+
 
 class Command(crawl.Command):
     def add_options(self, parser: argparse.ArgumentParser) -> None:
@@ -36,6 +41,7 @@ class Command(crawl.Command):
         try:
             if opts.help:
                 self._show_help(args)
+            self._load_only(args)
             self._check_spider_name(args)
             check_assignments(opts.set)
             given = [each.partition("=") for each in opts.spargs]
@@ -51,9 +57,12 @@ class Command(crawl.Command):
 
     def run(self, args: list[str], opts: argparse.Namespace) -> None:
         assert self.crawler_process is not None
+        gc.freeze()
+        gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
         crawler = self.crawler_process.create_crawler(args[0])
         errors = _errors_of(self.crawler_process.crawl(crawler, **opts.spargs))
         self.crawler_process.start()
+        gc.freeze()  # nor need it walk them on the way out
         for error in errors:
             if isinstance(error, InputError | RunError):
                 _refuse(error)
@@ -61,6 +70,13 @@ class Command(crawl.Command):
         outcome = outcome_of(crawler)
         _report(crawler, outcome)
         self.exitcode = int(outcome.exit_status)
+
+    def _load_only(self, args: list[str]) -> None:
+        """Spare a run the import of the other spiders and their packages."""
+        assert self.settings is not None
+        module = f"crawlproj.spiders.{args[0]}" if args and args[0] in _SPIDERS else None
+        if module and self.settings.getlist("SPIDER_MODULES") == ["crawlproj.spiders"]:
+            self.settings.set("SPIDER_MODULES", [module], "project")
 
     def _spider_names(self) -> list[str]:
         assert self.settings is not None

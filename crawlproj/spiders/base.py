@@ -24,6 +24,15 @@ _UNUSED_SPIDER_MIDDLEWARES = (
     "scrapy.spidermiddlewares.start.StartSpiderMiddleware",
     "scrapy.spidermiddlewares.urllength.UrlLengthMiddleware",
 )
+# Scrapy imports these even when they are off, which takes a quarter of a short run.
+_SLOW_TO_IMPORT = {
+    "COOKIES_ENABLED": (
+        "DOWNLOADER_MIDDLEWARES_BASE",
+        "scrapy.downloadermiddlewares.cookies.CookiesMiddleware",
+    ),
+    "REMOTE_CONTROL_ENABLED": ("EXTENSIONS_BASE", "scrapy.extensions.remote_control.RemoteControl"),
+    "TELNETCONSOLE_ENABLED": ("EXTENSIONS_BASE", "scrapy.extensions.telnet.TelnetConsole"),
+}
 
 
 class ProjectSpider(Spider):
@@ -42,7 +51,11 @@ class ProjectSpider(Spider):
         """Unlike `custom_settings`, these yield to the user's own settings module."""
         # The _BASE settings leave the user's own ITEM_PIPELINES and SPIDER_MIDDLEWARES in force.
         settings["ITEM_PIPELINES_BASE"].update(cls.pipelines)
-        settings["SPIDER_MIDDLEWARES_BASE"].update(dict.fromkeys(_UNUSED_SPIDER_MIDDLEWARES))
+        for middleware in _UNUSED_SPIDER_MIDDLEWARES:
+            settings["SPIDER_MIDDLEWARES_BASE"].pop(middleware, None)
+        for switch, (components, component) in _SLOW_TO_IMPORT.items():
+            if not settings.getbool(switch):
+                settings[components].pop(component, None)
         settings.set("FEED_EXPORT_FIELDS", feed_fields(cls.item_class), "default")
         settings.set("SCHEDULER_MEMORY_QUEUE", "scrapy.squeues.FifoMemoryQueue", "default")
 
