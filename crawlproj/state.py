@@ -2,6 +2,7 @@
 
 import os
 import sqlite3
+import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -57,6 +58,14 @@ class StateFile:
         with self.transaction() as db:
             db.execute(statement, values)
 
+    @contextmanager
+    def decoding(self) -> Iterator[None]:
+        """Around the unpacking of a stored value: SQLite's own check does not look inside."""
+        try:
+            yield
+        except (ValueError, TypeError, KeyError, zlib.error) as error:
+            raise self._damaged(error) from error
+
     def close(self) -> None:
         with self._errors_named():
             self._open.close()
@@ -104,6 +113,7 @@ class StateFile:
         except sqlite3.DatabaseError as error:
             if type(error) is not sqlite3.DatabaseError:  # a subclass means a bug of ours
                 raise
-            raise RunError(
-                f"the state {self.path} is damaged ({error}); move it away to start afresh"
-            ) from error
+            raise self._damaged(error) from error
+
+    def _damaged(self, error: Exception) -> RunError:
+        return RunError(f"the state {self.path} is damaged ({error}); move it away to start afresh")

@@ -1,5 +1,6 @@
 import asyncio
 import logging
+from contextlib import suppress
 from dataclasses import dataclass, field
 from time import monotonic
 from typing import Self
@@ -27,6 +28,8 @@ class _Server:
     places: asyncio.Semaphore
     pace: Pace = field(default_factory=Pace)
     busy: int = 0
+    # The last request that worked, until it has been tried again and failed.
+    witness: Request | None = None
 
 
 class PaceMiddleware:
@@ -47,6 +50,8 @@ class PaceMiddleware:
         return cls(crawler)
 
     async def process_request(self, request: Request) -> None:
+        if request.meta.get("dont_pace"):
+            return
         server = self._server_of(request)
         self._note_crawl_delay(server, request.meta.get("crawl_delay", 0))
         await server.places.acquire()
@@ -65,6 +70,8 @@ class PaceMiddleware:
                 self._back_off(server, request)
             else:
                 server.pace.succeeded(monotonic())
+                if response.status in (200, 304) and not request.url.endswith("/robots.txt"):
+                    server.witness = request
         return response
 
     def process_exception(self, request: Request, exception: Exception) -> None:
@@ -86,8 +93,8 @@ class PaceMiddleware:
 
     def _note_crawl_delay(self, server: _Server, delay: float) -> None:
         if delay > server.pace.crawl_delay:
-            server.pace.crawl_delay = delay
-            if delay >= _WAIT_WORTH_TELLING:
+            server.pace.set_crawl_delay(delay)
+            if delay >= _WAIT_WORTH_TELLING and not server.pace.given_up:
                 logger.warning(
                     "%s asks for %g s between requests (Crawl-delay)", server.name, delay
                 )
@@ -101,8 +108,21 @@ class PaceMiddleware:
                 raise RequestRefusedError(STOPPED)
             wait = pace.next_request_at - monotonic()
             if wait <= 0 and not (server.busy and pace.one_at_a_time):
-                return
+                if not (pace.in_doubt and server.witness):
+                    return
+                await self._ask_witness(server, server.witness)
             await asyncio.sleep(min(max(wait, 0.01), _LONGEST_NAP))
+
+    async def _ask_witness(self, server: _Server, witness: Request) -> None:
+        meta = witness.meta | {"dont_pace": True, "dont_retry": True, "dont_cache": True}
+        server.witness = None
+        server.busy += 1
+        with suppress(Exception):  # no answer is an answer too
+            response = await self.crawler.engine.download_async(witness.replace(meta=meta))
+            if not is_passing_failure(response.status):
+                server.witness = witness
+                server.pace.excuse()
+        server.busy -= 1
 
     def _leave(self, request: Request) -> _Server | None:
         if server := self._admitted.pop(request, None):

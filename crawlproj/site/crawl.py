@@ -2,11 +2,11 @@
 
 from crawlproj.options.site import SiteOptions
 from crawlproj.outcome import Outcome
-from crawlproj.site.duplicates import Found, Originals, canonical_of
+from crawlproj.site.duplicates import Found, Originals
 from crawlproj.site.identity import clean, page_key
 from crawlproj.site.media import names_a_file
 from crawlproj.site.memory import Memory
-from crawlproj.site.page import Page
+from crawlproj.site.page import Page, gist_of, read_page
 from crawlproj.site.scope import Scope
 from crawlproj.text import counted
 from crawlproj.web.fault import (
@@ -18,7 +18,7 @@ from crawlproj.web.fault import (
 )
 from crawlproj.web.frontier import Frontier, Limits, Visit
 from crawlproj.web.novelty import Novelty
-from crawlproj.web.reply import describe_status
+from crawlproj.web.reply import Reply, describe_status
 from crawlproj.web.traps import Traps
 from crawlproj.web.urls import normalize, origin
 
@@ -40,6 +40,7 @@ class Crawl:
         self.had_failures = False
         # URLs that hold no page of their own, with their status.
         self.left: dict[str, int] = {}
+        self.copies: set[str] = set()
         self._max_pages = options.max_pages
         self._max_redirects = limits.max_redirects
         self._outcome = outcome
@@ -86,12 +87,18 @@ class Crawl:
     def is_full(self) -> bool:
         return self.pages == self._max_pages
 
-    def novelty(self, visit: Visit, page: Page) -> Novelty:
-        return self._traps.novelty(visit, page.html) if self._traps and page.html else Novelty.NEW
+    def read(self, visit: Visit, reply: Reply) -> Page:
+        page = read_page(reply)
+        if page.html and self._traps:
+            page.novelty = self._traps.novelty(visit, page.html)
+        if page.html and (visit.url in self.starts or page.canonical not in (None, page.url)):
+            page.gist = gist_of(page.html)
+        return page
 
     def answered(self, visit: Visit, page: Page) -> None:
         self.frontier.finish(visit)
-        if page.has_left and clean(page.redirect or "") != visit.url:
+        start_is_down = visit.url in self.starts and page.status >= 400
+        if page.has_left and not start_is_down and clean(page.redirect or "") != visit.url:
             self.left[visit.url] = page.status
         if page.redirect:
             self._redirected(visit, page, page.redirect)
@@ -123,6 +130,9 @@ class Crawl:
     def summarize(self) -> None:
         for visit in self.frontier.beyond_max_depth():
             self._outcome.skipped.add("deeper than the depth limit", visit.url)
+        for url in sorted(self.starts):
+            if (end := self.frontier.destination(url)) != url and not self.scope.covers(url):
+                self._outcome.done.append(f"The start URL {url} leads to {end}.")
         self._outcome.done.insert(0, f"Read {counted(self.pages, 'page')}.")
         if self.is_full:
             self._outcome.done.append("Stopped at SITE_MAX_PAGES.")
@@ -141,12 +151,16 @@ class Crawl:
             self.starts.add(target)
             self.frontier.add(onward)
         else:
-            self._lost(visit, f"only a meta refresh to {target}; start there instead")
+            self._lost(
+                visit, f"it leads out of the scope, to {target}; start there if that is meant"
+            )
         self._follow_links(Found(visit, page))
 
     def _may_move_start(self, page: Page, target: str) -> bool:
         if page.body_hash is None:
-            return True
+            # An expired login or a maintenance notice must not pass for the site of last night.
+            is_detour = self._memory and not page.has_left and self._memory.is_reported(page.url)
+            return not is_detour or self.scope.of_start(page.url).covers(target)
         # A meta refresh keeps the scope that it came from, and cannot leave the site.
         self.scope.add_start(page.url)
         return self.scope.is_on_site(target)
@@ -155,6 +169,7 @@ class Crawl:
         visit, page = found
         if visit.url in self.starts:
             self.scope.add_start(visit.url)
+            self._originals.note_home(page)
         if page.noindex:
             self._outcome.skipped.add("marked noindex", visit.url)
         elif preferred := self._preferred_url(found):
@@ -167,7 +182,7 @@ class Crawl:
     def _preferred_url(self, found: Found) -> str | None:
         """A URL to hear from first: the canonical one, or that of last time's item."""
         visit, page = found
-        url = canonical_of(page)
+        url = self._originals.canonical_of(page)
         if url is None and self._memory and (twin := self._memory.reported_twin(page)):
             url = twin if twin in self.frontier else None
         if url is None or self._originals.at(url) or self._why_not(url):
@@ -182,8 +197,10 @@ class Crawl:
             self._note_duplicate(page.url, original)
             self._keep_html(page)
             # Equal bodies alone may be one error page in the place of many.
-            if canonical_of(page) or page_key(original) == page_key(page.url):
+            if self._originals.canonical_of(page) or page_key(original) == page_key(page.url):
                 self.left[page.url] = page.status
+            else:
+                self.copies.add(page.url)
         elif not self.is_full:
             self._originals.accept(page)
             self._found.append(found)

@@ -18,8 +18,23 @@ class Originals:
 
     def __init__(self, destination: Callable[[str], str]) -> None:
         self._destination = destination
+        self._home_gists: dict[str, str | None] = {}
         self._by_key: dict[str, str] = {}
         self._by_body: dict[str | None, str] = {}
+
+    def note_home(self, page: Page) -> None:
+        self._home_gists[_path(page.url)] = page.gist
+
+    def canonical_of(self, page: Page) -> str | None:
+        """The other URL that a page names as its real one, if that can be believed."""
+        if page.canonical is None or page.canonical == page.url:
+            return None
+        path = _path(page.canonical)
+        if path == _path(page.url) or "?" in page.canonical:
+            return page.canonical
+        # A common template error points every page at the home page.
+        is_home = path == "" or path in self._home_gists
+        return None if is_home and page.gist != self._home_gists.get(path) else page.canonical
 
     def at(self, url: str) -> str | None:
         """The URL of the item that stands for this URL, if there is one yet."""
@@ -37,24 +52,14 @@ class Originals:
         self._by_key[page_key(page.url)] = self._by_body[page.body_hash] = page.url
         # A canonical that gave no item may be a mistake on every page of the site. Only the
         # variants of one path are merged on its word alone.
-        if (canonical := canonical_of(page)) and _path(canonical) == _path(page.url):
+        if (canonical := self.canonical_of(page)) and _path(canonical) == _path(page.url):
             self._by_key.setdefault(page_key(canonical), page.url)
 
     def _keys(self, page: Page) -> Iterator[str]:
         yield page_key(page.url)
-        if canonical := canonical_of(page):
+        if canonical := self.canonical_of(page):
             yield page_key(canonical)
             yield page_key(self._destination(canonical))
-
-
-def canonical_of(page: Page) -> str | None:
-    """The other URL that a page names as its real one, if that can be believed."""
-    if page.canonical is None or page.canonical == page.url:
-        return None
-    # A common template error points every page at the home page.
-    if _path(page.canonical) == "" and _path(page.url) != "" and "?" not in page.canonical:
-        return None
-    return page.canonical
 
 
 def _path(url: str) -> str:

@@ -8,26 +8,25 @@ from crawlproj.site.memory import Memory
 # The links of these two made-up pages are the start URLs ever given, and the sitemaps' entries.
 STARTS = "start:"
 SITEMAPS = "sitemap:"
-# A site of this many pages that shrinks to its start page is more likely closed for repairs.
-_TOO_MANY_TO_VANISH = 5
+# How many crawls in a row must miss a page, when there is reason to suspect an outage.
+_AFTER_FAILURES = 2
+_AFTER_A_COLLAPSE = 4
 
 
 @dataclass
 class Departures:
-    # With the status that says so, or None for a page that nothing links to.
+    # With the status that says so, or None for a page that is merely no longer found.
     gone: dict[str, int | None] = field(default_factory=dict)
-    # Unlinked, but on a night with failures: gone only if the next crawl agrees.
-    doubted: list[str] = field(default_factory=list)
+    # Missed, but not often enough to be sure; with the number of times.
+    doubted: dict[str, int] = field(default_factory=dict)
     # No longer needed in the state.
     forgotten: list[str] = field(default_factory=list)
-    seems_closed: bool = False
 
 
 def find_departures(crawl: Crawl, memory: Memory) -> Departures:
     reported = memory.reported()
     found = Departures({url: status for url, status in crawl.left.items() if url in reported})
-    found.seems_closed = crawl.pages == 1 and len(reported) >= _TOO_MANY_TO_VANISH
-    if crawl.is_full or found.seems_closed:
+    if crawl.is_full:
         return found
     known = memory.linking_urls()
     # Pages that this crawl may not visit keep alive whatever they linked to when last seen.
@@ -37,13 +36,16 @@ def find_departures(crawl: Crawl, memory: Memory) -> Departures:
         if url in crawl.frontier or url in (STARTS, SITEMAPS) or crawl.scope.why_not(url)
     ]
     linked = _reachable(roots, memory)
-    for url, doubted_before in reported.items():
-        if url not in linked and crawl.had_failures and not doubted_before:
-            found.doubted.append(url)
-        elif url not in linked:
+    missed = [url for url in reported if url not in linked or url in crawl.copies]
+    collapsed = crawl.pages <= 2 and len(missed) >= 4
+    for url in missed:
+        suspect = crawl.had_failures or url in crawl.copies
+        needed = _AFTER_A_COLLAPSE if collapsed else _AFTER_FAILURES if suspect else 1
+        if reported[url] + 1 >= needed:
             found.gone[url] = None
-    kept = linked | set(found.doubted)
-    found.forgotten = [url for url in known if url not in kept]
+        else:
+            found.doubted[url] = reported[url] + 1
+    found.forgotten = [url for url in known if url not in linked and url not in found.doubted]
     return found
 
 

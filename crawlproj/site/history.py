@@ -50,7 +50,7 @@ class History:
         self.memory.set_note("feed offsets", offsets)
 
     def keep_seeds(self, reader: SitemapReader) -> None:
-        unconfirmed = [] if reader.complete else self.memory.links_of(SITEMAPS)
+        unconfirmed = [] if reader.complete and reader.seeds else self.memory.links_of(SITEMAPS)
         self.memory.keep_links(
             SITEMAPS, [*unconfirmed, *(clean(seed.url) for seed in reader.seeds)]
         )
@@ -80,8 +80,9 @@ class History:
         done.append(f"Since the last crawl: {counts}.")
         if departures is None:
             self._outcome.advice.append("The same command goes on from here.")
-        elif departures.seems_closed:
-            done.append("Only the start page is left, as in an outage, so no other is called gone.")
+        elif departures.doubted:
+            missing = counted(len(departures.doubted), "page")
+            done.append(f"Not called gone yet, in case of an outage: {missing}.")
 
     def end(self, *, delivered: bool) -> None:
         """Changes count as reported only once the feeds hold them; else they are told again."""
@@ -99,5 +100,6 @@ def conditions_for(page: Page) -> dict[str, bytes]:
 def confirm(page: Page, reply: Reply) -> Page:
     """The stored page, as a 304 has just vouched for it."""
     page.fetched_at = times.iso(times.now())
+    page.noindex |= "noindex" in reply.robots
     page.etag = reply.header("etag") or page.etag
     return page

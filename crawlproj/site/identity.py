@@ -5,12 +5,15 @@ import re
 _TRACKING = re.compile(
     r"(?:utm_\w+|(?:fb|g|d|y|tt|tw|ms)cl(?:k)?id|[gw]braid|gad_source|gclsrc|srsltid|igshid"
     r"|mc_[ce]id|_g[al]|_hsenc|_hsmi|mkt_tok|(?:pk|mtm)_(?:campaign|kwd|source|medium)"
-    r"|phpsessid|jsessionid|aspsessionid\w*|cfid|cftoken|oscsid|zenid|sessid|sessionid)(?:=|$)"
+    r"|phpsessid|jsessionid|aspsessionid\w*|cfid|cftoken|oscsid|zenid)(?:=|$)"
+    r"|sess(?:ion)?id=(?!\d{1,4}$)"
     # These may also number a story or a talk, so the value must look like a token.
-    r"|(?:sid|session|session_id|sess)=(?=[\w,-]*\d)(?=[\w,-]*[a-z])(?:[0-9a-z]{16,}|[0-9a-f-]{36})$",
+    r"|(?:s|sid|session|session_id|sess)=(?=[\w,-]*\d)(?=[\w,-]*[a-z])(?:[0-9a-z]{16,}|[0-9a-f-]{36})$",
     re.IGNORECASE,
 )
-_PATH_SESSION = re.compile(r";(?:jsessionid|phpsessid|sessionid)=[^/;]*", re.IGNORECASE)
+_PATH_SESSION = re.compile(
+    r";(?:jsessionid|phpsessid|sessionid)=[^/;]*|/\(S\(\w{24}\)\)", re.IGNORECASE
+)
 _INDEX_FILE = re.compile(
     r"(?<=/)(?:index\.(?:s?html?|php|cgi|jsp|aspx?)|[Dd]efault\.(?:aspx?|htm))$"
 )
@@ -18,7 +21,7 @@ _INDEX_FILE = re.compile(
 
 def clean(url: str) -> str:
     """The URL to request: without tracking and session parameters."""
-    if "?" not in url and ";" not in url:
+    if "?" not in url and ";" not in url and "(" not in url:
         return url
     address, _, query = url.partition("?")
     kept = "&".join(part for part in query.split("&") if part and not _TRACKING.match(part))

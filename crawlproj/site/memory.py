@@ -6,7 +6,7 @@ already has taken from here. So no queue is stored, and the new feed is whole.
 
 import json
 import zlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import fields
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -30,7 +30,7 @@ _FORMAT = StateFormat(
         );
         CREATE TABLE reported (
             url TEXT PRIMARY KEY, key TEXT NOT NULL, body_hash TEXT NOT NULL,
-            content_hash TEXT NOT NULL, unlinked INTEGER NOT NULL DEFAULT 0
+            content_hash TEXT NOT NULL, missed INTEGER NOT NULL DEFAULT 0
         );
         CREATE INDEX reported_by_key ON reported (key);
         CREATE INDEX reported_by_body ON reported (body_hash)
@@ -56,7 +56,8 @@ class Memory:
 
     def note(self, name: str) -> Any:
         row = self._file.row("SELECT value FROM notes WHERE name = ?", name)
-        return row and json.loads(row[0])
+        with self._file.decoding():
+            return row and json.loads(row[0])
 
     def set_note(self, name: str, value: Any) -> None:
         self._file.write("REPLACE INTO notes VALUES (?, ?)", name, json.dumps(value))
@@ -66,11 +67,13 @@ class Memory:
         row = self._file.row("SELECT crawl, page, html FROM answers WHERE url = ?", url)
         if row is None:
             return None
-        page = Page(**json.loads(row[1]))
+        with self._file.decoding():
+            page = Page(**json.loads(row[1]))
         if page.is_indexable and not self.text_of(page):
             if row[2] is None:
                 return None
-            page.html = zlib.decompress(row[2]).decode()
+            with self._file.decoding():
+                page.html = zlib.decompress(row[2]).decode()
         return Recalled(page, row[0] == self._crawl)
 
     def keep_answer(self, page: Page) -> None:
@@ -109,7 +112,8 @@ class Memory:
             page.body_hash,
             self._extraction,
         )
-        return dict(json.loads(row[0])) if row else None
+        with self._file.decoding():
+            return dict(json.loads(row[0])) if row else None
 
     def keep_text(self, url: str, body_hash: str, extracted: dict[str, Any]) -> None:
         stored = json.dumps(extracted, ensure_ascii=False)
@@ -129,19 +133,22 @@ class Memory:
         row = self._file.row("SELECT content_hash FROM reported WHERE url = ?", url)
         return "new" if row is None else "unchanged" if row[0] == content_hash else "changed"
 
+    def is_reported(self, url: str) -> bool:
+        return self._file.row("SELECT 1 FROM reported WHERE url = ?", url) is not None
+
     def reported(self) -> dict[str, int]:
-        """Every URL that stands reported, and whether the last crawl found no link to it."""
-        return dict(self._file.rows("SELECT url, unlinked FROM reported"))
+        """Every URL that stands reported, with how many crawls in a row have missed it."""
+        return dict(self._file.rows("SELECT url, missed FROM reported"))
 
     def end_crawl(
-        self, gone: Iterable[str], unlinked: Iterable[str], forgotten: Iterable[str]
+        self, gone: Iterable[str], missed: Mapping[str, int], forgotten: Iterable[str]
     ) -> None:
         rows = [(url, page_key(url), *hashes) for url, hashes in self._reporting.items()]
         gone_rows, forgotten_rows = [(url,) for url in gone], [(url,) for url in forgotten]
         with self._file.transaction() as db:
-            db.execute("UPDATE reported SET unlinked = 0 WHERE unlinked")
+            db.execute("UPDATE reported SET missed = 0 WHERE missed")
             db.executemany("REPLACE INTO reported VALUES (?, ?, ?, ?, 0)", rows)
-            db.executemany("UPDATE reported SET unlinked = 1 WHERE url = ?", zip(unlinked))
+            db.executemany("UPDATE reported SET missed = ?2 WHERE url = ?1", missed.items())
             db.executemany("DELETE FROM reported WHERE url = ?", gone_rows)
             db.executemany("DELETE FROM texts WHERE url = ?", gone_rows + forgotten_rows)
             db.executemany("DELETE FROM answers WHERE url = ?", forgotten_rows)

@@ -8,7 +8,7 @@ from crawlproj.site.identity import clean
 from crawlproj.web.decoding import decode, is_html
 from crawlproj.web.links import NAVIGATION, scan_html
 from crawlproj.web.reply import Reply
-from crawlproj.web.visible import needs_javascript
+from crawlproj.web.visible import needs_javascript, text_pieces
 
 # With more links than this a page is not an empty shell, and its text need not be looked at.
 _FEW_LINKS = 10
@@ -34,6 +34,8 @@ class Page:
     last_modified: str | None = None
     needs_javascript: bool = False
     novelty: int = 0
+    # A hash of the longest run of text: for start pages, and pages with another canonical.
+    gist: str | None = None
     # None for a page from the state whose text is already extracted.
     html: str | None = None
 
@@ -45,6 +47,10 @@ class Page:
     def has_left(self) -> bool:
         """The site says that no page is to be found at this URL any more."""
         return self.status in (301, 308, 404, 410) or (self.status < 300 and not self.is_indexable)
+
+
+def gist_of(html: str) -> str:
+    return hashlib.sha256(max(text_pieces(html), key=len, default="").encode()).hexdigest()[:16]
 
 
 def read_page(reply: Reply) -> Page:

@@ -1,6 +1,7 @@
 """Which URLs a crawl may ask for."""
 
 import ipaddress
+from copy import copy
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 from urllib.parse import unquote
@@ -42,6 +43,13 @@ class Scope:
         place = _Place.of(url)
         folder = place.path[: place.path.rfind("/") + 1] if self._kind == "prefix" else "/"
         self._folders.setdefault(self._site(place), set()).add(folder)
+
+    def of_start(self, url: str) -> "Scope":
+        """The scope that this start URL alone would give."""
+        scope = copy(self)
+        scope._folders = {}
+        scope.add_start(url)
+        return scope
 
     def covers(self, url: str) -> bool:
         place = _Place.of(url)

@@ -22,7 +22,7 @@ from crawlproj.site.history import History, conditions_for, confirm
 from crawlproj.site.identity import clean
 from crawlproj.site.logins import Logins
 from crawlproj.site.memory import Memory
-from crawlproj.site.page import Page, read_page
+from crawlproj.site.page import Page
 from crawlproj.site.seeds import LARGEST_SITEMAP, SitemapReader
 from crawlproj.spiders.base import ProjectSpider, exact_request
 from crawlproj.text import counted
@@ -100,16 +100,23 @@ class SiteSpider(ProjectSpider):
 
     def parse(self, response: Response, visit: Visit, last_answer: Page | None) -> Output:
         reply = reply_of(response)
-        if is_passing_failure(reply.status):
+        came_empty = last_answer and last_answer.links and reply.status == 200 and not reply.body
+        if is_passing_failure(reply.status) or (
+            came_empty and "download_stopped" not in response.flags
+        ):
             self.crawl.failed(
-                visit, Fault(FaultKind.OTHER, describe_status(reply.status)), last_answer
+                visit,
+                Fault(
+                    FaultKind.OTHER,
+                    "an empty answer" if came_empty else describe_status(reply.status),
+                ),
+                last_answer,
             )
             return self.advance()
         if reply.status == 304 and last_answer:
             page = confirm(last_answer, reply)
         else:
-            page = read_page(reply)
-            page.novelty = self.crawl.novelty(visit, page)
+            page = self.crawl.read(visit, reply)
         if self.history:
             self.history.memory.keep_answer(page)
         self.crawl.answered(visit, page)

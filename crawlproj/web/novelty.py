@@ -8,6 +8,7 @@ from crawlproj.web.visible import text_pieces
 
 _REMEMBERED = 300_000
 _WORD = re.compile(r"[a-z0-9]+|[^\W\da-z_]+")
+_FIGURE = re.compile(r"(?<![\w.,:/-])(?:\d{1,3}[.,]\d+|\d{3}|\d{5,7})(?![\w:/-]|[.,]\d)", re.ASCII)
 _IMAGE = re.compile(r"<img\b[^>]{0,300}?\bsrc\s*=\s*(\S{1,300})", re.I)
 _DATE_WORD = re.compile(
     r"[a-z]*[0-9].*|(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|mon|tue|wed|thu|fri|sat|sun)[a-z]{0,6}"
@@ -35,7 +36,12 @@ class SeenText:
         echoed = set(_WORD.findall(unquote_plus(url).lower()))
         fresh = [piece for piece in pieces if self._add({hash(piece)})]
         is_new = self._add({hash(_skeleton(piece, echoed)) for piece in fresh})
-        return Novelty.NEW if is_new else Novelty.FILLED_IN
+        # One figure may be a visitor counter or a timer; several are data.
+        figures = set(_FIGURE.findall(" ".join(fresh))) - echoed
+        return Novelty.NEW if is_new or self._add_figures(figures) else Novelty.FILLED_IN
+
+    def _add_figures(self, figures: set[str]) -> bool:
+        return sum(self._add({hash(figure)}) for figure in figures) > 1
 
     def _add(self, hashes: set[int]) -> bool:
         before = len(self._hashes)

@@ -9,8 +9,6 @@ from crawlproj.web.reply import Reply
 LONGEST_WAIT = 600
 _FIRST_PAUSE = 0.25
 _LONGEST_PAUSE = 4.0
-# A 500 is usually one page's bug, not a sign of load.
-_LONGEST_PAUSE_AFTER_500 = 1.0
 _FAILURES_WORTH_RETRYING = 6
 _FAILURES_BEFORE_GIVING_UP = 20
 
@@ -23,6 +21,9 @@ class Pace:
         self.paused_until = -math.inf
         self.given_up: Fault | None = None
         self._failures = 0
+        # Those of the failures after which a good page still answered.
+        self._excused = 0
+        self._rate_limited = False
         self._last_answer = -math.inf
 
     @property
@@ -39,20 +40,34 @@ class Pace:
 
     def succeeded(self, now: float) -> None:
         self._last_answer = now
-        self._failures = 0
+        self._failures = self._excused = 0
+
+    @property
+    def in_doubt(self) -> bool:
+        """Whether to ask for a page that worked, to tell a failing server from broken pages."""
+        unexplained = self._failures - self._excused
+        return unexplained >= _FAILURES_WORTH_RETRYING and not self._rate_limited
+
+    def excuse(self) -> None:
+        self._excused = self._failures
+
+    def set_crawl_delay(self, seconds: float) -> None:
+        self.crawl_delay = seconds
+        if seconds > LONGEST_WAIT:
+            self._give_up(f"its Crawl-delay is {seconds / 60:,.0f} minutes")
 
     def failed(self, now: float, reply: Reply | None = None) -> None:
         """The server gave no answer, or one that says "not now"."""
         self._last_answer = now
         self._failures += 1
-        is_500 = reply is not None and reply.status == 500
+        self._rate_limited = reply is not None and reply.status == 429
         pause = _FIRST_PAUSE * 2 ** min(self._failures - 1, _FAILURES_WORTH_RETRYING)
-        pause = min(pause, _LONGEST_PAUSE_AFTER_500 if is_500 else _LONGEST_PAUSE)
+        pause = min(pause, _FIRST_PAUSE if self._excused else _LONGEST_PAUSE)
         asked = _retry_after(reply) if reply else 0
         if asked > LONGEST_WAIT:
             self._give_up(f"it asked for a pause of {asked / 60:,.0f} minutes")
             return
-        if self._failures >= _FAILURES_BEFORE_GIVING_UP and not is_500:
+        if self._failures - self._excused >= _FAILURES_BEFORE_GIVING_UP:
             self._give_up(f"it failed {_FAILURES_BEFORE_GIVING_UP} times in a row")
         self.paused_until = max(self.paused_until, now + max(pause, asked))
 

@@ -24,6 +24,7 @@ _MOST_REPEATS = 3
 _MOST_PARAMETERS = 24
 _LONG_PATH = 10
 _LONG_CHAIN = 50
+_FIRST_YEAR_OF_THE_WEB = 1990
 # A page that also leads somewhere else, as a list leads to its entries, costs this much.
 _PRODUCTIVE_COST = 0.05
 
@@ -35,7 +36,8 @@ _NAMED_DATE = re.compile(
     r"(?:\D*(?:\d\d?\D+){0,2}(\d{4})|\D*\d)",
     re.I,
 )
-_TOKEN = re.compile(r"=(?:\d{9,}|0\.\d{6,}|(?=[a-z-]*\d)(?=[\d-]*[a-z])[a-z\d-]{8,})(?:&|$)", re.I)
+_TOKEN = re.compile(r"=(?:0\.\d{6,}|(?=[a-z-]*\d)(?=[\d-]*[a-z])[a-z\d-]{8,})(?:&|$)", re.I)
+_TOKEN_OR_TIME = re.compile(r"[\da-f]{16}|=\d{9}", re.I)
 
 
 class _Address:
@@ -63,8 +65,13 @@ class _Address:
         )
 
     @property
+    def has_token(self) -> bool:
+        return bool(_TOKEN_OR_TIME.search(self._rest))
+
+    @property
     def is_odd(self) -> bool:
-        return bool(self.query or self.repeats or len(self.segments) >= _LONG_PATH or self.date)
+        is_long = len(self.segments) >= _LONG_PATH
+        return bool(self.query or self.repeats or is_long or self.date or self.has_token)
 
 
 class _Allowance(NamedTuple):
@@ -78,7 +85,8 @@ class Traps:
         self._text = SeenText()
         self._spent: dict[_Allowance, float] = {}
         self._seen_parameters: set[int] = set()
-        self._plausible_years = range(1990, datetime.now(UTC).year + 4)
+        self._orders: dict[int, int] = {}
+        self._last_plausible_year = datetime.now(UTC).year + 3
 
     def novelty(self, visit: Visit, html: str) -> Novelty:
         """Reading the text costs time, so a page at an ordinary address is taken to be new."""
@@ -95,6 +103,8 @@ class Traps:
         for url, link in zip(urls, links, strict=True):
             allowances = [
                 *_for_path(link, novelty),
+                *self._for_permutation(link),
+                *_for_token(link, novelty),
                 *self._for_date(source, link, novelty),
                 *self._for_parameters(source, link, novelty),
                 *_for_sequence(visit, source, link, novelty),
@@ -115,12 +125,20 @@ class Traps:
             return
         if novelty:
             yield _Allowance(CALENDAR, link.shape, 120 if link.shape == source.shape else 500)
-        if (
-            link.shape == source.shape
-            and link.date[1]
-            and int(link.date[1]) not in self._plausible_years
-        ):
+        year = int(link.date[1] or 0) if link.shape == source.shape else 0
+        if year > self._last_plausible_year:
             yield _Allowance(CALENDAR, link.shape, 300)
+        elif 0 < year < _FIRST_YEAR_OF_THE_WEB:
+            yield _Allowance(CALENDAR, link.shape, 2000)
+
+    def _for_permutation(self, link: _Address) -> Iterator[_Allowance]:
+        """Filters written as folders can be chosen in any order."""
+        if len(link.segments) > 2 and not any(each.isdigit() for each in link.segments):
+            folders = hash((link.host, link.query, *sorted(link.segments)))
+            if self._orders.setdefault(folders, hash(tuple(link.segments))) != hash(
+                tuple(link.segments)
+            ):
+                yield _Allowance(PARAMETERS, link.host, 200)
 
     def _for_parameters(
         self, source: _Address, link: _Address, novelty: Novelty
@@ -155,6 +173,12 @@ def _for_path(link: _Address, novelty: Novelty) -> Iterator[_Allowance]:
         yield _Allowance(GROWING_PATH, link.host, 100)
     elif repeated > 2:
         yield _Allowance(GROWING_PATH, link.host, 1000)
+
+
+def _for_token(link: _Address, novelty: Novelty) -> Iterator[_Allowance]:
+    """A session's id, under a name that we do not know, makes every page a new one."""
+    if novelty is Novelty.REPEAT and (link.has_token or _TOKEN.search(link.query)):
+        yield _Allowance(PARAMETERS, link.host, 100)
 
 
 def _for_sequence(

@@ -35,7 +35,10 @@ def read_url_list(path: Path) -> list[ListedUrl]:
 def parse_url_list(text: str, name: str) -> Iterator[ListedUrl]:
     lines = [_COMMENT.sub("", line).strip() for line in text.replace("\x1a", "").splitlines()]
     skipped, delimiter = _table_header(lines)
-    for number, line in enumerate(lines[skipped:], skipped + 1):
+    rows = enumerate(lines[skipped:], skipped + 1)
+    for number, line in rows:
+        while delimiter and line.count('"') % 2 and (rest := next(rows, None)):
+            line += f" {rest[1]}"  # a cell with a line break
         cells = _cells(line, delimiter)
         urls = [cell for cell in cells if _HAS_SCHEME.match(cell)]
         urls = urls or [cell for cell in cells if _LOOKS_LIKE_HOST.match(cell)][:1]

@@ -3,7 +3,6 @@
 from crawlproj.options.site import SiteOptions
 from crawlproj.outcome import Outcome
 from crawlproj.site.crawl import Crawl
-from crawlproj.site.page import read_page
 from crawlproj.web.frontier import Limits
 from crawlproj.web.reply import Reply
 from tests.support.server import Answer
@@ -11,11 +10,11 @@ from tests.support.server import Answer
 SITE = "http://site.test"
 
 
-def run(answer_for, most_requests=20_000):
+def run(answer_for, most_requests=20_000, start="/"):
     """The paths that got an item, and the outcome."""
     outcome = Outcome()
     crawl = Crawl(SiteOptions(url=(SITE,)), Limits(4, None, 10, 2083), outcome, None)
-    crawl.start_at(f"{SITE}/")
+    crawl.start_at(SITE + start)
     paths = []
     for count, visit in enumerate(iter(crawl.next_visit, None)):
         assert count < most_requests, visit.url
@@ -25,8 +24,7 @@ def run(answer_for, most_requests=20_000):
             "content-type": [answer.type],
             **{k.lower(): [v] for k, v in answer.headers.items()},
         }
-        page = read_page(Reply(visit.url, answer.status, headers, answer.body.encode()))
-        page.novelty = crawl.novelty(visit, page)
-        crawl.answered(visit, page)
+        reply = Reply(visit.url, answer.status, headers, answer.body.encode())
+        crawl.answered(visit, crawl.read(visit, reply))
         paths += [found.page.url.removeprefix(SITE) for found in crawl.take_found()]
     return paths + [found.page.url.removeprefix(SITE) for found in crawl.take_found()], outcome

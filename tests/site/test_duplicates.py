@@ -15,7 +15,11 @@ def copy_of(url, title, *links):
         ("/a?utm_source=x&id=1&fbclid=y", "/a?id=1"),
         ("/a;jsessionid=0A1B?PHPSESSID=abc", "/a"),
         ("/a?sid=0123456789abcdef0123456789abcdef", "/a"),
-        ("/a?sid=42&session=keynote&ref=main", "/a?sid=42&session=keynote&ref=main"),
+        ("/(S(lit3py55t21z5v55vlm25s55))/a?s=0123456789abcdef0123456789abcdef", "/a"),
+        (
+            "/a?sid=42&session=keynote&sessionid=1&s=tea",
+            "/a?sid=42&session=keynote&sessionid=1&s=tea",
+        ),
     ],
 )
 def test_tracking_and_session_parameters_go(given, cleaned):
@@ -69,6 +73,17 @@ CASES = {
 def test_each_page_once(routes, expected):
     paths, _ = run({"/": page("home", *routes), **routes}.get)
     assert sorted(paths) == ["/", *expected]
+
+
+def test_a_canonical_to_the_start_page_is_believed_only_of_a_copy():
+    text = "Welcome to the manual of our product."
+    head = '<link rel=canonical href="/d/">'
+    routes = {
+        "/d/": page("home", "a", "print", text=text),
+        "/d/a": copy_of("/d/", "a"),
+        "/d/print": page("print", text=text, head=head),
+    }
+    assert run(routes.get, start="/d/")[0] == ["/d/", "/d/a"]
 
 
 def test_the_links_of_a_duplicate_are_followed():

@@ -64,12 +64,19 @@ def test_pauses_grow_while_a_server_fails_and_end_when_it_recovers():
     assert (pace.next_request_at, pace.one_at_a_time) == (100, False)
 
 
-@pytest.mark.parametrize(("status", "gives_up"), [(503, True), (500, False)])
-def test_a_dead_server_is_given_up_but_broken_pages_are_not(status, gives_up):
+def test_a_dead_server_is_given_up():
     pace = Pace()
     for now in range(20):
-        pace.failed(now, Reply("", status))
-    assert bool(pace.given_up) is gives_up
+        assert not pace.given_up
+        pace.failed(now, Reply("", 503))
+    assert "20 times in a row" in pace.given_up.message
+
+
+def test_broken_pages_do_not_end_the_crawl_of_a_healthy_server(serve, crawl):
+    server = serve(
+        {"/": page("home", *range(22), "ok"), "/ok": page("ok"), "*": Answer(status=502)}
+    )
+    assert set(crawl("site", url=server.url(), RETRY_TIMES=0).by_path) == {"/", "/ok"}
 
 
 def test_retry_after_as_a_date_goes_by_the_servers_clock():

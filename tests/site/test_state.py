@@ -98,6 +98,12 @@ def test_a_copy_does_not_take_the_place_of_a_reported_page(server, night):
     }
 
 
+def test_a_page_that_became_a_copy_is_gone_when_a_second_crawl_agrees(server, night):
+    server.routes["/d/deep"] = server.routes["/a"]
+    assert night(emit="changed").items == []
+    assert changes(night(emit="changed")) == {"/d/deep": "gone"}
+
+
 def test_narrower_settings_make_nothing_gone(server, night):
     for narrower in (
         {"depth": 1},
@@ -109,7 +115,7 @@ def test_narrower_settings_make_nothing_gone(server, night):
         assert night(emit="changed", **narrower).items == []
 
 
-def test_outages_make_nothing_gone(server, night):
+def test_outages_make_nothing_gone(serve, server, night):
     healthy = dict(server.routes)
     server.routes["/b"] = Answer(status=503)
     assert changes(night()) == dict.fromkeys(healthy, "unchanged")
@@ -120,8 +126,10 @@ def test_outages_make_nothing_gone(server, night):
     for outage in outages:
         server.routes = healthy | outage
         assert night(emit="changed").items == []
-    server.routes = {"*": page("Closed for repairs")}
-    assert changes(night(emit="changed")) == {"/": "changed"}
+    server.routes = healthy | {"/": redirect(serve({"/login": page("login")}).url("/login"), 302)}
+    assert "out of the scope" in night(emit="changed", expect=1).stderr
+    server.routes = {"*": page("Closed for repairs", "/status"), "/status": page("status")}
+    assert changes(night(emit="changed")) == {"/": "changed", "/status": "new"}
 
 
 def test_other_extraction_settings_void_the_stored_text(server, night):

@@ -64,7 +64,29 @@ def counters(path):
     )
 
 
+def filters_as_folders(path):
+    words = ("red", "big", "wool", "new", "sale", "kids", "warm", "long")
+    return page(path, *(f"{word}/" for word in words if word not in path))
+
+
+def unknown_session(path):
+    tokens = random.Random(path)
+    return page(path[:3], *(f"/p{n}?k={tokens.getrandbits(128):032x}" for n in range(5)))
+
+
+def rates(path):
+    day = date.fromisoformat(path[-10:])
+    figures = random.Random(path)
+    return page(
+        day,
+        min(day + timedelta(1), date(2025, 2, 3)),
+        text=f"USD {figures.uniform(99, 160):.2f}, EUR {figures.uniform(160, 900):.2f}",
+    )
+
+
 TRAPS = {
+    "filters as folders": ("/shop/", filters_as_folders, traps.PARAMETERS, 600),
+    "a session by another name": ("/p0", unknown_session, traps.PARAMETERS, 200),
     "one folder again and again": (
         "/t/",
         lambda path: page("same", "loop/"),
@@ -150,6 +172,7 @@ def forum(path):
 
 
 HONEST = {
+    "daily figures": ("/rates/2024-01-01", rates, 400),
     "bare pagination": ("/l?page=1", pagination(2000, entries=False), 2000),
     "pagination with entries": ("/l?page=1", pagination(3000, entries=True), 6000),
     "a flat site": (

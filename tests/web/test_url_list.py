@@ -13,7 +13,7 @@ A, B = "https://a.test/x,y?p=1,2", "http://b.test/"
         f"\ufeff# 一覧\r\n\r\n  {A}  # 日記\r\n{B}\r\n\x1a".encode(),
         f"# 一覧\r{A}\u3000日記\r{B}".encode("cp932"),
         f"{A}\tdiary\nnews\t{B}\n".encode("utf-16"),
-        f'My sites,\n,\nname,URL\ndiary,"{A}"\nnews,{B}\n,\n'.encode(),
+        f'My sites,\n,\nname,URL\n"my\ndiary","{A}"\nnews,{B}\n,\n'.encode(),
         f'"{A}";"diary"\nnews;{B}\n'.encode(),
         f"- {A.removeprefix('https://')}\n- <{B}>,\n".encode(),
     ],
