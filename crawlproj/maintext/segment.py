@@ -1,0 +1,226 @@
+"""Cuts a page's tree into blocks of text, in one walk."""
+
+import re
+from dataclasses import dataclass, field
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+_TEXT, _INLINE, _BOX, _LINK, _STRONG, _PRE, _BREAK, _IMAGE, _CONTROL, _SKIP = range(10)
+_TAGS_BY_KIND = {
+    _TEXT: "-text",
+    _BOX: """address article aside blockquote body caption center dd details dialog dir div dl dt
+        fieldset figcaption figure footer form h1 h2 h3 h4 h5 h6 header hgroup hr legend li main
+        menu nav noscript ol p search section summary table tbody td tfoot th thead tr ul""",
+    _LINK: "a button label",
+    _STRONG: "b strong",
+    _PRE: "listing plaintext pre xmp",
+    _BREAK: "br",
+    _IMAGE: "img",
+    _CONTROL: "input select textarea",
+    _SKIP: """-comment annotation annotation-xml audio canvas datalist embed head iframe link meta
+        noembed noframes object rp rt rtc script source style svg template title video""",
+}
+_KINDS: dict[str | None, int] = {
+    tag: kind for kind, tags in _TAGS_BY_KIND.items() for tag in tags.split()
+}
+# What documentation generators hang on a heading as its link to itself.
+_PERMALINK_SIGNS = frozenset("¶#§🔗\u200b\uf0c1")
+
+# Hangul is left out: Korean puts blanks between words.
+_UNSPACED = "\u3001-\u30ff\u3400-\u9fff\uf900-\ufaff\uff01-\uff9f\U00020000-\U000323af"
+_WRAPPED_LINE = re.compile(rf"(?<=[{_UNSPACED}])[ \t]*+\n[ \t\n]*+(?=[{_UNSPACED}])")
+_HAS_UNSPACED = re.compile(f"[{_UNSPACED}]")
+_INVISIBLE = re.compile("[\xad\u200b\ufeff]")
+
+
+@dataclass(slots=True)
+class Block:
+    text: str
+    # The nearest block-level ancestor.
+    element: LexborNode
+    # Text nodes and <br> elements.
+    nodes: list[LexborNode]
+    preformatted: bool
+    # The place of `element` in `Outline.boxes`.
+    box: int = 0
+    # Shares of the text that are in links or buttons, and in bold.
+    linked: float = 0.0
+    strong: float = 0.0
+    # Counted from the end of the block before.
+    links: int = 0
+    images: int = 0
+    controls: int = 0
+
+
+@dataclass(slots=True)
+class Box:
+    """A block-level element that holds `blocks[start:stop]`."""
+
+    element: LexborNode
+    tag: str
+    parent: int
+    start: int
+    stop: int = 0
+
+
+@dataclass
+class Outline:
+    blocks: list[Block] = field(default_factory=list)
+    # In document order. The first is the body, which is its own parent.
+    boxes: list[Box] = field(default_factory=list)
+
+
+def segment(tree: LexborHTMLParser) -> list[Block]:
+    """The page's text in document order.
+
+    Text that is hidden or in <noscript> is included: tabs, folded answers and whole forums live
+    there, so it is for an engine to judge.
+    """
+    return outline(tree).blocks
+
+
+def outline(tree: LexborHTMLParser) -> Outline:
+    body = tree.body
+    return Outline() if body is None else _Walk(body).run()
+
+
+def tidy(text: str) -> str:
+    """Collapses blanks. A line wrapped in the source inside Japanese or Chinese is joined."""
+    if not text.isascii():
+        text = _INVISIBLE.sub("", text)
+        if "\n" in text and _HAS_UNSPACED.search(text):
+            text = _WRAPPED_LINE.sub("", text)
+    return " ".join(text.split())
+
+
+class _Walk:
+    def __init__(self, body: LexborNode) -> None:
+        self.blocks: list[Block] = []
+        self.boxes = [Box(body, "body", 0, 0)]
+        self.box = 0
+        # The block being gathered: its finished lines, and the pieces of its last one.
+        self.nodes: list[LexborNode] = []
+        self.lines: list[str] = []
+        self.pieces: list[str] = []
+        self.length = self.linked = self.strong = 0
+        self.links = self.images = self.controls = 0
+
+    def run(self) -> Outline:  # noqa: C901 - a call for each node would double the cost
+        boxes, nodes, pieces, kind_of = self.boxes, self.nodes, self.pieces, _KINDS.get
+        above: list[tuple[LexborNode, int]] = []
+        in_link = in_strong = 0
+        node = boxes[0].element.first_child
+        while node is not None or above:
+            if node is None:
+                node, kind = above.pop()
+                if kind == _BOX:
+                    self._close()
+                elif kind == _LINK:
+                    in_link -= 1
+                elif kind == _STRONG:
+                    in_strong -= 1
+            elif (kind := kind_of(tag := node.tag, _INLINE)) == _TEXT:
+                if nodes or not node.is_empty_text_node:
+                    text = node.text_content or ""
+                    length = len(bare := text.strip())
+                    if not (in_link and bare in _PERMALINK_SIGNS):
+                        nodes.append(node)
+                        pieces.append(text)
+                        self.length += length
+                        if in_link:
+                            self.linked += length
+                        if in_strong:
+                            self.strong += length
+            elif kind <= _STRONG:
+                if kind == _BOX:
+                    if nodes:
+                        self._cut()
+                    boxes.append(Box(node, tag or "", self.box, len(self.blocks)))
+                    self.box = len(boxes) - 1
+                elif kind == _LINK:
+                    in_link += 1
+                    self.links += 1
+                elif kind == _STRONG:
+                    in_strong += 1
+                above.append((node, kind))
+                node = node.first_child
+                continue
+            elif kind != _SKIP:
+                self._leaf(node, kind)
+            node = node.next
+        self._close()
+        return Outline(self.blocks, boxes)
+
+    def _leaf(self, node: LexborNode, kind: int) -> None:
+        if kind == _IMAGE:
+            self.images += 1
+        elif kind == _CONTROL:
+            self.controls += 1
+        elif kind == _PRE:
+            self._cut()
+            text, nodes = _preformatted(node)
+            if text:
+                start = len(self.blocks)
+                self.blocks.append(Block(text, node, nodes, True, len(self.boxes)))
+                self.boxes.append(Box(node, "pre", self.box, start, start + 1))
+        elif line := tidy("".join(self.pieces)):
+            self.lines.append(line)
+            self.nodes.append(node)
+            self.pieces.clear()
+        else:
+            # The second <br> in a row ends a paragraph.
+            self._cut()
+
+    def _close(self) -> None:
+        if self.nodes:
+            self._cut()
+        box = self.boxes[self.box]
+        box.stop = len(self.blocks)
+        self.box = box.parent
+        if box.start == box.stop:
+            self.boxes.pop()
+
+    def _cut(self) -> None:
+        text = tidy("".join(self.pieces))
+        if self.lines:
+            if text:
+                self.lines.append(text)
+            else:
+                while self.nodes.pop().is_text_node:
+                    pass
+            text = "\n".join(self.lines)
+            self.lines.clear()
+        if text:
+            element = self.boxes[self.box].element
+            linked, strong = self.linked / self.length, self.strong / self.length
+            counts = linked, strong, self.links, self.images, self.controls
+            self.blocks.append(Block(text, element, self.nodes[:], False, self.box, *counts))
+            self.links = self.images = self.controls = 0
+        self.length = self.linked = self.strong = 0
+        self.nodes.clear()
+        self.pieces.clear()
+
+
+def _preformatted(pre: LexborNode) -> tuple[str, list[LexborNode]]:
+    pieces: list[str] = []
+    nodes: list[LexborNode] = []
+    above: list[LexborNode] = []
+    node = pre.first_child
+    while node is not None or above:
+        is_leaving = node is None
+        if node is None:
+            node = above.pop()
+        kind = _KINDS.get(node.tag, _INLINE)
+        if kind in (_TEXT, _BREAK):
+            nodes.append(node)
+            pieces.append("\n" if kind == _BREAK else node.text_content or "")
+        elif kind in (_BOX, _PRE) and node.tag != "td" and pieces and pieces[-1][-1:] != "\n":
+            # Highlighters make each line a <div> or a table row.
+            pieces.append("\n")
+        if not is_leaving and kind != _TEXT and kind <= _PRE and node.tag != "button":
+            above.append(node)
+            node = node.first_child
+        else:
+            node = node.next
+    lines = "".join(pieces).replace("\xa0", " ").split("\n")
+    return "\n".join(line.rstrip() for line in lines).strip("\n"), nodes
