@@ -49,9 +49,13 @@ class Cost(NamedTuple):
 
 
 def manual(name: str) -> Path:
-    """One of Debian's documentation packages, downloaded and unpacked on first use."""
     package, folder = MANUALS[name]
-    root = SITES / "usr/share/doc" / folder
+    return unpacked(package, f"doc/{folder}")
+
+
+def unpacked(package: str, folder: str) -> Path:
+    """A folder that a Debian package puts in /usr/share, downloaded and unpacked on first use."""
+    root = SITES / "usr/share" / folder
     if not root.exists():
         SITES.mkdir(parents=True, exist_ok=True)
         subprocess.run(["apt-get", "download", package], cwd=SITES, check=True)
