@@ -1,0 +1,77 @@
+"""What an element's tag, class and id say of its purpose."""
+
+import numpy as np
+
+from crawlproj.maintext.blocks.arrays import Flags
+from crawlproj.maintext.blocks.words import Strings, Words
+from crawlproj.maintext.segment import Box
+
+# Tags are written with an x before them, to tell <header> from class="header".
+_WORDS_BY_HINT = {
+    "nav_tag": "xnav xmenu",
+    "aside_tag": "xaside",
+    "footer_tag": "xfooter contentinfo",
+    "header_tag": "xheader",
+    "main_tag": "xmain",
+    "article_tag": "xarticle",
+    "section_tag": "xsection",
+    "form_tag": "xform xfieldset",
+    "figure_tag": "xfigure",
+    "list_tag": "xul xol xdl",
+    "table_tag": "xtable",
+    "quote_tag": "xblockquote",
+    "noscript_tag": "xnoscript",
+    "hidden": "xhidden",
+    "menu": """nav navi navbar navigation navheader navfooter menu submenu breadcrumb breadcrumbs
+        pagination pager topicpath""",
+    "side": "sidebar side aside rail complementary sphinxsidebar",
+    "footer": "footer foot copyright colophon",
+    "header": "header masthead topbar banner",
+    "advert": "ad ads adv advert adverts advertisement advertising sponsor sponsored adsbygoogle",
+    "promotion": "promo newsletter subscribe subscription signup cta donate login paywall",
+    "overlay": "xdialog dialog modal popup cookie cookies consent gdpr drawer overlay dropdown",
+    "comments": "comment comments disqus respond commentlist kommentare",
+    "related": "related recommended recommendations popular trending recent latest similar more",
+    "share": "share sharing social sharedaddy follow",
+    "byline": "byline author date dateline meta timestamp published time bio posted",
+    "caption": "xfigcaption caption credit credits",
+    "tags": "tags tag categories toc",
+    "content": "content main entry article story post body text prose richtext markdown honbun",
+    "card": "card teaser item tile grid carousel slide",
+    "product": "product price description specs details",
+    "review": "review reviews testimonial testimonials rating",
+    "answer": "faq accordion answer question message reply",
+    "lead": "excerpt summary lead intro standfirst subtitle dek",
+}
+HINTS = {name: row for row, name in enumerate(_WORDS_BY_HINT)}
+
+_known = Strings(list(_WORDS_BY_HINT.values())).words()
+_order = np.argsort(_known.hashes)
+_HASHES, _ROWS = _known.hashes[_order], _known.owners[_order]
+_LONGEST_NAME = 200
+
+
+def describe(box: Box) -> tuple[str, str]:
+    """Words for the box's kind, which its repeats share, and for this one box."""
+    attributes = box.element.attributes
+    if not attributes:
+        return "x" + box.tag, ""
+    get = attributes.get
+    kind = f"x{box.tag} {get('class') or ''}"[:_LONGEST_NAME]
+    if len(attributes) == 1 and "class" in attributes:
+        return kind, ""
+    if "hidden" in attributes or "display:none" in (get("style") or "").replace(" ", ""):
+        kind += " xhidden"
+    # The id of a section or heading is made from its title, and says nothing of the layout.
+    is_titled = box.tag in ("h2", "h3", "h4", "dt") or get("class") == "section"
+    name = "" if is_titled else get("id") or ""
+    return kind, f" {name} {get('role') or ''} {get('itemprop') or ''}"[:_LONGEST_NAME]
+
+
+def hints_of(names: Words, boxes: int) -> Flags:
+    """A row for each hint, a column for each box."""
+    places = np.searchsorted(_HASHES, names.hashes) % len(_HASHES)
+    found = _HASHES[places] == names.hashes
+    flags = np.zeros((len(HINTS), boxes), bool)
+    flags[_ROWS[places[found]], names.owners[found]] = True
+    return flags

@@ -1,0 +1,46 @@
+"""The trained model: how likely each block is to be main text."""
+
+from functools import cache
+from importlib.resources import files
+from io import BytesIO
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from crawlproj.maintext.blocks.arrays import Floats
+from crawlproj.maintext.blocks.context import score_features, vocabulary_features
+from crawlproj.maintext.blocks.features import features
+from crawlproj.maintext.blocks.forest import Forest
+from crawlproj.maintext.blocks.page import Page
+
+
+class Scorer(NamedTuple):
+    word_weights: Floats
+    name_weights: Floats
+    first: Forest
+    # Sees what the first made of each block's neighbours and containers.
+    second: Forest
+
+    def scores(self, page: Page) -> Floats:
+        vocabulary = vocabulary_features(page, self.word_weights, self.name_weights)
+        rows = np.vstack([features(page), vocabulary])
+        context = score_features(page, self.first.predict(rows))
+        return self.second.predict(np.vstack([rows, context]))
+
+    def save(self, path: Path) -> None:
+        arrays = [self.word_weights, self.name_weights, *self.first, *self.second]
+        np.savez_compressed(path, *arrays, allow_pickle=False)
+
+    @classmethod
+    def from_bytes(cls, data: bytes) -> "Scorer":
+        with np.load(BytesIO(data), allow_pickle=False) as archive:
+            words, names, *forests = (archive[name] for name in archive.files)
+        half = len(Forest._fields)
+        return cls(words, names, Forest(*forests[:half]), Forest(*forests[half:]))
+
+
+@cache
+def shipped(focus: str) -> Scorer:
+    resource = files("crawlproj.maintext.blocks") / "model" / f"{focus}.npz"
+    return Scorer.from_bytes(resource.read_bytes())

@@ -1,0 +1,1 @@
+"""Trains and measures the model of the `blocks` engine. Not part of the installed package."""

@@ -1,0 +1,122 @@
+"""Labelled pages in the form that the model learns from."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import compress
+from pathlib import Path
+from zlib import crc32
+
+import numpy as np
+from selectolax.lexbor import LexborHTMLParser
+
+from crawlproj.maintext.blocks.arrays import Floats
+from crawlproj.maintext.blocks.choice import around_body
+from crawlproj.maintext.blocks.features import features
+from crawlproj.maintext.blocks.page import Page, title_of
+from crawlproj.maintext.segment import Outline, outline
+from training.data import SETS, Record, peer_text, read
+from training.labels import align, holding
+from training.peers import PEERS
+
+_SEMANTIC_TAGS = set("article aside figure footer header main nav section".split())
+# What a page counts for, beside a fully labelled one of the kind that the focus is for.
+_WEIGHTS = {
+    "page": {"article": 1, "other": 1.3, "snippets": 0.4, "chinese": 1},
+    "article": {"article": 1, "other": 0.1, "snippets": 1, "chinese": 2},
+}
+_BARE_WEIGHT = 0.5
+_PASSAGE_WEIGHT = 0.06
+_DISPUTED_WEIGHT = 0.3
+
+
+@dataclass
+class Example:
+    set: str
+    record: Record
+    texts: list[str]
+    page: Page
+    features: Floats
+    targets: Floats
+    weights: Floats
+    # A copy without classes, ids or semantic tags, as old sites are written.
+    is_bare: bool
+
+    def fold(self, folds: int, salt: str = "") -> int:
+        return crc32((salt + self.record["site"]).encode()) // 7 % folds
+
+    def lesson(self, focus: str) -> tuple[Floats, Floats]:
+        """Targets and weights."""
+        kind = self.set
+        if kind == "wcxb":
+            kind = "article" if self.record["type"] == "article" else "other"
+        weights = self.weights * _WEIGHTS[focus][kind] * (_BARE_WEIGHT if self.is_bare else 1)
+        return (self.targets if focus == "page" else self.body_targets), weights
+
+    def __post_init__(self) -> None:
+        self.body_targets = self.targets * ~around_body(self.page)
+
+    def body_label(self) -> Record:
+        """The label without the lines that are a headline, a byline or a caption."""
+        dropped = {text.strip() for text in compress(self.texts, around_body(self.page))}
+        lines = self.record["text"].splitlines()
+        return self.record | {"text": "\n".join(x for x in lines if x.strip() not in dropped)}
+
+
+def load(folder: Path) -> list[Example]:
+    return [
+        example
+        for name in SETS
+        for record in read(folder / f"{name}.jsonl.xz")
+        for example in _examples(name, record)
+    ]
+
+
+def _examples(name: str, record: Record) -> Iterator[Example]:
+    tree = LexborHTMLParser(record["html"])
+    found = outline(tree)
+    if not found.blocks:
+        return
+    texts = [block.text for block in found.blocks]
+    page = Page(found, title_of(tree))
+    targets, weights = (_sparse if "with" in record else _full)(record, texts, page)
+    example = Example(name, record, texts, page, features(page), targets, weights, False)
+    yield example
+    if name == "chinese" or crc32(record["id"].encode()) % 4 == 0:
+        _strip(found)
+        bare = Page(found, title_of(tree))
+        copy = Example(name, record, texts, bare, features(bare), targets, weights, True)
+        copy.body_targets = example.body_targets
+        yield copy
+
+
+def _full(record: Record, texts: list[str], page: Page) -> tuple[Floats, Floats]:
+    targets = align(texts, record["text"])
+    # A label that is mostly absent from the page, as when scripts fetch the text, teaches less.
+    present = (targets * [len(text) for text in texts]).sum() / max(len(record["text"]), 1)
+    return targets, _shares(page, targets) * min(1.3 * present, 1)
+
+
+def _sparse(record: Record, texts: list[str], page: Page) -> tuple[Floats, Floats]:
+    """The labelled passages, and between them the verdict of the peers."""
+    targets = np.mean([align(texts, peer_text(peer, record["html"])) for peer in PEERS], axis=0)
+    wanted, unwanted = holding(texts, record["with"]), holding(texts, record["without"])
+    mistakes = (targets[wanted] < 0.25).sum() + (targets[unwanted] > 0.75).sum()
+    targets[wanted], targets[unwanted] = 1, 0
+    weights = _shares(page, targets) * np.where(abs(targets - 0.5) < 0.25, _DISPUTED_WEIGHT, 1)
+    weights /= (1 + mistakes) ** 2
+    weights[wanted + unwanted] += _PASSAGE_WEIGHT
+    return targets, weights
+
+
+def _shares(page: Page, targets: Floats) -> Floats:
+    """What a mistake on each block would cost this page's F1, so that every page counts alike."""
+    length = page.length + 10
+    return np.minimum(length / max((length * targets).sum(), 500), 0.3)
+
+
+def _strip(found: Outline) -> None:
+    for box in found.boxes:
+        if box.tag in _SEMANTIC_TAGS:
+            box.tag = "div"
+        for name in {"class", "id", "role", "itemprop"} & set(box.element.attributes):
+            del box.element.attrs[name]
