@@ -1,36 +1,21 @@
-"""HTML as plain text, with its paragraphs apart."""
+"""Blocks as plain text."""
 
-import re
-
-from selectolax.lexbor import LexborHTMLParser, LexborNode
-
-_UNSEEN = frozenset({"script", "style", "template", "noscript", "rt", "rp", "svg", "select"})
-_BLOCKS = frozenset(
-    """address article aside blockquote caption center dd div dl dt figcaption figure footer form
-    h1 h2 h3 h4 h5 h6 header hr li main nav ol p section table tr ul""".split()
-)
-_BLANKS = re.compile(r"[ \t\r\n\f]+")
-_WIDE = "\u3000-\u30ff\u3400-\u9fff\uff00-\uffef"
-# A line break in the source of a Japanese sentence is no blank.
-_WRAPPED = re.compile(rf"(?<=[{_WIDE}])[ \t\r]*\n\s*(?=[{_WIDE}])")
+from crawlproj.maintext.layout import Table, are_neighbours_in_list, lay_out
+from crawlproj.maintext.places import Places
+from crawlproj.maintext.segment import Block
 
 
-def plain_text(page: LexborHTMLParser) -> str:
-    paragraphs: list[str] = []
-    lines: list[list[str]] = [[]]
-    stack: list[LexborNode | None] = [None, page.body]
-    while stack:
-        node = stack.pop()
-        if node is None or node.tag == "pre":
-            tidy = (_BLANKS.sub(" ", _WRAPPED.sub("", "".join(line))).strip() for line in lines)
-            paragraphs += ["\n".join(filter(None, tidy)), node.text().strip("\n") if node else ""]
-            lines = [[]]
-        elif node.is_text_node:
-            lines[-1].append(node.text_content or "")
-        elif node.tag == "br":
-            lines.append([])
-        elif node.tag not in _UNSEEN:
-            children = reversed(list(node.iter(include_text=True)))
-            stack += [None, *children, None] if node.tag in _BLOCKS else children
-            lines[-1].append(" " if node.tag in ("td", "th") else "")
-    return "\n\n".join(each for each in paragraphs if each.strip())
+def plain_text(blocks: list[Block]) -> str:
+    """Paragraphs are parted by an empty line, and the cells of a row by tabs."""
+    parts = []
+    before = None
+    for part in lay_out(blocks, Places()):
+        parts.append("\n" if are_neighbours_in_list(before, part.place) else "\n\n")
+        parts.append(_table(part) if isinstance(part, Table) else part.block.text)
+        before = part.place
+    return "".join(parts[1:])
+
+
+def _table(table: Table) -> str:
+    rows = ([" ".join(block.text for block in cell) for cell in row] for row in table.rows)
+    return "\n".join("\t".join(row).replace("\n", " ").rstrip("\t") for row in rows)

@@ -25,7 +25,7 @@ def describe_options(groups: Iterable[type[Options]]) -> str:
 def markdown_rows(group: type[Options]) -> list[str]:
     rows = []
     for setting, declared in group.declared().items():
-        default = _shown(declared.default)
+        default = _shown(declared.default).replace("|", "\\|")
         rows.append(f"| `{setting}` | {default and f'`{default}`'} | {declared.metadata['help']} |")
     return rows
 

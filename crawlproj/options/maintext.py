@@ -1,6 +1,17 @@
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from typing import Any
 
+from crawlproj.errors import InputError
+from crawlproj.maintext import ENGINES, FOCUSES, FORMATS
+from crawlproj.maintext.extractcontent import Parameters
 from crawlproj.options import Options, option, values
+
+_DEFAULTS = Parameters()
+
+
+def _pattern_source(value: Any) -> str:
+    return values.pattern(value).source
 
 
 @dataclass(frozen=True)
@@ -8,7 +19,56 @@ class MaintextOptions(Options):
     prefix = "MAINTEXT"
 
     engine: str = option(
-        values.one_of("readability", "none"),
-        "readability",
-        "`readability`, or `none` to follow links only.",
+        values.one_of(*ENGINES, "none"),
+        "blocks",
+        "`blocks`, `readability`, `extractcontent`, or `none` to follow links only.",
     )
+    focus: str = option(
+        values.one_of(*FOCUSES),
+        "page",
+        "`page` (whatever the page is for), or `article` (its body: no headline, byline, "
+        "captions or comments).",
+    )
+    format: str = option(values.one_of(*FORMATS), "text", "`text` or `markdown`.")
+
+
+@dataclass(frozen=True)
+class ExtractContentOptions(Options):
+    prefix = "EXTRACTCONTENT"
+
+    threshold: float = option(
+        values.number(0), _DEFAULTS.threshold, "The score that a block must exceed."
+    )
+    min_length: int = option(
+        values.at_least(0),
+        _DEFAULTS.min_length,
+        "The least unlinked text of a scored block, in UTF-8 bytes.",
+    )
+    decay_factor: float = option(
+        values.number(0, 1), _DEFAULTS.decay_factor, "The discount for each block already scored."
+    )
+    continuous_factor: float = option(
+        values.number(1),
+        _DEFAULTS.continuous_factor,
+        "How fast a gap weakens the tie to the open cluster.",
+    )
+    punctuation_weight: float = option(
+        values.number(0), _DEFAULTS.punctuation_weight, "Points for each punctuation mark."
+    )
+    punctuations: str = option(
+        _pattern_source, _DEFAULTS.punctuations, "A regular expression for those marks."
+    )
+    waste_expressions: str = option(
+        _pattern_source, _DEFAULTS.waste_expressions, "A regular expression for signs of a footer."
+    )
+
+
+def extraction_arguments(settings: Mapping[Any, Any]) -> dict[str, Any]:
+    """The keyword arguments of `maintext.extract` that the settings stand for."""
+    options = MaintextOptions.read(settings)
+    parameters = Parameters(**asdict(ExtractContentOptions.read(settings)))
+    if options.engine == "extractcontent":
+        return asdict(options) | {"parameters": parameters}
+    if parameters != _DEFAULTS:
+        raise InputError("the EXTRACTCONTENT_* options need -a engine=extractcontent")
+    return asdict(options)

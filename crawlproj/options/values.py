@@ -1,9 +1,11 @@
 """Parsers for option values: strings from a command line, or Python values from a module."""
 
 import json
+import math
 import re
 import unicodedata
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 from zoneinfo import ZoneInfo, available_timezones
@@ -36,6 +38,17 @@ def at_least(minimum: int) -> Callable[[Any], int]:
         if not digits.isdecimal() or int(digits) < minimum:
             raise ValueError(f"{value!r} is not a whole number of {minimum} or more")
         return int(digits)
+
+    return parse
+
+
+def number(lowest: float, highest: float = math.inf) -> Callable[[Any], float]:
+    def parse(value: Any) -> float:
+        with suppress(ValueError):
+            if math.isfinite(found := float(_word(value))) and lowest <= found <= highest:
+                return found
+        upper = "up" if highest == math.inf else f"to {highest}"
+        raise ValueError(f"{value!r} is not a number from {lowest} {upper}")
 
     return parse
 

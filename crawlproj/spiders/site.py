@@ -14,7 +14,7 @@ from crawlproj.items import PageItem
 from crawlproj.middlewares.credentials import take_secret_headers
 from crawlproj.middlewares.offline import turn
 from crawlproj.middlewares.robots import robots_of
-from crawlproj.options.maintext import MaintextOptions
+from crawlproj.options.maintext import ExtractContentOptions, MaintextOptions, extraction_arguments
 from crawlproj.options.site import SiteOptions
 from crawlproj.site.crawl import Crawl
 from crawlproj.site.duplicates import Found
@@ -40,7 +40,7 @@ class SiteSpider(ProjectSpider):
     """Crawls a site and yields each page once, with its main text."""
 
     name = "site"
-    option_groups = (SiteOptions, MaintextOptions)
+    option_groups = (SiteOptions, MaintextOptions, ExtractContentOptions)
     item_class = PageItem
     repeatable_arguments = ("url",)
     pipelines: ClassVar = {
@@ -53,7 +53,7 @@ class SiteSpider(ProjectSpider):
         listed = read_url_list(options.url_file) if options.url_file else []
         urls = [*options.url, *(each.url for each in listed)]
         self.logins = Logins(urls, take_secret_headers(self.settings) | dict(options.headers))
-        extraction = f"{__version__} {MaintextOptions.read(self.settings)}"
+        extraction = f"{__version__} {extraction_arguments(self.settings)}"
         if options.state:
             refuse_as_feed(options.state, self.settings)
         memory = Memory(options.state, extraction) if options.state else None

@@ -1,0 +1,96 @@
+"""One page's way through parser, engine and renderer."""
+
+import re
+from dataclasses import dataclass
+from html import unescape
+
+from selectolax.lexbor import LexborHTMLParser
+
+from crawlproj.maintext import Extract, extractcontent
+from crawlproj.maintext.markdown import escape, markdown
+from crawlproj.maintext.metadata import read_metadata
+from crawlproj.maintext.parse import TooCostlyError, parse
+from crawlproj.maintext.places import Places
+from crawlproj.maintext.render import plain_text
+from crawlproj.maintext.segment import Block, segment, tidy
+from crawlproj.web.urls import MalformedUrlError, resolve
+from crawlproj.web.visible import text_pieces
+
+# readability-lxml needs about a second for this many tags, and more than twice that for double.
+_MOST_TAGS_FOR_READABILITY = 30_000
+_SHORT_PAGE = 400
+_HEAD_LENGTH = 10_000
+_CONTROLS = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f\ufffd]")
+_INLINE_TAG = re.compile(r"</?(?:a|b|code|em|font|i|small|span|strong|su[bp])(?:\s[^<>]*+)?>", re.I)
+
+
+@dataclass
+class Extraction:
+    html: str
+    url: str
+    engine: str
+    focus: str
+    format: str
+    parameters: extractcontent.Parameters | None
+
+    def run(self) -> Extract:
+        start = self.html[:2000]
+        if len(_CONTROLS.findall(start)) > max(len(start) // 4, 8):
+            return Extract(problem="not text")
+        try:
+            tree = parse(self.html)
+            text = self._render(self._main_blocks(tree), tree)
+        except TooCostlyError as error:
+            metadata = read_metadata(LexborHTMLParser(self.html[:_HEAD_LENGTH]))
+            return Extract(
+                self._all_text(), **metadata._asdict(), problem=f"all text kept ({error})"
+            )
+        return Extract(text, **read_metadata(tree)._asdict())
+
+    def _main_blocks(self, tree: LexborHTMLParser) -> list[Block]:
+        if self.engine == "extractcontent":
+            parameters = self.parameters or extractcontent.Parameters()
+            found = self._blocks_of(extractcontent.main_html(self.html, parameters))
+            return found or _if_short(segment(tree))
+        if self.engine == "blocks":
+            from crawlproj.maintext import blocks
+
+            if found := blocks.select(tree, self.url, self.focus):
+                return found
+        everything = segment(tree)
+        return everything and (self._by_readability() or everything)
+
+    def _by_readability(self) -> list[Block]:
+        from crawlproj.maintext import readability
+
+        if self.html.count("<") > _MOST_TAGS_FOR_READABILITY:
+            raise TooCostlyError(f"more than {_MOST_TAGS_FOR_READABILITY:,} tags for readability")
+        return self._blocks_of(readability.main_html(self.html))
+
+    def _blocks_of(self, main_html: str) -> list[Block]:
+        found = segment(parse(main_html))
+        if self.focus == "page":
+            return found
+        places = Places()
+        placed = ((block, places.of(block.element)) for block in found)
+        return [block for block, place in placed if place.heading != 1 and not place.in_caption]
+
+    def _render(self, blocks: list[Block], tree: LexborHTMLParser) -> str:
+        if self.format == "text":
+            return plain_text(blocks)
+        base = tree.css_first("base[href]")
+        try:
+            href = base and base.attrs.get("href")
+            return markdown(blocks, resolve(self.url or href, href) if href else self.url)
+        except MalformedUrlError:
+            return markdown(blocks, self.url)
+
+    def _all_text(self) -> str:
+        pieces = (tidy(unescape(piece)) for piece in text_pieces(_INLINE_TAG.sub("", self.html)))
+        return "\n\n".join(
+            piece if self.format == "text" else escape(piece) for piece in pieces if piece
+        )
+
+
+def _if_short(blocks: list[Block]) -> list[Block]:
+    return blocks if sum(len(block.text) for block in blocks) <= _SHORT_PAGE else []

@@ -1,0 +1,86 @@
+"""Groups blocks into what a reader sees: paragraphs, and tables of data."""
+
+from collections.abc import Iterator
+from itertools import groupby
+from typing import NamedTuple
+
+from selectolax.lexbor import LexborNode
+
+from crawlproj.maintext.places import Place, Places
+from crawlproj.maintext.segment import Block
+
+# Past these a cell is a column of the page's layout, unless the table has header cells.
+_LONGEST_CELL = 400
+_MOST_BLOCKS_IN_CELL = 3
+_WIDEST_SPAN = 20
+
+
+class Paragraph(NamedTuple):
+    block: Block
+    place: Place
+
+
+Cell = list[Block]
+
+
+class Table(NamedTuple):
+    rows: list[list[Cell]]
+    place: Place
+
+
+def lay_out(blocks: list[Block], places: Places) -> Iterator[Paragraph | Table]:
+    paragraphs = (Paragraph(block, places.of(block.element)) for block in blocks)
+    for table_id, group in groupby(paragraphs, _table_id):
+        run = list(group)
+        rows = _data_rows(run) if table_id else None
+        yield from [Table(rows, places.of(run[0].place.table))] if rows else run
+
+
+def _table_id(paragraph: Paragraph) -> int | None:
+    place = paragraph.place
+    return place.table.mem_id if place.table is not None and place.cell is not None else None
+
+
+def _data_rows(run: list[Paragraph]) -> list[list[Cell]] | None:
+    cells: dict[int, Cell] = {}
+    rows: dict[int, LexborNode] = {}
+    has_header = False
+    for block, place in run:
+        if (
+            block.preformatted
+            or place.heading
+            or place.cell is None
+            or (row := place.cell.parent) is None
+        ):
+            return None
+        cells.setdefault(place.cell.mem_id, []).append(block)
+        rows[row.mem_id] = row
+        has_header |= place.cell.tag == "th"
+    if len(cells) == len(rows) or not (has_header or all(map(_is_small, cells.values()))):
+        return None
+    return [list(_cells_of(row, cells)) for row in rows.values()]
+
+
+def _is_small(cell: Cell) -> bool:
+    return (
+        len(cell) <= _MOST_BLOCKS_IN_CELL and sum(len(each.text) for each in cell) <= _LONGEST_CELL
+    )
+
+
+def _cells_of(row: LexborNode, cells: dict[int, Cell]) -> Iterator[Cell]:
+    """Empty and spanned cells too, so that the others stay in their columns."""
+    for element in row.iter():
+        if element.tag in ("td", "th"):
+            yield cells.get(element.mem_id, [])
+            span = (element.attrs.get("colspan") or "")[:3]
+            yield from (
+                [] for _ in range(1, min(int(span), _WIDEST_SPAN) if span.isdecimal() else 1)
+            )
+
+
+def are_neighbours_in_list(before: Place | None, place: Place) -> bool:
+    """Two items of a list are parted by a line break alone."""
+    if before is None or not before.nesting or not place.nesting:
+        return False
+    last, this = before.nesting[-1], place.nesting[-1]
+    return last is not None and this is not None and this not in before.nesting
