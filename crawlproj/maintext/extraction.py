@@ -20,7 +20,8 @@ from crawlproj.web.visible import text_pieces
 _MOST_TAGS_FOR_READABILITY = 30_000
 _SHORT_PAGE = 400
 _HEAD_LENGTH = 10_000
-_CONTROLS = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f\ufffd]")
+_CONTROLS = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
+_TERMINAL_CODES = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f]")
 _INLINE_TAG = re.compile(r"</?(?:a|b|code|em|font|i|small|span|strong|su[bp])(?:\s[^<>]*+)?>", re.I)
 
 
@@ -34,8 +35,7 @@ class Extraction:
     parameters: extractcontent.Parameters | None
 
     def run(self) -> Extract:
-        start = self.html[:2000]
-        if len(_CONTROLS.findall(start)) > max(len(start) // 4, 8):
+        if _is_binary(self.html[:2000]):
             return Extract(problem="not text")
         try:
             tree = parse(self.html)
@@ -45,7 +45,7 @@ class Extraction:
             return Extract(
                 self._all_text(), **metadata._asdict(), problem=f"all text kept ({error})"
             )
-        return Extract(text, **read_metadata(tree)._asdict())
+        return Extract(_TERMINAL_CODES.sub("", text), **read_metadata(tree)._asdict())
 
     def _main_blocks(self, tree: LexborHTMLParser) -> list[Block]:
         if self.engine == "extractcontent":
@@ -90,6 +90,11 @@ class Extraction:
         return "\n\n".join(
             piece if self.format == "text" else escape(piece) for piece in pieces if piece
         )
+
+
+def _is_binary(start: str) -> bool:
+    """A tenth of random bytes are control characters, whichever way they were decoded."""
+    return len(_CONTROLS.findall(start)) > max(len(start) // 20, 8)
 
 
 def _if_short(blocks: list[Block]) -> list[Block]:

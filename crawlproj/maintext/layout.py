@@ -1,6 +1,6 @@
 """Groups blocks into what a reader sees: paragraphs, and tables of data."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import NamedTuple
 
@@ -12,7 +12,7 @@ from crawlproj.maintext.segment import Block
 # Past these a cell is a column of the page's layout, unless the table has header cells.
 _LONGEST_CELL = 400
 _MOST_BLOCKS_IN_CELL = 3
-_WIDEST_SPAN = 20
+_WIDEST_SPAN = 50
 
 
 class Paragraph(NamedTuple):
@@ -58,7 +58,7 @@ def _data_rows(run: list[Paragraph]) -> list[list[Cell]] | None:
         has_header |= place.cell.tag == "th"
     if len(cells) == len(rows) or not (has_header or all(map(_is_small, cells.values()))):
         return None
-    return [list(_cells_of(row, cells)) for row in rows.values()]
+    return list(_grid(rows.values(), cells))
 
 
 def _is_small(cell: Cell) -> bool:
@@ -67,15 +67,23 @@ def _is_small(cell: Cell) -> bool:
     )
 
 
-def _cells_of(row: LexborNode, cells: dict[int, Cell]) -> Iterator[Cell]:
-    """Empty and spanned cells too, so that the others stay in their columns."""
-    for element in row.iter():
-        if element.tag in ("td", "th"):
-            yield cells.get(element.mem_id, [])
-            span = (element.attrs.get("colspan") or "")[:3]
-            yield from (
-                [] for _ in range(1, min(int(span), _WIDEST_SPAN) if span.isdecimal() else 1)
-            )
+def _grid(rows: Iterable[LexborNode], cells: dict[int, Cell]) -> Iterator[list[Cell]]:
+    """With empty and spanned cells too, so that the others stay in their columns."""
+    last_row_covered: dict[int, int] = {}
+    for number, element in enumerate(rows):
+        row: list[Cell] = []
+        for cell in (each for each in element.iter() if each.tag in ("td", "th")):
+            while last_row_covered.get(len(row), -1) >= number:
+                row.append([])
+            for part in range(_span(cell, "colspan")):
+                last_row_covered[len(row)] = number + _span(cell, "rowspan") - 1
+                row.append([] if part else cells.get(cell.mem_id, []))
+        yield row
+
+
+def _span(cell: LexborNode, attribute: str) -> int:
+    span = (cell.attrs.get(attribute) or "")[:3]
+    return min(int(span) or 1, _WIDEST_SPAN) if span.isdecimal() else 1
 
 
 def are_neighbours_in_list(before: Place | None, place: Place) -> bool:

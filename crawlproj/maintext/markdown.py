@@ -1,6 +1,7 @@
 """Blocks as GitHub-flavoured Markdown, in which the page's own text is never markup."""
 
 import re
+from collections.abc import Iterable
 from itertools import groupby
 
 from selectolax.lexbor import LexborNode
@@ -76,14 +77,26 @@ class _Writer:
         lines = []
         for is_break, nodes in groupby(block.nodes, lambda node: node.tag == "br"):
             if not is_break:
-                runs = groupby(nodes, lambda node: self._places.of(node.parent).style)
-                marked = [(style.href, _marked(style, list(run))) for style, run in runs]
+                marked = [(style.href, _marked(style, text)) for style, text in self._runs(nodes)]
                 links = groupby(marked, lambda pair: pair[0])
                 line = "".join(
                     self._linked(href, "".join(text for _, text in run)) for href, run in links
                 )
                 lines.append(tidy(line))
         return [line for line in lines if line]
+
+    def _runs(self, nodes: Iterable[LexborNode]) -> list[tuple[Style, str]]:
+        styles, texts = [], [""]
+        for style, run in groupby(nodes, lambda node: self._places.of(node.parent).style):
+            text = "".join(node.text_content or "" for node in run)
+            # Markup between them would hide from tidy() a line wrapped inside a Japanese sentence.
+            before, after = texts[-1].rstrip(), text.lstrip()
+            gap = texts[-1][len(before) :] + text[: len(text) - len(after)]
+            if before and after and " " not in tidy(before[-1] + gap + after[0]):
+                texts[-1], text = before, after
+            styles.append(style)
+            texts.append(text)
+        return list(zip(styles, texts[1:], strict=True))
 
     def _linked(self, href: str | None, text: str) -> str:
         try:
@@ -98,8 +111,7 @@ class _Writer:
         return _wrapped(text, "[", f"]({target})")
 
 
-def _marked(style: Style, nodes: list[LexborNode]) -> str:
-    text = "".join(node.text_content or "" for node in nodes)
+def _marked(style: Style, text: str) -> str:
     if style.code:
         fence, room = _fence(text, 1), " " if "`" in text else ""
         return _wrapped(text, fence + room, room + fence)

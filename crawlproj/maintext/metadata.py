@@ -100,8 +100,15 @@ class _Page:
     def headings(self) -> list[str]:
         """The h1 elements, other than a logo that links to the home page."""
         elements = self.tree.tags("h1")[:_MOST_ELEMENTS]
-        texts = (_clean(each.text()) for each in elements if not _leads_home(each))
+        texts = (_heading_text(each) for each in elements if not _leads_home(each))
         return list(filter(None, texts))
+
+
+def _heading_text(heading: LexborNode) -> str:
+    """Without ruby readings."""
+    copy = heading.clone()
+    copy.strip_tags(["rt", "rp"], recursive=True)
+    return _clean(copy.text())
 
 
 def _ancestors(element: LexborNode) -> Iterator[LexborNode]:
@@ -137,7 +144,7 @@ def _title(page: _Page) -> str | None:
     site_names = {_clean(name).casefold() for name in names}
     own = [title for title in declared[:_MOST_ELEMENTS] if title.casefold() not in site_names]
     if not plain or plain.casefold() in site_names:
-        logos = (_clean(each.text()) for each in page.tree.tags("h1")[:_MOST_ELEMENTS])
+        logos = (_heading_text(each) for each in page.tree.tags("h1")[:_MOST_ELEMENTS])
         return _first(chain(own, [plain], page.headings(), declared, logos))
     headings = [each for each in page.headings() if each.casefold() not in site_names]
     return _first(title for title in own if not _is_template(title, plain, headings)) or plain

@@ -1,3 +1,4 @@
+import random
 import subprocess
 import sys
 import zipfile
@@ -85,6 +86,11 @@ def test_no_text_is_no_error(engine, html):
     assert extract(html, engine=engine).text == ""
 
 
+def test_binary_data_gives_no_text():
+    found = extract(random.Random(0).randbytes(5000).decode("latin-1"))
+    assert (found.text, found.problem) == ("", "not text")
+
+
 def test_an_unknown_choice_is_named():
     with pytest.raises(ValueError, match="focus 'body' is not one of page, article"):
         extract(NEWS, focus="body")
@@ -128,3 +134,7 @@ def test_extractcontent_takes_its_parameters_from_settings(serve, crawl):
         == ""
     )
     assert "engine=extractcontent" in crawl("site", url=url, threshold=5, expect=2).stderr
+
+
+def test_a_heading_gives_the_title_without_its_ruby():
+    assert extract("<h1><ruby>漢字<rt>かんじ</rt></ruby>の話</h1>").title == "漢字の話"

@@ -63,6 +63,15 @@ def test_japanese_in_a_layout_table(render):
     assert render(html) == f"日記\n\n漢字の練習をした。\n\n{story}"
 
 
+def test_markup_puts_no_blank_into_a_japanese_sentence():
+    assert as_markdown("<p>昨日\n<a href=/s>漱石</a>\nの本") == "昨日[漱石](https://a.test/s)の本"
+
+
+def test_cells_keep_their_columns_beside_spans():
+    html = "<table><tr><th rowspan=2>Plan<th colspan=2>Price<tr><th>Month<th>Year</table>"
+    assert as_text(html) == "Plan\tPrice\n\tMonth\tYear"
+
+
 @settings(derandomize=True, max_examples=400)
 @given(
     st.lists(
