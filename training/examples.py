@@ -12,19 +12,20 @@ from selectolax.lexbor import LexborHTMLParser
 from crawlproj.maintext.blocks.arrays import Floats
 from crawlproj.maintext.blocks.choice import around_body
 from crawlproj.maintext.blocks.features import features
-from crawlproj.maintext.blocks.page import Page, title_of
-from crawlproj.maintext.segment import Outline, outline
+from crawlproj.maintext.blocks.page import Page
+from crawlproj.maintext.segment import outline
+from training import variants
 from training.data import SETS, Record, peer_text, read
 from training.labels import align, holding
 from training.peers import PEERS
 
-_SEMANTIC_TAGS = set("article aside figure footer header main nav section".split())
 # What a page counts for, beside a fully labelled one of the kind that the focus is for.
 _WEIGHTS = {
-    "page": {"article": 1, "other": 1.3, "snippets": 0.4, "chinese": 1},
+    "page": {"article": 1, "other": 1.3, "snippets": 0.6, "chinese": 1},
     "article": {"article": 1, "other": 0.1, "snippets": 1, "chinese": 2},
 }
-_BARE_WEIGHT = 0.5
+_BARE_SHARE = 0.25
+_VARIANT_WEIGHT = 0.4
 _PASSAGE_WEIGHT = 0.06
 _DISPUTED_WEIGHT = 0.3
 
@@ -37,9 +38,10 @@ class Example:
     page: Page
     features: Floats
     targets: Floats
+    # For the focus `article`.
+    body_targets: Floats
     weights: Floats
-    # A copy without classes, ids or semantic tags, as old sites are written.
-    is_bare: bool
+    is_variant: bool
 
     def fold(self, folds: int, salt: str = "") -> int:
         return crc32((salt + self.record["site"]).encode()) // 7 % folds
@@ -49,11 +51,8 @@ class Example:
         kind = self.set
         if kind == "wcxb":
             kind = "article" if self.record["type"] == "article" else "other"
-        weights = self.weights * _WEIGHTS[focus][kind] * (_BARE_WEIGHT if self.is_bare else 1)
+        weights = self.weights * _WEIGHTS[focus][kind] * (_VARIANT_WEIGHT if self.is_variant else 1)
         return (self.targets if focus == "page" else self.body_targets), weights
-
-    def __post_init__(self) -> None:
-        self.body_targets = self.targets * ~around_body(self.page)
 
     def body_label(self) -> Record:
         """The label without the lines that are a headline, a byline or a caption."""
@@ -77,16 +76,26 @@ def _examples(name: str, record: Record) -> Iterator[Example]:
     if not found.blocks:
         return
     texts = [block.text for block in found.blocks]
-    page = Page(found, title_of(tree))
+    page = Page(found, tree)
     targets, weights = (_sparse if "with" in record else _full)(record, texts, page)
-    example = Example(name, record, texts, page, features(page), targets, weights, False)
-    yield example
-    if name == "chinese" or crc32(record["id"].encode()) % 4 == 0:
-        _strip(found)
-        bare = Page(found, title_of(tree))
-        copy = Example(name, record, texts, bare, features(bare), targets, weights, True)
-        copy.body_targets = example.body_targets
-        yield copy
+    body = targets * ~around_body(page)
+    yield Example(name, record, texts, page, features(page), targets, body, weights, False)
+
+    random = np.random.default_rng(crc32(record["id"].encode()))
+    is_bare = name == "chinese" or random.random() < _BARE_SHARE
+    is_abridged = record["type"] in ("article", "documentation") and random.random() < 0.5
+    if is_bare:
+        variants.strip(found)
+    if is_abridged:
+        kept = variants.abridgement(page.length, targets, random)
+        found = variants.excerpt(found, kept)
+        trust = np.minimum(weights / _shares(page, targets), 1)[kept]
+        texts, targets, body = list(compress(texts, kept)), targets[kept], body[kept]
+    if is_bare or is_abridged:
+        page = Page(found, tree)
+        if is_abridged:
+            weights = trust * _shares(page, targets)
+        yield Example(name, record, texts, page, features(page), targets, body, weights, True)
 
 
 def _full(record: Record, texts: list[str], page: Page) -> tuple[Floats, Floats]:
@@ -112,11 +121,3 @@ def _shares(page: Page, targets: Floats) -> Floats:
     """What a mistake on each block would cost this page's F1, so that every page counts alike."""
     length = page.length + 10
     return np.minimum(length / max((length * targets).sum(), 500), 0.3)
-
-
-def _strip(found: Outline) -> None:
-    for box in found.boxes:
-        if box.tag in _SEMANTIC_TAGS:
-            box.tag = "div"
-        for name in {"class", "id", "role", "itemprop"} & set(box.element.attributes):
-            del box.element.attrs[name]

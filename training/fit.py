@@ -27,15 +27,16 @@ _BOOSTING = {
     "objective": "cross_entropy",
     "num_leaves": LEAVES,
     "learning_rate": 0.08,
+    "feature_fraction_bynode": 0.5,
     "feature_fraction": 0.3,
     "min_data_in_leaf": 100,
-    "lambda_l2": 5,
+    "lambda_l2": 20,
     "max_bin": 63,
     "boost_from_average": False,
     "use_missing": False,
     "deterministic": True,
     "force_col_wise": True,
-    "num_threads": 2,
+    "num_threads": 1,
     "seed": _SEED,
     "verbose": -1,
 }
@@ -126,7 +127,8 @@ def _word_matrix(page: Page, drawn: Flags) -> Any:
 def _name_matrix(page: Page, drawn: Flags) -> Any:
     places = np.flatnonzero(drawn)[:, None]
     inside = sparse.csr_array((page.start <= places) & (places < page.stop))
-    return inside @ _matrix(page.names, context.name_scales(page), len(page.parent))
+    inline = _matrix(page.inline_names, context.inline_scales(page), page.size)[drawn]
+    return inline + inside @ _matrix(page.names, context.name_scales(page), len(page.parent))
 
 
 def _convert(trees: list[dict[str, Any]]) -> Forest:

@@ -25,6 +25,7 @@ _KINDS: dict[str | None, int] = {
 }
 # What documentation generators hang on a heading as its link to itself.
 _PERMALINK_SIGNS = frozenset("¶#§🔗\u200b\uf0c1")
+_LONGEST_LABEL = 100
 
 # Hangul is left out: Korean puts blanks between words.
 _UNSPACED = "\u3001-\u30ff\u3400-\u9fff\uf900-\ufaff\uff01-\uff9f\U00020000-\U000323af"
@@ -124,6 +125,8 @@ class _Walk:
                     text = node.text_content or ""
                     length = len(bare := text.strip())
                     if not (in_link and bare in _PERMALINK_SIGNS):
+                        if pieces and text[:1].isalnum() and self._is_new_label(node, text):
+                            self._cut()
                         nodes.append(node)
                         pieces.append(text)
                         self.length += length
@@ -150,6 +153,21 @@ class _Walk:
             node = node.next
         self._close()
         return Outline(self.blocks, boxes)
+
+    def _is_new_label(self, node: LexborNode, text: str) -> bool:
+        """Only a style sheet parts <span>Price</span><span>12</span>; joined, they are no word."""
+        last = self.pieces[-1]
+        return (
+            last[-1:].isalnum()
+            and (text[0].isupper() or text[0].isdigit())
+            and len(last) > 1
+            and self.length < _LONGEST_LABEL
+            and node.prev is None
+            and self.nodes[-1].next is None
+            and _HAS_UNSPACED.match(last[-1]) is None
+            and (parent := node.parent) is not None
+            and parent.tag not in ("sub", "sup")
+        )
 
     def _leaf(self, node: LexborNode, kind: int) -> None:
         if kind == _IMAGE:

@@ -8,6 +8,8 @@ CASES = {
     "text around a box": ("<div>a<p>b</p>c<hr>d</div>", ["a", "b", "c", "d"]),
     "cells and items": ("<table><tr><td>a<td>b</table><ul><li>c<li>d</ul>", ["a", "b", "c", "d"]),
     "breaks": ("<br>a<br>b<br> <br><br>c<br>", ["a\nb", "c"]),
+    "labels": ("<span>Price</span><span>12</span>", ["Price", "12"]),
+    "not labels": ("<b>T</b><i>HE</i> <i>km</i><sup>2</sup> Mc<b>Coy</b>", ["THE km2 McCoy"]),
     "not text": ("a<script>x</script><svg><text>x</text></svg><select><option>x</select>", ["a"]),
     "ruby": ("<ruby>漢<rp>(</rp><rt>かん</rt><rp>)</rp></ruby>字", ["漢字"]),
     "wrapped Japanese": ("日本語の\n  <b>文章。</b>\n次 の\nword", ["日本語の文章。次 の word"]),

@@ -5,7 +5,7 @@ from itertools import compress
 from selectolax.lexbor import LexborHTMLParser
 
 from crawlproj.maintext.blocks.choice import choose
-from crawlproj.maintext.blocks.page import Page, title_of
+from crawlproj.maintext.blocks.page import Page
 from crawlproj.maintext.blocks.scorer import shipped
 from crawlproj.maintext.segment import Block, outline
 
@@ -15,5 +15,5 @@ def select(tree: LexborHTMLParser, url: str, focus: str) -> list[Block]:
     found = outline(tree)
     if len(found.blocks) <= 1:
         return found.blocks
-    page = Page(found, title_of(tree))
+    page = Page(found, tree)
     return list(compress(found.blocks, choose(page, shipped(focus).scores(page), focus)))

@@ -2,41 +2,123 @@
 
 import numpy as np
 
-from crawlproj.maintext.blocks.arrays import Flags, Floats, last_where, next_where
-from crawlproj.maintext.blocks.features import title_match
+from crawlproj.maintext.blocks.arrays import (
+    Flags,
+    Floats,
+    group_mean,
+    last_where,
+    next_where,
+    shifted,
+)
+from crawlproj.maintext.blocks.features import overlap
+from crawlproj.maintext.blocks.hints import HINTS
 from crawlproj.maintext.blocks.page import Page
 
-_FURNITURE = "nav_tag aside_tag footer_tag menu side footer advert overlay hidden share".split()
-_THRESHOLD = {"page": 0.45, "article": 0.5}
-# The model was trained on no page with as little text as this.
-_SHORT_PAGE = 500
-_LONGEST_HOLE = 12
+_FURNITURE = "menu side footer advert overlay hidden share".split()
+# As a share of the page's best score.
+_THRESHOLD = {"page": 0.35, "article": 0.5}
+_LONG_TEXT, _THRESHOLD_IN_LONG_TEXT = 8000, 0.1
+# A simple page has few blocks and means what its markup says. A short one has little text too.
+_SIMPLE_PAGE = 40
+_SHORT_PAGE = 400
+_SHORTEST_REPEAT = 50
+_LONGEST_HOLE = 3
+_LONGEST_OPENING = 4
 
 
 def choose(page: Page, scores: Floats, focus: str) -> Flags:
-    furniture = page.within(*_FURNITURE, below=0.5) | page.within("nav_tag", "footer_tag")
-    plain = ~furniture & (page.linked < 0.8)
-    if page.length.sum() < 4 * _SHORT_PAGE and 0 < page.unlinked[plain].sum() < _SHORT_PAGE:
-        kept = plain
-    else:
-        kept = scores >= _THRESHOLD[focus] * scores.max()
-        kept |= _holes(page, kept) & ~furniture
+    furniture = page.within("nav_tag", "aside_tag", "footer_tag")
+    furniture |= page.within(*_FURNITURE, below=0.5)
+    repeats = _repeats(page, scores)
+    kept = (scores >= _THRESHOLD[focus] * scores.max()) & ~repeats
+    if focus == "page" and page.length[kept].sum() > _LONG_TEXT:
+        # In a chapter of a manual, a missing stretch costs more than a stray line.
+        kept |= _amid(kept) & (scores > _THRESHOLD_IN_LONG_TEXT) & ~furniture & ~repeats
+    kept |= _rest_of_lists(page, kept) & ~furniture
+    kept |= _holes(page, kept, scores, focus) & ~furniture
     if focus == "page":
-        return kept
-    body = kept & ~around_body(page)
-    return body if body.any() else kept
+        kept |= _headings(page, kept) & ~furniture
+    if page.size <= _SIMPLE_PAGE:
+        kept = _by_markup(page, kept, furniture)
+    return kept if focus == "page" else _without(kept, around_body(page))
+
+
+def _without(kept: Flags, unwanted: Flags) -> Flags:
+    rest = kept & ~unwanted
+    return rest if rest.any() else kept
+
+
+def _by_markup(page: Page, kept: Flags, furniture: Flags) -> Flags:
+    # Beside a line or two of text, an advert or a footer may well be most of the page.
+    plain: Flags = ~(furniture | page.within("advert", "footer", below=0.9)) & (page.linked < 0.8)
+    if 0 < page.unlinked[plain].sum() < _SHORT_PAGE:
+        return plain
+    is_menu = (page.linked > 0.95) & (page.links >= 3) & (last_where(kept & plain) < 0)
+    kept = _without(kept, is_menu)
+    # A footnote is an <aside> too, but within the text.
+    return _without(kept, furniture & ~(_amid(kept & ~furniture) & ~page.within("advert")))
+
+
+def _amid(kept: Flags) -> Flags:
+    return (last_where(kept) >= 0) & (next_where(kept) < len(kept))
 
 
 def around_body(page: Page) -> Flags:
     """Headlines, captions, bylines and date lines."""
-    of_block, of_title = title_match(page)
-    is_first_h1 = page.tagged("h1") & (np.cumsum(page.tagged("h1")) == 1)
-    is_title = (of_block > 0.85) & (of_title > 0.4) & ~page.tagged("p", "pre")
-    is_byline = page.within("byline", below=0.03) & (page.length < 100)
+    of_block, of_title = overlap(page, page.title)
+    is_first_h1: Flags = page.tagged("h1") & (np.cumsum(page.tagged("h1")) == 1)
+    is_title: Flags = (of_block > 0.85) & (of_title > 0.4) & ~page.tagged("p", "pre")
+    is_byline: Flags = page.within("byline", below=0.03) & (page.length < 100)
     return is_first_h1 | is_title | is_byline | page.within("caption", below=0.2)
 
 
-def _holes(page: Page, kept: Flags) -> Flags:
+def _repeats(page: Page, scores: Floats) -> Flags:
+    """All but the best copy of a text that the page has twice, as for two screen sizes."""
+    rank = scores - np.arange(page.size) * 1e-9
+    best = np.full(page.size, -1.0)
+    np.maximum.at(best, page.original, rank)
+    # Reference manuals repeat themselves on purpose.
+    may_repeat = page.tagged("dd", "pre") | page.within("definition_tag")
+    return (rank < best[page.original]) & (page.length >= _SHORTEST_REPEAT) & ~may_repeat
+
+
+def _rest_of_lists(page: Page, kept: Flags) -> Flags:
+    """A list or a table of data that is mostly kept is kept whole."""
+    is_list = page.hints[HINTS["list_tag"]] | page.hints[HINTS["table_tag"]]
+    lists = page.nearest(is_list)[page.box]
+    longest = np.zeros(len(is_list))
+    np.maximum.at(longest, lists, page.length)
+    # A table that lays the page out has cells of several paragraphs, or of long ones.
+    is_whole_cell = (page.stop - page.start)[page.box] == 1
+    is_cell: Flags = page.tagged("td", "th") & (longest[lists] < 300)
+    is_cell &= group_mean(lists, is_whole_cell, page.length) > 0.9
+    is_item: Flags = page.tagged("li", "dt") & (lists > 0)
+    is_mostly_kept: Flags = group_mean(lists, kept, page.length) > 0.6
+    return (is_cell | is_item) & is_mostly_kept
+
+
+def _holes(page: Page, kept: Flags, scores: Floats, focus: str) -> Flags:
+    """Code and tables amid the text, and short gaps that look like the text around them."""
     before, after = last_where(kept), next_where(kept)
-    is_gap = (before >= 0) & (after < page.size) & (after - before <= _LONGEST_HOLE)
-    return is_gap & page.tagged("pre")
+    in_text = group_mean(page.nearest(page.share >= 0.35)[page.box], kept, page.length) > 0.5
+    table = page.nearest(page.hints[HINTS["table_tag"]])[page.box]
+    has_headers = page.box_sums(page.tagged("th"))[table] > 0
+    is_data = (table > 0) & has_headers & (page.share[table] < 0.35)
+    is_data &= group_mean(table, page.linked, page.length) < 0.6
+    is_like_text = (group_mean(page.style, kept, page.length) > 0.8) & (page.linked < 0.5)
+    is_short = (after - before <= _LONGEST_HOLE + 1) & (scores > _THRESHOLD[focus] / 3)
+    belongs: Flags = page.tagged("pre") | (is_data & in_text) | (is_like_text & is_short)
+    return _amid(kept) & belongs
+
+
+def _headings(page: Page, kept: Flags) -> Flags:
+    """Those of kept sections, and the headline with the few plain lines below it."""
+    is_heading = page.tagged("h1", "h6") & (page.linked < 0.5)
+    found: Flags = is_heading & (shifted(kept, 1) > 0)
+    first = int(kept.argmax())
+    for place in reversed(range(max(first - _LONGEST_OPENING, 0), first)):
+        if page.tagged("h1")[place]:
+            found[place:first] |= (is_heading | page.tagged("p"))[place:first]
+            found[place] = True
+            break
+    return found

@@ -21,9 +21,14 @@ def word_scales(page: Page) -> Floats:
     return _per_word(page.words)
 
 
+def inline_scales(page: Page) -> Floats:
+    return _per_word(page.inline_names)
+
+
 def name_scales(page: Page) -> Floats:
     """The names of a box that holds the whole page tell no block from another."""
-    return _per_word(page.names) * np.sqrt(1.02 - page.share)[page.names.owners]
+    damping: Floats = np.sqrt(1.02 - page.share)[page.names.owners]
+    return _per_word(page.names) * damping
 
 
 def _per_word(words: Words) -> Floats:
@@ -35,13 +40,17 @@ def vocabulary_features(page: Page, word_weights: Floats, name_weights: Floats) 
     wording = np.bincount(words.owners, word_weights[words.buckets] * word_scales(page), page.size)
     boxes = len(page.parent)
     of_box = np.bincount(names.owners, name_weights[names.buckets] * name_scales(page), boxes)
-    naming = page.inherited(of_box)
+    inline = page.inline_names
+    inline_weights = name_weights[inline.buckets] * inline_scales(page)
+    of_inline = np.bincount(inline.owners, inline_weights, page.size)
+    naming = page.inherited(of_box) + of_inline
     both = np.stack([wording, naming])
     means = page.box_sums(both * page.length) / page.box_sums(page.length)
     rows = [
         both,
         both - means[:, :1],
         of_box[page.box],
+        of_inline,
         page.inherited(np.minimum(of_box, 0)),
         naming - naming[page.unlinked.argmax()],
         shifted(wording, -1),

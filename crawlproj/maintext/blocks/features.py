@@ -14,6 +14,7 @@ from crawlproj.maintext.blocks.arrays import (
     running,
     shifted,
 )
+from crawlproj.maintext.blocks.hints import HINTS, hints_of
 from crawlproj.maintext.blocks.page import Page
 
 _PARAGRAPH = 80
@@ -29,15 +30,13 @@ def features(page: Page) -> Floats:
     return np.vstack(rows, dtype=np.float32)
 
 
-def title_match(page: Page) -> tuple[Floats, Floats]:
-    """The share of each block's words that are in the title, and of the title's that it has."""
-    title = np.zeros(words.BUCKETS, bool)
-    title[page.title_words.buckets] = True
-    shared = np.bincount(page.words.owners, title[page.words.buckets], page.size)
+def overlap(page: Page, other: words.Words) -> tuple[Floats, Floats]:
+    """The share of each block's words that are in `other`, and of those that the block has."""
+    is_other = np.zeros(words.BUCKETS, bool)
+    is_other[other.buckets] = True
+    shared = np.bincount(page.words.owners, is_other[page.words.buckets], page.size)
     count = np.bincount(page.words.owners, minlength=page.size)
-    return shared / np.maximum(count, 1), np.minimum(
-        shared / max(len(page.title_words.owners), 1), 1
-    )
+    return shared / np.maximum(count, 1), np.minimum(shared / max(len(other.owners), 1), 1)
 
 
 def _text(page: Page) -> Iterator[Column]:
@@ -57,13 +56,20 @@ def _hints(page: Page) -> Iterator[Column]:
     steps = steps - np.bincount(rows * width + page.stop[boxes], weights, cells)
     strength = steps.reshape(-1, width).cumsum(axis=1)[:, :-1].round(4)
     yield strength
+    yield hints_of(page.inline_names, page.size)[[HINTS["byline"], HINTS["caption"]]]
     for hint in "main_tag", "article_tag":
         yield np.full(page.size, page.unlinked[page.within(hint)].sum() / page.length.sum())
 
 
 def _headline(page: Page) -> Iterator[Column]:
-    of_block, of_title = title_match(page)
+    of_block, of_title = overlap(page, page.title)
     yield from (of_block, of_title)
+    # The description is often the start of the main text.
+    described = np.prod(overlap(page, page.description), axis=0)
+    source = int(described.argmax())
+    yield described
+    is_near = (page.start <= source) & (source < page.stop)
+    yield np.where(described[source] > 0.25, page.share[page.nearest(is_near)[page.box]], -1)
     likeness = of_block * of_title + 0.5 * page.tagged("h1") + 0.2 * page.tagged("h1", "h3")
     headline = int(np.argmax(likeness - 0.3 * page.linked))
     before = running(page.unlinked)[:-1]
@@ -115,7 +121,7 @@ def _place(page: Page, prose: Floats) -> Iterator[Column]:
 
 
 def _surroundings(page: Page, prose: Floats) -> Iterator[Column]:
-    own = np.stack([page.length, page.linked, page.tag])
+    own = np.stack([page.length, page.linked, page.tag], dtype=float)
     yield from (shifted(own, by) for by in (-1, 1))
     totals = running(np.stack([page.length, page.unlinked, prose]))
     places = np.arange(page.size)

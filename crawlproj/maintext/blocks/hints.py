@@ -4,7 +4,7 @@ import numpy as np
 
 from crawlproj.maintext.blocks.arrays import Flags
 from crawlproj.maintext.blocks.words import Strings, Words
-from crawlproj.maintext.segment import Box
+from crawlproj.maintext.segment import Block, Box
 
 # Tags are written with an x before them, to tell <header> from class="header".
 _WORDS_BY_HINT = {
@@ -18,6 +18,7 @@ _WORDS_BY_HINT = {
     "form_tag": "xform xfieldset",
     "figure_tag": "xfigure",
     "list_tag": "xul xol xdl",
+    "definition_tag": "xdd",
     "table_tag": "xtable",
     "quote_tag": "xblockquote",
     "noscript_tag": "xnoscript",
@@ -66,6 +67,17 @@ def describe(box: Box) -> tuple[str, str]:
     is_titled = box.tag in ("h2", "h3", "h4", "dt") or get("class") == "section"
     name = "" if is_titled else get("id") or ""
     return kind, f" {name} {get('role') or ''} {get('itemprop') or ''}"[:_LONGEST_NAME]
+
+
+def describe_inline(block: Block) -> str:
+    """Words for the inline element that a block starts in, such as <span class="byline">."""
+    parent = block.nodes[0].parent
+    if parent is None or parent.mem_id == block.element.mem_id:
+        return ""
+    get = parent.attrs.get
+    href = get("href") or ""
+    target = "xfragment" if href[:1] == "#" else "xabsolute" if href[:4] == "http" else ""
+    return f"x{parent.tag} {target} {get('class') or ''}"[:_LONGEST_NAME]
 
 
 def hints_of(names: Words, boxes: int) -> Flags:

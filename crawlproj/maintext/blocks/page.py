@@ -4,7 +4,7 @@ import numpy as np
 from selectolax.lexbor import LexborHTMLParser
 
 from crawlproj.maintext.blocks.arrays import Column, Flags, Floats, Ints, running
-from crawlproj.maintext.blocks.hints import HINTS, describe, hints_of
+from crawlproj.maintext.blocks.hints import HINTS, describe, describe_inline, hints_of
 from crawlproj.maintext.blocks.words import Strings, fair_length
 from crawlproj.maintext.segment import Outline
 
@@ -15,12 +15,15 @@ _LONGEST_SAMPLE = 1500
 
 
 class Page:
-    def __init__(self, outline: Outline, title: str) -> None:
-        self._read_blocks(outline, title)
+    def __init__(self, outline: Outline, tree: LexborHTMLParser) -> None:
+        self.title, self.description = (
+            Strings([text[:_LONGEST_SAMPLE]]).words() for text in _head_texts(tree)
+        )
+        self._read_blocks(outline)
         self._read_boxes(outline)
         self._find_ancestors()
 
-    def _read_blocks(self, outline: Outline, title: str) -> None:
+    def _read_blocks(self, outline: Outline) -> None:
         texts = [block.text for block in outline.blocks]
         self.size = len(texts)
         rows = [(b.box, b.linked, b.strong, b.links, b.images, b.controls) for b in outline.blocks]
@@ -30,7 +33,7 @@ class Page:
         self.counts = strings.counts()
         self.first_kind, self.last_kind = strings.edge_kinds()
         self.words = strings.words()
-        self.title_words = Strings([title[:_LONGEST_SAMPLE]]).words()
+        self.inline_names = Strings(list(map(describe_inline, outline.blocks))).words()
         characters = np.fromiter(map(len, texts), float, self.size)
         self.sampled = fair_length(self.counts)
         self.length: Floats = self.sampled * np.maximum(characters / _LONGEST_SAMPLE, 1)
@@ -78,12 +81,12 @@ class Page:
     def box_sums(self, values: Column) -> Floats:
         """For each box, the sum over the blocks in it."""
         totals = running(values)
-        return totals.take(self.stop, axis=-1) - totals.take(self.start, axis=-1)
+        return totals[..., self.stop] - totals[..., self.start]
 
     def inherited(self, values: Column) -> Floats:
         """For each block, the sum over the boxes around it."""
         steps = np.bincount(self.start, values, self.size + 1) - np.bincount(self.stop, values)
-        return np.cumsum(steps[:-1])
+        return np.cumsum(steps[:-1], dtype=np.float64)
 
     def within(self, *hints: str, below: float = 1.1) -> Flags:
         """Blocks in a box with one of the hints and less than a share of the page's text."""
@@ -99,6 +102,10 @@ def _first_places(keys: list[str]) -> Ints:
     return np.fromiter(map(seen.setdefault, keys, range(len(keys))), np.intp, len(keys))
 
 
-def title_of(tree: LexborHTMLParser) -> str:
-    title = None if tree.head is None else tree.head.css_first("title")
-    return "" if title is None else title.text()
+def _head_texts(tree: LexborHTMLParser) -> tuple[str, str]:
+    if (head := tree.head) is None:
+        return "", ""
+    title = head.css_first("title")
+    meta = head.css_first('meta[name="description"], meta[property="og:description"]')
+    description = "" if meta is None else meta.attrs.get("content") or ""
+    return "" if title is None else title.text(), description

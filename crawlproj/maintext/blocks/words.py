@@ -52,10 +52,8 @@ class Words(NamedTuple):
     hashes: Ints
     # Which string each word came from, in rising order.
     owners: Ints
-
-    @property
-    def buckets(self) -> Ints:
-        return (self.hashes >> 9) % BUCKETS
+    # Where each word's weight is kept in a model.
+    buckets: Ints
 
 
 class Strings:
@@ -89,10 +87,12 @@ class Strings:
         )
         places = np.flatnonzero(starts)
         if not len(places):
-            return Words(places, places)
+            return Words(places, places, places)
         # Mixing in the next letter makes the sum depend on the order of the letters.
-        mixed = letters[:-1] * ((letters[1:] >> 3) | 1)
-        return Words(np.add.reduceat(mixed, places, dtype=np.uint32), self._owners[places])
+        following = letters[1:] * (~starts[1:] | (kinds[:-1] == UNSPACED))
+        mixed = letters[:-1] * ((following >> 3) | 1)
+        hashes = np.add.reduceat(mixed, places, dtype=np.uint32)
+        return Words(hashes, self._owners[places], (hashes >> 9).astype(np.intp) % BUCKETS)
 
 
 def fair_length(counts: Ints) -> Floats:
