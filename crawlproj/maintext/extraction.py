@@ -22,6 +22,8 @@ _SHORT_PAGE = 400
 _HEAD_LENGTH = 10_000
 _CONTROLS = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
 _TERMINAL_CODES = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f]")
+_EXPONENT = re.compile(r"<sup>(?<=\d<sup>)(?=[-−+]?\d)")
+_STRUCK_OUT = re.compile(r"</del>(?<=\d</del>)")
 _INLINE_TAG = re.compile(r"</?(?:a|b|code|em|font|i|small|span|strong|su[bp])(?:\s[^<>]*+)?>", re.I)
 
 
@@ -37,6 +39,7 @@ class Extraction:
     def run(self) -> Extract:
         if _is_binary(self.html[:2000]):
             return Extract(problem="not text")
+        self.html = _keep_numbers_apart(self.html)
         try:
             tree = parse(self.html)
             text = self._render(self._main_blocks(tree), tree)
@@ -90,6 +93,11 @@ class Extraction:
         return "\n\n".join(
             piece if self.format == "text" else escape(piece) for piece in pieces if piece
         )
+
+
+def _keep_numbers_apart(html: str) -> str:
+    """Without their markup, a power of ten would read 106, and an old and a new price as one."""
+    return _STRUCK_OUT.sub(r"\g<0> ", _EXPONENT.sub(r"\g<0>^", html))
 
 
 def _is_binary(start: str) -> bool:

@@ -22,6 +22,7 @@ _NOT_NESTING = frozenset(
 )
 _CLEARING_FORMATS = frozenset({"td", "th", "tr", "table"})
 _TAG = re.compile(r"<(/?)([a-zA-Z][^\s/>]*+)([^>]*+)")
+_RAW_TEXT = re.compile(r"<!--.*?(?:-->|\Z)|<(script|style)\b.*?(?:</\1|\Z)", re.I | re.S)
 _FORMATTING_TAG = re.compile(rf"<(?:{'|'.join(sorted(_FORMATTING))})\s[^>]*+", re.I)
 _QUOTED = re.compile(r""""[^"]*+"?|'[^']*+'?""")
 
@@ -46,7 +47,7 @@ def _check_cost(html: str) -> None:
     open_names: Counter[str] = Counter()
     unclosed_formats: set[tuple[str, str]] = set()
     searching = reopened = 0
-    for closing, written_name, attributes in _TAG.findall(html):
+    for closing, written_name, attributes in _TAG.findall(_RAW_TEXT.sub("", html)):
         name = written_name.lower()
         if name in _CLEARING_FORMATS:
             unclosed_formats.clear()

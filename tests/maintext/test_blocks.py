@@ -163,3 +163,16 @@ def test_a_forest_finds_each_blocks_leaf():
     forest = Forest(np.array([[0], [1]]), np.array([[0.0], [5.0]]), left_leaves, values)
     rows = np.tile([[0.0, 0, 1, 1], [5, 6, 0, 9]], 200)
     assert forest.predict(rows) == pytest.approx(1 / (1 + np.exp([1, 0, -2, -2] * 200)))
+
+
+@pytest.mark.parametrize(
+    "line", ["スポンサーリンク", "あなたは12345人目のお客様です", "Built 2024-05-01 10:00"]
+)
+@pytest.mark.parametrize("texts", [JAPANESE, ["Closed today."]])
+def test_stock_phrases_go_even_without_markup(texts, line):
+    assert main_text(paragraphs([*texts, line])) == texts
+
+
+def test_a_page_of_links_keeps_them():
+    html = f"<nav>{links('Home')}</nav><main><h1>Reading</h1>{links('One book', 'Another')}</main>"
+    assert main_text(html) == ["Reading", "One book", "Another"]

@@ -138,3 +138,13 @@ def test_extractcontent_takes_its_parameters_from_settings(serve, crawl):
 
 def test_a_heading_gives_the_title_without_its_ruby():
     assert extract("<h1><ruby>漢字<rt>かんじ</rt></ruby>の話</h1>").title == "漢字の話"
+
+
+def test_numbers_stay_apart():
+    html = "<p>10<sup>6</sup> sold at <del>$59</del><ins>$39</ins>"
+    assert extract(html).text == "10^6 sold at $59 $39"
+
+
+def test_a_large_script_is_not_taken_for_tags():
+    html = f"<script>if (a <b {'c ' * 600_000}) go()</script><p>Hello."
+    assert extract(html).problem is None

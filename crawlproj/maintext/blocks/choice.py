@@ -13,6 +13,7 @@ from crawlproj.maintext.blocks.arrays import (
 from crawlproj.maintext.blocks.features import overlap
 from crawlproj.maintext.blocks.hints import HINTS
 from crawlproj.maintext.blocks.page import Page
+from crawlproj.maintext.blocks.phrases import stock_phrases
 
 _FURNITURE = "menu side footer advert overlay hidden share".split()
 # As a share of the page's best score.
@@ -39,7 +40,8 @@ def choose(page: Page, scores: Floats, focus: str) -> Flags:
     if focus == "page":
         kept |= _headings(page, kept) & ~furniture
     if page.size <= _SIMPLE_PAGE:
-        kept = _by_markup(page, kept, furniture)
+        kept = _by_markup(page, kept, furniture, focus)
+    kept = _without(kept, stock_phrases(page, kept, focus))
     return kept if focus == "page" else _without(kept, around_body(page))
 
 
@@ -48,11 +50,20 @@ def _without(kept: Flags, unwanted: Flags) -> Flags:
     return rest if rest.any() else kept
 
 
-def _by_markup(page: Page, kept: Flags, furniture: Flags) -> Flags:
+def _by_markup(page: Page, kept: Flags, furniture: Flags, focus: str) -> Flags:
     # Beside a line or two of text, an advert or a footer may well be most of the page.
     plain: Flags = ~(furniture | page.within("advert", "footer", below=0.9)) & (page.linked < 0.8)
+    if focus == "page":
+        # What the page calls its main part is that, even if it is all links.
+        in_main = (
+            page.within("main_tag")
+            & ~furniture
+            & ~page.within("related", "comments", "promotion", "tags", "form_tag")
+        )
+        plain, kept = plain | in_main, kept | in_main
     if 0 < page.unlinked[plain].sum() < _SHORT_PAGE:
         return plain
+    kept = _without(kept, page.within("hidden", "noscript_tag", below=0.2) & ~page.within("answer"))
     is_menu = (page.linked > 0.95) & (page.links >= 3) & (last_where(kept & plain) < 0)
     kept = _without(kept, is_menu)
     # A footnote is an <aside> too, but within the text.
@@ -114,6 +125,8 @@ def _holes(page: Page, kept: Flags, scores: Floats, focus: str) -> Flags:
 def _headings(page: Page, kept: Flags) -> Flags:
     """Those of kept sections, and the headline with the few plain lines below it."""
     is_heading = page.tagged("h1", "h6") & (page.linked < 0.5)
+    # A question that unfolds its answer is a button, which counts as a link.
+    is_heading |= page.tagged("h2", "h6") & (last_where(kept) >= 0) & page.within("answer")
     found: Flags = is_heading & (shifted(kept, 1) > 0)
     first = int(kept.argmax())
     for place in reversed(range(max(first - _LONGEST_OPENING, 0), first)):

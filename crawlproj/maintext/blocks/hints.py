@@ -1,5 +1,7 @@
 """What an element's tag, class and id say of its purpose."""
 
+import re
+
 import numpy as np
 
 from crawlproj.maintext.blocks.arrays import Flags
@@ -50,6 +52,7 @@ _known = Strings(list(_WORDS_BY_HINT.values())).words()
 _order = np.argsort(_known.hashes)
 _HASHES, _ROWS = _known.hashes[_order], _known.owners[_order]
 _LONGEST_NAME = 200
+_HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 
 
 def describe(box: Box) -> tuple[str, str]:
@@ -61,7 +64,7 @@ def describe(box: Box) -> tuple[str, str]:
     kind = f"x{box.tag} {get('class') or ''}"[:_LONGEST_NAME]
     if len(attributes) == 1 and "class" in attributes:
         return kind, ""
-    if "hidden" in attributes or "display:none" in (get("style") or "").replace(" ", ""):
+    if "hidden" in attributes or _HIDING_STYLE.search(get("style") or ""):
         kind += " xhidden"
     # The id of a section or heading is made from its title, and says nothing of the layout.
     is_titled = box.tag in ("h2", "h3", "h4", "dt") or get("class") == "section"

@@ -25,6 +25,7 @@ class Page:
 
     def _read_blocks(self, outline: Outline) -> None:
         texts = [block.text for block in outline.blocks]
+        self.texts = texts
         self.size = len(texts)
         rows = [(b.box, b.linked, b.strong, b.links, b.images, b.controls) for b in outline.blocks]
         box, self.linked, self.strong, self.links, self.images, self.controls = np.array(rows).T
