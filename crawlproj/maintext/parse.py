@@ -22,8 +22,10 @@ _NOT_NESTING = frozenset(
 )
 _CLEARING_FORMATS = frozenset({"td", "th", "tr", "table"})
 _TAG = re.compile(r"<(/?)([a-zA-Z][^\s/>]*+)([^>]*+)")
-_RAW_TEXT = re.compile(r"<!--.*?(?:-->|\Z)|<(script|style)\b.*?(?:</\1|\Z)", re.I | re.S)
-_FORMATTING_TAG = re.compile(rf"<(?:{'|'.join(sorted(_FORMATTING))})\s[^>]*+", re.I)
+_RAW_TEXT = re.compile(r"<(?:!--(?:[^-]++|-(?!->))*+|(script|style)\b(?:[^<]++|<(?!/\1))*+)", re.I)
+_FORMATTING_TAG = re.compile(
+    rf"<(?=[bcefinstuBCEFINSTU])(?i:{'|'.join(sorted(_FORMATTING))})\s[^>]*+"
+)
 _QUOTED = re.compile(r""""[^"]*+"?|'[^']*+'?""")
 
 

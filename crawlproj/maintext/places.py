@@ -6,6 +6,8 @@ from selectolax.lexbor import LexborNode
 
 _DEEPEST_SHOWN = 8
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
+_INLINE = ("a", "code", "kbd", "samp", "tt", "b", "strong", "em", "i")
+_TELLING = frozenset(("li", "blockquote", "td", "th", "table", "figcaption", *_INLINE, *_HEADINGS))
 
 
 class ListItem(NamedTuple):
@@ -45,7 +47,9 @@ class Places:
             node = node.parent
         place = Place() if node is None else self._known[node.mem_id]
         for element in reversed(unknown):
-            place = self._known[element.mem_id] = self._inside(element, place)
+            if element.tag in _TELLING:
+                place = self._inside(element, place)
+            self._known[element.mem_id] = place
         return place
 
     def _inside(self, element: LexborNode, outer: Place) -> Place:
@@ -59,7 +63,7 @@ class Places:
                 return outer._replace(table=element, cell=None)
             case "figcaption":
                 return outer._replace(in_caption=True)
-            case "a" | "code" | "kbd" | "samp" | "tt" | "b" | "strong" | "em" | "i":
+            case _ if tag in _INLINE:
                 return outer._replace(style=_styled(element, outer.style))
         return outer._replace(heading=_HEADINGS[tag]) if tag in _HEADINGS else outer
 
