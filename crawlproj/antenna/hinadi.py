@@ -47,6 +47,8 @@ class Entry:
     """The page gave only a date, so `first_modified_detected` is the time to show."""
     wdb_title: str = ""
     wdb_author_name: str = ""
+    hops: int = 1
+    """How many antennas the time has come through. Only hina.txt carries the count."""
 
 
 def _read_date(value: str) -> datetime | None:

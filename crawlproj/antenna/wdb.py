@@ -8,8 +8,9 @@ import re
 import unicodedata
 from pathlib import Path, PureWindowsPath
 from typing import get_args
+from zoneinfo import ZoneInfo
 
-from crawlproj.antenna.config import Config, Method, Remote, Target
+from crawlproj.antenna.config import Config, Method, Remote, Target, holds_login
 from crawlproj.antenna.wdb_syntax import (
     BLOCK_KEYS,
     Block,
@@ -27,6 +28,10 @@ MAX_CONFIG_BYTES = 32 * 1024 * 1024
 
 # EXTCMD, from a fork of WDB, had curl or w3m do the download.
 _METHODS: dict[str, Method] = {method: method for method in get_args(Method)} | {"EXTCMD": "GET2"}
+_ANSWERS = {
+    **dict.fromkeys(("yes", "y", "true", "on", "1", "はい"), True),
+    **dict.fromkeys(("no", "n", "false", "off", "0", "いいえ"), False),
+}
 _SCHEME = re.compile(r"[A-Za-z][-+.A-Za-z0-9]+://|(?i:https?:)")
 _DATA_FILE_PATH = re.compile(r"[./\\~]|[A-Za-z]:[/\\]|[^/]*\.(?:di|txt|gz|lirs|hr)$")
 
@@ -110,7 +115,35 @@ def _target(block: Block, remarks: list[Remark]) -> Target:
         key=block.value("KEY"),
         line=block.line,
         problem=url_problem or virtual_problem,
+        select=block.value("SELECT"),
+        ignore=block.value("IGNORE"),
+        reverts=_answer(block, "REVERTS", remarks, default=False),
+        private=_answer(block, "PRIVATE", remarks, default=_looks_private(block, url, virtual)),
+        has_markup=True,
     )
+
+
+def _looks_private(block: Block, url: str, virtual: str) -> bool:
+    # What is once published cannot be taken back, so a misspelt key is given the benefit.
+    return (
+        holds_login(url)
+        or holds_login(virtual)
+        or any(
+            field.key != "PRIVATE" and nearest(field.key, BLOCK_KEYS["PAGE"]) == "PRIVATE"
+            for field in block.fields
+        )
+    )
+
+
+def _answer(block: Block, key: str, remarks: list[Remark], *, default: bool) -> bool:
+    """An unreadable value is yes, which neither publishes a page nor misses a change."""
+    field = block.find(key)
+    if field is None or not field.value:
+        return default
+    word = unicodedata.normalize("NFKC", field.value).lower()
+    if word not in _ANSWERS:
+        remarks.append(Remark(field.line, f"{key} takes yes or no; {field.value!r} is read as yes"))
+    return _ANSWERS.get(word, True)
 
 
 def _remote(block: Block, remarks: list[Remark]) -> Remote:
@@ -133,7 +166,20 @@ def _remote(block: Block, remarks: list[Remark]) -> Remote:
         save_as=_save_as(block, remarks),
         line=block.line,
         problem=problem,
+        zone=_zone(block, remarks),
     )
+
+
+def _zone(block: Block, remarks: list[Remark]) -> str:
+    field = block.find("TIMEZONE")
+    if field is None or field.value.upper() in ("", "JST"):
+        return ""
+    try:
+        return ZoneInfo(field.value).key
+    except (KeyError, ValueError, OSError):
+        message = f"unknown TIMEZONE {field.value!r} is read as JST; use a name like Europe/Paris"
+        remarks.append(Remark(field.line, message))
+        return ""
 
 
 def _address(block: Block, key: str, remarks: list[Remark]) -> tuple[str, str]:

@@ -9,9 +9,10 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
+_ADDED_PAGE_KEYS = ("SELECT", "IGNORE", "REVERTS", "PRIVATE")
 BLOCK_KEYS = {
-    "PAGE": ("URI", "TITLE", "AUTHOR", "VIRTUAL", "METHOD", "COMMENT", "KEY"),
-    "REMOTE": ("URI", "TITLE", "AUTHOR", "VIRTUAL", "MARK", "SAVEAS"),
+    "PAGE": ("URI", "TITLE", "AUTHOR", "VIRTUAL", "METHOD", "COMMENT", "KEY", *_ADDED_PAGE_KEYS),
+    "REMOTE": ("URI", "TITLE", "AUTHOR", "VIRTUAL", "MARK", "SAVEAS", "TIMEZONE"),
 }
 _FIELD_KEYS = frozenset(key for keys in BLOCK_KEYS.values() for key in keys)
 # CR CR LF is what a second transfer in FTP's text mode leaves.

@@ -47,7 +47,7 @@ def test_what_is_written_reads_back(encoding, extra, data):
         datetime | None: times,
         int | None: st.none() | st.integers(0, 9999),
     }
-    fields = {name: by_type[kind] for name, kind in Entry.__annotations__.items()}
+    fields = {name: by_type[kind] for name, kind in Entry.__annotations__.items() if name != "hops"}
     entries = data.draw(st.lists(st.builds(Entry, **fields | {"url": st.just(URL)}), max_size=3))
     assert read_hinadi(write(*entries, encoding=encoding)) == entries
 

@@ -27,7 +27,16 @@ def test_wdb_own_file():
         "myself", f"{site}/me/", "hina.di", "自分", "管理人", "s", "myself.hr", 3
     )
     assert targets["head"] == Target(
-        "head", f"{site}/head.html", "", "頭だけ", "著者", "注: 毎日", "HEAD", "", 27
+        "head",
+        f"{site}/head.html",
+        "",
+        "頭だけ",
+        "著者",
+        "注: 毎日",
+        "HEAD",
+        "",
+        27,
+        has_markup=True,
     )
     assert targets["key-right"].key == "最終更新.*"
     assert targets["virtual"].request_url == f"{site}/diary/stamp"
@@ -109,7 +118,7 @@ def test_unreadable_path(tmp_path, name, message):
 )
 def test_slip_is_only_a_warning(lines, warning):
     config = parse(PAGE + lines)
-    assert config.targets == [Target("a", "http://a.example/", line=1)]
+    assert config.targets == [Target("a", "http://a.example/", line=1, has_markup=True)]
     [only] = config.warnings
     assert only.startswith(f"config.wdb:{warning}")
 
