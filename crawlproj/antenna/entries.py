@@ -1,35 +1,62 @@
-"""An own check as an entry of hina.di."""
-
-from datetime import timedelta
+"""A check as an entry of hina.di."""
 
 from crawlproj.antenna.check import Check
+from crawlproj.antenna.config import public_address, without_login
 from crawlproj.antenna.hinadi import HINA_VERSION, Entry
-from crawlproj.web.urls import without_credentials
-
-_FRESH_FOR = timedelta(hours=6)
-_ERROR_STATUS = {"T": -100, "R": -101, "D": -200, "C": -300}
+from crawlproj.antenna.labels import author_of, title_of
 
 
 def entry_of(check: Check, agent: str, antenna_url: str) -> Entry:
-    target = check.target
-    status = _ERROR_STATUS.get(check.error or "") or check.status or _ERROR_STATUS["C"]
-    detected = None if check.error else check.at
+    target, record = check.target, check.record
+    if record.source is not None:
+        # hina.txt and LIRS name no agent, and HINA lets no entry travel without one.
+        authorized, authorized_url = record.authorized or agent, record.authorized_url
+    elif record.detected or not check.error:
+        authorized, authorized_url = agent, antenna_url
+    else:
+        authorized = authorized_url = ""
+    is_copied = record.source is not None and bool(record.relayed_method)
+    has_virtual = public_address(target.virtual) != target.public_url
     return Entry(
-        url=without_credentials(target.url),
+        url=target.public_url,
         date=check.at,
-        title=check.title,
-        author_name=check.author,
-        last_modified=check.last_modified,
-        server=check.server,
-        authorized=agent,
-        authorized_url=without_credentials(antenna_url),
-        method=f"{check.method}/{status}" if check.method in ("GET", "HEAD") else str(status),
+        title=record.title,
+        author_name=record.author,
+        keyword=record.keyword,
+        last_modified=record.last_modified,
+        server=record.server,
+        authorized=authorized,
+        authorized_url=without_login(authorized_url),
+        method=_method(check),
         content_type=check.content_type,
-        expires=detected and detected + _FRESH_FOR,
-        last_modified_detected=detected,
-        virtual=without_credentials(target.virtual),
-        hina_version=HINA_VERSION,
-        lm_is_fmd=check.date_only,
-        wdb_title=target.title or check.title,
-        wdb_author_name=target.author or check.author,
+        expires=record.expires,
+        last_modified_detected=record.detected,
+        virtual=without_login(target.virtual) if has_virtual else "",
+        hina_version="" if check.error or is_copied else HINA_VERSION,
+        image_width=record.image_width,
+        image_height=record.image_height,
+        first_modified_detected=record.first_seen,
+        lm_is_fmd=record.shows_first_seen,
+        wdb_title=title_of(check),
+        wdb_author_name=author_of(check),
     )
+
+
+def _method(check: Check) -> str:
+    requested = check.method in ("GET", "HEAD")
+    if not check.error:
+        return (
+            f"{check.method}/200" if requested else f"REMOTE/{check.record.relayed_method or 200}"
+        )
+    status = _error_status(check)
+    # WDB names no method for a request that was never sent.
+    return f"{check.method}/{status}" if requested and check.error != "C" else str(status)
+
+
+def _error_status(check: Check) -> int:
+    if status := {"T": -100, "R": -101, "D": -200, "C": -300}.get(check.error or ""):
+        return status
+    if check.status is None:
+        return -300
+    # A "busy" page sent with 200 must not read as a success.
+    return -200 if check.status < 300 else check.status

@@ -1,16 +1,24 @@
-"""What the files that antennas exchange have in common: any of them may arrive as gzip."""
+"""What the files that antennas exchange have in common: gzip, and one value a line."""
 
 import gzip
 import io
+import re
 import zlib
 
 MAX_UNPACKED_BYTES = 32 * 1024 * 1024
+# CR CR LF is what a second transfer in FTP's text mode leaves.
+LINE_END = re.compile(r"\r\r\n|\r\n?|\n")
 
+_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]+")
 _GZIP_MAGIC = b"\x1f\x8b"
 
 
 class BadExchangeFileError(Exception):
-    """Another antenna's file is damaged or too large."""
+    """Another antenna's file is damaged, too large, or not such a file."""
+
+
+def one_line(value: str) -> str:
+    return _CONTROLS.sub(" ", value).strip()
 
 
 def unpack(data: bytes) -> bytes:

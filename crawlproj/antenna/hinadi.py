@@ -4,16 +4,15 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from email.utils import format_datetime, parsedate_to_datetime
+from email.utils import format_datetime
 from typing import Any
 
-from crawlproj.antenna.exchange import unpack
+from crawlproj.antenna.exchange import LINE_END, one_line, unpack
+from crawlproj.times import parse_http_date
 from crawlproj.web.decoding import decode, encode
 
 HINA_VERSION = "HINA/2.2beta"
 
-_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]+")
-_LINE_END = re.compile(r"\r\r\n|\r\n?|\n")
 _FIELD = re.compile(r"([-A-Za-z0-9]++)[ \t]*+:(.*)")
 _HEADER_BYTES = 4096
 
@@ -52,12 +51,8 @@ class Entry:
 
 
 def _read_date(value: str) -> datetime | None:
-    try:
-        # The e-mail parser knows the US zones but not Japan's.
-        instant = parsedate_to_datetime(value.replace("JST", "+0900"))
-        return instant.astimezone(UTC) if instant.tzinfo else instant.replace(tzinfo=UTC)
-    except (ValueError, OverflowError):
-        return None
+    # The e-mail parser knows the US zones but not Japan's.
+    return parse_http_date(value.replace("JST", "+0900"))
 
 
 def _read_pixels(value: str) -> int | None:
@@ -134,11 +129,7 @@ def _format(value: object) -> str:
         return ""
     if isinstance(value, datetime):
         return format_datetime(value.astimezone(UTC), usegmt=True)
-    return "1" if value is True else _one_line(str(value))
-
-
-def _one_line(value: str) -> str:
-    return _CONTROLS.sub(" ", value).strip()
+    return "1" if value is True else one_line(str(value))
 
 
 def _declared_content_type(data: bytes) -> str:
@@ -150,7 +141,7 @@ def _declared_content_type(data: bytes) -> str:
 def _blocks(text: str) -> Iterator[dict[str, str]]:
     block: dict[str, str] = {}
     in_header = False
-    for line in _LINE_END.split(text):
+    for line in LINE_END.split(text):
         field = _FIELD.match(line)
         name = field[1].lower() if field else ""
         empty_line_is_missing = name == "url" and (in_header or "url" in block)
@@ -159,7 +150,7 @@ def _blocks(text: str) -> Iterator[dict[str, str]]:
                 yield block
             block, in_header = {}, False
         if field:
-            block[name] = _one_line(field[2])
+            block[name] = one_line(field[2])
         elif line.upper().startswith("HINA/"):
             in_header = True
     if block:

@@ -6,7 +6,7 @@ lesser slips are warnings, because an old file has to keep running unedited.
 
 import re
 import unicodedata
-from pathlib import Path, PureWindowsPath
+from pathlib import PureWindowsPath
 from typing import get_args
 from zoneinfo import ZoneInfo
 
@@ -21,10 +21,7 @@ from crawlproj.antenna.wdb_syntax import (
     suggestion,
 )
 from crawlproj.errors import InputError
-from crawlproj.web.decoding import decode
 from crawlproj.web.urls import MalformedUrlError, parse_typed
-
-MAX_CONFIG_BYTES = 32 * 1024 * 1024
 
 # EXTCMD, from a fork of WDB, had curl or w3m do the download.
 _METHODS: dict[str, Method] = {method: method for method in get_args(Method)} | {"EXTCMD": "GET2"}
@@ -34,19 +31,6 @@ _ANSWERS = {
 }
 _SCHEME = re.compile(r"[A-Za-z][-+.A-Za-z0-9]+://|(?i:https?:)")
 _DATA_FILE_PATH = re.compile(r"[./\\~]|[A-Za-z]:[/\\]|[^/]*\.(?:di|txt|gz|lirs|hr)$")
-
-
-def read_config(path: Path) -> Config:
-    try:
-        with path.open("rb") as file:
-            data = file.read(MAX_CONFIG_BYTES + 1)
-    except OSError as error:
-        cause = "it is a folder, not a file" if path.is_dir() else error.strerror
-        raise InputError(f"{path}: cannot read the configuration: {cause}") from error
-    if len(data) > MAX_CONFIG_BYTES:
-        raise InputError(f"{path}: a configuration may hold at most {MAX_CONFIG_BYTES >> 20} MB")
-    decoded = decode(data, "text/plain")
-    return parse_config(decoded.text, str(path), decoded.encoding)
 
 
 def parse_config(text: str, file_name: str, encoding: str = "UTF-8") -> Config:

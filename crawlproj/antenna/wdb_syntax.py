@@ -9,14 +9,14 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
+from crawlproj.antenna.exchange import LINE_END
+
 _ADDED_PAGE_KEYS = ("SELECT", "IGNORE", "REVERTS", "PRIVATE")
 BLOCK_KEYS = {
     "PAGE": ("URI", "TITLE", "AUTHOR", "VIRTUAL", "METHOD", "COMMENT", "KEY", *_ADDED_PAGE_KEYS),
     "REMOTE": ("URI", "TITLE", "AUTHOR", "VIRTUAL", "MARK", "SAVEAS", "TIMEZONE"),
 }
 _FIELD_KEYS = frozenset(key for keys in BLOCK_KEYS.values() for key in keys)
-# CR CR LF is what a second transfer in FTP's text mode leaves.
-_LINE_END = re.compile(r"\r\r\n|\r\n?|\n")
 _FIELD = re.compile(r"([-\w]++)\s*+[:：](.*)")
 # A BOM turns up inside a file that was joined from two; Ctrl-Z ends an MS-DOS file.
 _STRAY_MARKS = str.maketrans("", "", "\ufeff\x1a")
@@ -52,7 +52,7 @@ class Block:
 
 
 def split_lines(text: str) -> list[str]:
-    return _LINE_END.split(text)
+    return LINE_END.split(text)
 
 
 def nearest(word: str, choices: Iterable[str]) -> str | None:

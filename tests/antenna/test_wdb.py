@@ -2,8 +2,9 @@ from pathlib import Path
 
 import pytest
 
-from crawlproj.antenna.config import Remote, Target
-from crawlproj.antenna.wdb import parse_config, read_config
+from crawlproj.antenna.config import Remote, Target, match_key
+from crawlproj.antenna.sources import read_config
+from crawlproj.antenna.wdb import parse_config
 from crawlproj.errors import InputError
 
 PAGE = "PAGE: a\nURI: http://a.example/\n"
@@ -148,3 +149,32 @@ def test_saveas_cannot_name_another_folder(typed, name):
     config = parse(f"{PAGE}REMOTE: r\nURI: http://r.example/\nSAVEAS: {typed}")
     assert config.remotes[0].save_as == name
     assert "bare file name" in config.warnings[0]
+
+
+@pytest.mark.parametrize(
+    ("lines", "private"),
+    [
+        ("", False),
+        ("PRIVATE: Yes", True),
+        ("PRIVATE: nope", True),
+        ("PRIVAT: yes", True),
+        ("VIRTUAL: http://me:pw@a.example/", True),
+        ("VIRTUAL: http://me:p/w@a.example/", True),
+        ("VIRTUAL: http://a.example/@me", False),
+        ("VIRTUAL: http://me:pw@a.example/\nPRIVATE: no", False),
+    ],
+)
+def test_doubt_makes_a_page_private(lines, private):
+    assert parse(PAGE + lines).targets[0].private is private
+
+
+@pytest.mark.parametrize(("typed", "zone"), [("Europe/Paris",) * 2, ("Europe", ""), ("../x", "")])
+def test_remote_zone(typed, zone):
+    config = parse(f"{PAGE}REMOTE: r\nURI: http://r.example/\nTIMEZONE: {typed}")
+    assert (config.remotes[0].zone, bool(config.warnings)) == (zone, not zone)
+
+
+def test_spellings_of_a_page_match():
+    assert match_key("http://me:pw@A.example/%7ex/index.html#top") == "http://a.example/~x/"
+    for url in ("http://a.example/?p=/index.html", "http://a.example/myindex.html", "http://[b"):
+        assert match_key(url) == url

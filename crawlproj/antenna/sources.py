@@ -1,0 +1,48 @@
+"""Read a configuration of any kind: config.wdb, OPML or a list of URLs."""
+
+import re
+from dataclasses import replace
+from pathlib import Path
+
+from crawlproj.antenna.config import Config
+from crawlproj.antenna.opml import parse_opml
+from crawlproj.antenna.plain_list import parse_plain_list
+from crawlproj.antenna.wdb import parse_config
+from crawlproj.antenna.wdb_syntax import parse_blocks, split_lines
+from crawlproj.errors import InputError
+from crawlproj.web.decoding import decode
+
+MAX_CONFIG_BYTES = 32 * 1024 * 1024
+
+_XML_START = re.compile(r"\s*<(?:\?xml|opml|!DOCTYPE\s+opml)", re.IGNORECASE)
+
+
+def read_config(path: Path) -> Config:
+    data = _read(path)
+    text, encoding = decode(data, "text/plain")
+    suffix = path.suffix.lower()
+    is_xml = _XML_START.match(text) or (text.lstrip().startswith("<!--") and "<opml" in text)
+    if not is_xml and (suffix == ".wdb" or _has_wdb_block(text)):
+        return parse_config(text, str(path), encoding)
+    if is_xml or suffix in (".opml", ".xml"):
+        text, encoding = decode(data, "application/xml")
+        return replace(parse_opml(text, str(path)), encoding=encoding)
+    return replace(parse_plain_list(text, str(path)), encoding=encoding)
+
+
+def _read(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_CONFIG_BYTES + 1)
+    except OSError as error:
+        cause = "it is a folder, not a file" if path.is_dir() else error.strerror
+        raise InputError(f"{path}: cannot read the configuration: {cause}") from error
+    if len(data) > MAX_CONFIG_BYTES:
+        raise InputError(f"{path}: a configuration may hold at most {MAX_CONFIG_BYTES >> 20} MB")
+    return data
+
+
+def _has_wdb_block(text: str) -> bool:
+    """A list may well have a line "Page: http://...", but no URI line after it."""
+    blocks, _ = parse_blocks(split_lines(text))
+    return any(block.find("URI") for block in blocks)
