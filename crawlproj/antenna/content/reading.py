@@ -1,0 +1,137 @@
+"""Tells the kinds of body apart and puts the readers together."""
+
+import json
+import re
+from collections.abc import Iterator
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
+from crawlproj.antenna.content.feeds import Feed, json_feed, xml_feed
+from crawlproj.antenna.content.ignoring import without_ignored
+from crawlproj.antenna.content.images import image_size
+from crawlproj.antenna.content.model import Content, ContentError, key_of
+from crawlproj.antenna.content.noise import without_noise
+from crawlproj.antenna.content.outage import is_outage_notice
+from crawlproj.antenna.content.page import Page, read_page
+from crawlproj.antenna.content.stated import stated_time
+from crawlproj.antenna.times import find_time
+from crawlproj.web.decoding import decode, is_html, looks_binary
+from crawlproj.web.visible import needs_javascript
+
+_JSON_START = re.compile(r"\s*+[\[{]")
+_XML_START = re.compile(r"\s*+<\?xml\b")
+_EMBED = re.compile(r"<(?:script|i?frame|img|video|audio|embed|object|svg|canvas|meta http)", re.I)
+_LONGEST_DATE = 80
+_LONGEST_PATH = 200
+_MOST_DATED_ENTRIES = 2000
+
+
+def read_content(
+    body: bytes,
+    content_type: str,
+    *,
+    now: datetime,
+    zone: ZoneInfo,
+    select: str = "",
+    ignore: str = "",
+) -> Content:
+    size = image_size(body)
+    if size or looks_binary(body):
+        return Content("binary", [f"{len(body):,} bytes"], [key_of(body)], image_size=size)
+    text = decode(body, content_type).text
+    if not text.strip():
+        return Content("text", [], [], looks_like_outage=True)
+    data = _json(text)
+    if feed := (xml_feed(text) if data is None else json_feed(data)):
+        return _feed_content(feed, now, zone, ignore)
+    if data is None and (is_html(content_type, body) or (select and "<" in text)):
+        return _page_content("html", read_page(text, select), text, now, zone, select, ignore)
+    page = Page(_text_lines(text, data))
+    return _page_content("text", page, "", now, zone, select, ignore)
+
+
+def _page_content(
+    kind: str, page: Page, html: str, now: datetime, zone: ZoneInfo, select: str, ignore: str
+) -> Content:
+    scripted = needs_javascript(html)
+    is_blank = not page.lines and not page.title and not _EMBED.search(html)
+    outage = not page.selected and (is_blank or is_outage_notice(page.title, page.lines))
+    # An outage is the truer cause of a SELECT that finds nothing.
+    if select and not page.selected and not outage:
+        hint = "; the page needs JavaScript" if scripted else ""
+        raise ContentError(f"SELECT {select!r} matches nothing{hint}")
+    kept = without_noise(without_ignored(page.lines, ignore), now, zone)
+    lines = [line for line, _ in kept]
+    return Content(
+        kind,
+        lines,
+        [key_of(masked) for _, masked in kept],
+        title=page.title,
+        author=page.author,
+        stated_time=stated_time(page.modified, lines, now, zone),
+        needs_javascript=scripted,
+        looks_like_outage=outage,
+    )
+
+
+def _feed_content(feed: Feed, now: datetime, zone: ZoneInfo, ignore: str) -> Content:
+    titles = without_ignored([entry.title for entry in feed.entries], ignore)
+    ids = without_ignored([entry.id for entry in feed.entries], ignore)
+    kept = [
+        (title, id_ or title, entry.time)
+        for title, id_, entry in zip(titles, ids, feed.entries, strict=True)
+        if title
+    ]
+    dates = [date[:_LONGEST_DATE] for _, _, date in kept[:_MOST_DATED_ENTRIES] if date]
+    times = filter(None, (find_time(date, now, zone) for date in dates))
+    return Content(
+        "feed",
+        [title for title, _, _ in kept],
+        [key_of(id_) for _, id_, _ in kept],
+        title=feed.title,
+        author=feed.author,
+        stated_time=max(times, key=lambda found: found.instant, default=None),
+    )
+
+
+def _json(text: str) -> object:
+    try:
+        return json.loads(text) if _JSON_START.match(text) else None
+    except (ValueError, RecursionError):
+        return None
+
+
+def _text_lines(text: str, data: object) -> list[str]:
+    if data is not None:
+        lines = _json_lines(data) or text.splitlines()
+    elif _XML_START.match(text):
+        # The tags stay, since XML keeps data in attributes too.
+        lines = re.sub(r">\s*+<", ">\n<", text).splitlines()
+    else:
+        lines = text.splitlines()
+    return [line for written in lines if (line := " ".join(written.split()))]
+
+
+def _json_lines(data: object) -> list[str]:
+    try:
+        return [line.encode(errors="replace").decode() for line in _flattened(data, "")]
+    except RecursionError:
+        return []
+
+
+def _flattened(data: object, path: str) -> Iterator[str]:
+    """A line for each value, named by its path, so that values that trade places show."""
+    if isinstance(data, dict) and data:
+        for name in sorted(data):
+            yield from _flattened(data[name], f"{path}.{name}"[-_LONGEST_PATH:].lstrip("."))
+    elif isinstance(data, list) and data:
+        # An item is one line, like a table's row, and has no number: reordering is no change.
+        for item in data:
+            yield _named(path, item)
+    else:
+        yield _named(path, data)
+
+
+def _named(path: str, value: object) -> str:
+    written = json.dumps(value, ensure_ascii=False, sort_keys=True)
+    return f"{path}: {written}" if path else written
