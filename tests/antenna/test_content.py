@@ -208,3 +208,8 @@ def test_feeds(body: str | bytes) -> None:
 def test_image_size(body: bytes) -> None:
     assert read(body, "").image_size == (3, 2)
     assert read(body[:-2], "").image_size is None
+
+
+def test_a_selector_that_backtracks_without_end_is_stopped() -> None:
+    with pytest.raises(ContentError, match="took more than"):
+        read("<div>" * 400, select="p" + " div" * 10)

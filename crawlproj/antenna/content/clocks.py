@@ -13,10 +13,14 @@ from crawlproj.antenna.times import find_time
 MASK = "\ue000"
 
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
-_WEEKDAY = r"(?:(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?\b\.?|[月火水木金土日]曜日?)"
+_WEEKDAY = (
+    r"(?:(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?\b\.?"
+    r"|[月火水木金土日]曜日?)"
+)
 _DAY = r"\d\d?(?:st|nd|rd|th)?"
 _DATE = (
-    r"(?:\d{1,4}[-/.]\d\d?[-/.]\d{1,4}|\d\d?/\d\d?|(?:(?:令和|平成)?\d{1,4} ?年 ?)?\d\d? ?月 ?\d\d? ?日"
+    r"(?:\d{1,4}[-/.]\d\d?[-/.]\d{1,4}|\d\d?/\d\d?|(?:(?:令和"
+    r"|平成)?\d{1,4} ?年 ?)?\d\d? ?月 ?\d\d? ?日"
     rf"|{_MONTH} {_DAY}(?:,? \d{{4}})?|{_DAY} {_MONTH}(?:,? \d{{4}})?)"
     rf"(?: ?\((?:[月火水木金土日]|{_WEEKDAY})\)|,? ?{_WEEKDAY})?"
 )
@@ -24,8 +28,14 @@ _CLOCK = (
     r"(?:午[前後] ?)?(?:\d\d?:\d\d(?::\d\d(?:\.\d{1,9})?)?|\d\d?時 ?\d\d?分(?: ?\d\d?秒)?)"
     r"(?: ?[ap]\.?m\b\.?)?(?: ?(?:z|utc|gmt|[jecmpb][sd]t|ces?t)\b)?(?: ?\+\d\d:?\d\d)?"
 )
-_MOMENT = rf"(?:{_WEEKDAY},? )?(?:{_DATE}(?:(?:t|,? ?| at ){_CLOCK}(?: \d{{4}})?)?|{_CLOCK}(?:,? {_DATE})?)"
-_UNIT = r"(?:seconds?|secs?|minutes?|mins?|hours?|hrs?|days?|weeks?|wks?|months?|mos?|years?|yrs?|[smhdwy])"
+_MOMENT = (
+    rf"(?:{_WEEKDAY},? )?(?:{_DATE}(?:(?:t|,? ?| at ){_CLOCK}(?: \d{{4}})?)?"
+    rf"|{_CLOCK}(?:,? {_DATE})?)"
+)
+_UNIT = (
+    r"(?:seconds?|secs?|minutes?|mins?|hours?|hrs?|days?|weeks?|wks?|months?|mos?"
+    r"|years?|yrs?|[smhdwy])"
+)
 _POSTED = r"(?:posted|updated|published|edited|modified|active|seen|checked|added|asked|answered)"
 _POSTED_JA = r"(?:更新|投稿|公開|配信|編集|掲載|ログイン)"
 _AT_CLOCK = rf"(?:(?:,? ?| at |の){_CLOCK})?"
@@ -44,17 +54,22 @@ _AGO_JA = re.compile(
     rf"(?! ?(?:まで|迄|から|より|[のでをはと~]|後|に(?!{_POSTED_JA})))|たった今|ついさっき"
 )
 _DAY_WORD = re.compile(
-    rf"(?:(?:^|(?<=[ (\[【]))(?:yesterday|last (?:week|month|year)|一昨日|昨日|先週|先月){_AT_CLOCK}"
+    r"(?:(?:^"
+    rf"|(?<=[ (\[【]))(?:yesterday|last (?:week|month|year)|一昨日|昨日|先週|先月){_AT_CLOCK}"
     rf"(?:{_FIELD_END}|(?<=日)(?= \D)|(?=に?{_POSTED_JA}))"
     rf"|(?:^|(?<=[(\[【])|(?<=[|·•] ))(?:today|今日){_AT_CLOCK}(?:{_FIELD_END}|(?={_POSTED_JA})))"
 )
 _POSTED_ON_DAY = re.compile(
-    rf"((?:{_POSTED}(?: by \S{{1,30}})?|{_POSTED_JA}日?時?):? ?)(?:today|yesterday|今日|一?昨日){_AT_CLOCK}"
+    rf"((?:{_POSTED}(?: by \S{{1,30}})?|{_POSTED_JA}日?時?):? ?)(?:today|yesterday"
+    rf"|今日|一?昨日){_AT_CLOCK}"
 )
 _LABELLED_CLOCK = re.compile(
-    r"(?:(?:current|server|local) (?:date and time|date|time)(?: is)?|time (?:is )?now(?: is)?|it is (?:now|currently)"
-    r"|today(?: is|'s date(?: is)?)|^now(?=:)|(?:generated|rendered|served|cached|retrieved)(?: on| at|_at)?"
-    r"|現在の?(?:時刻|日時|時間)は?|(?:ただいま|ただ今|只今)の?時刻は?|(?:今日|本日)の日付は?|サーバー?時[刻間]"
+    r"(?:(?:current|server|local) (?:date and time|date|time)(?: is)?"
+    r"|time (?:is )?now(?: is)?|it is (?:now|currently)"
+    r"|today(?: is|'s date(?: is)?)|^now(?=:)|(?:generated|rendered|served|cached"
+    r"|retrieved)(?: on| at|_at)?"
+    r"|現在の?(?:時刻|日時|時間)は?|(?:ただいま|ただ今|只今)の?時刻は?|(?:今日"
+    r"|本日)の日付は?|サーバー?時[刻間]"
     rf"|(?:生成|表示|取得)(?:日時|時刻))[ :|\"]{{0,4}}{_MOMENT}"
     rf"|(?:(?:今日|本日)は ?|^(?:today|今日|本日): ?(?={_DATE})|(?:ただいま|ただ今|只今|現在) ?)"
     rf"{_MOMENT}(?= ?(?:です|$))"
@@ -62,7 +77,8 @@ _LABELLED_CLOCK = re.compile(
 _TIMING = re.compile(
     r"(?:(?:generated|rendered|served|loaded|processed|executed|page created) in"
     r"|(?:generation|execution|render|load|query|convert) time|\d{1,4} queries(?: in|[.,])"
-    r"|(?:生成|処理|実行)時間)[ :]{0,3}\d[\d.]{0,12} ?(?:ms|milliseconds?|s|secs?|seconds?|ミリ秒|秒)(?![a-z])"
+    r"|(?:生成|処理|実行)時間)[ :]{0,3}\d[\d.]{0,12} ?(?:ms|milliseconds?|s|secs?"
+    r"|seconds?|ミリ秒|秒)(?![a-z])"
     r"(?:\.?,? (?:with )?\(?\d{1,4} (?:\w{1,9} )?queries\)?)?"
 )
 _COPYRIGHT_YEAR = re.compile(r"((?:©|\(c\)|copyright) ?)\d{4}(?: ?[-–] ?\d{4})?")
@@ -72,7 +88,8 @@ _RULES = (
     (re.compile("前|たった今|さっき"), _AGO_JA, MASK),
     (
         re.compile(
-            "time|date|now|today|currently|rated|dered|served|cached|ieved|時|[今本]日|現在|ただ|只今"
+            "time|date|now|today|currently|rated|dered|served|cached|ieved|時|[今本]日|現在"
+            "|ただ|只今"
         ),
         _LABELLED_CLOCK,
         MASK,
@@ -84,7 +101,8 @@ _RULES = (
 )
 _ONLY_A_TIME = re.compile(rf"[(\[]?{_MOMENT}[)\]]?")
 _STAMP = re.compile(
-    rf"(?:as of|(?:last )?(?:updated?|modified)(?: at| on)?|(?:最終)?更新日?時?|timestamp|time)?[ :\"]{{0,3}}"
+    r"(?:as of|(?:last )?(?:updated?|modified)(?: at| on)?|(?:最終)?更新日?時?"
+    rf"|timestamp|time)?[ :\"]{{0,3}}"
     rf"({_MOMENT}) ?(?:現在|時点)?\"?"
 )
 _LONGEST_TIME = 70

@@ -8,29 +8,35 @@ from crawlproj.antenna.content.clocks import MASK
 _NUMBER = r"(?<![\d,.])\d[\d,.]{0,14}+(?:[km]\b|万)?(?:st|nd|rd|th)?"
 _VISITS = (
     r"(?:page ?views?|views|visitors?|visits|hits|(?:access|hit) count(?:er)?|view count|counter|pv"
-    r"|(?:users?|guests?|members?) online|online (?:users?|now)|アクセス(?:数|カウンター?)|カウンター?"
+    r"|(?:users?|guests?|members?) online|online (?:users?|now)|アクセス(?:数"
+    r"|カウンター?)|カウンター?"
     r"|(?:訪問|来訪|閲覧)者数?|(?:閲覧|再生|表示|視聴|訪問)回?数|ページビュー)"
 )
 _FIELD_START = r"(?:^|(?<=[|·•(\[,.:/-] )|(?<=[(\[]))"
 _HINT = re.compile(
-    "view|visit|hit|count|pv|online|brows|アクセス|カウン|訪問|来訪|閲覧|再生|表示|視聴|人目|番目|ビュー|見て|オンライン"
+    "view|visit|hit|count|pv|online|brows|アクセス|カウン|訪問|来訪|閲覧|再生|表示"
+    "|視聴|人目|番目|ビュー|見て|オンライン"
 )
 _COUNTER = re.compile(
     rf"(?<![a-z])(?:{_VISITS}(?: today| so far)?\"? ?[:|=]|アクセス数|閲覧数|訪問者数) ?{_NUMBER}"
-    r"(?![:/]\d| ?(?:円|席|yen|[ap]m|[a-z]{2,} [a-z]))"
+    r"(?![:/~-]\d| ?(?:円|席|yen|[ap]m|[a-z]{2,} [a-z]))"
     rf"|visitor (?:number|no\.?|#) ?{_NUMBER}|you are (?:the |our )?{_NUMBER} visitor"
     rf"|{_NUMBER} ?(?:page ?views?|views?|pv)\b(?! (?:of|on|from|over)\b)"
-    rf"|(?:{_FIELD_START}{_NUMBER} (?:hits?|visits?|visitors?)(?= ?(?:$|[|·•),]|since|today|so far)))"
+    rf"|(?:{_FIELD_START}{_NUMBER} (?:hits?|visits?|visitors?)(?= ?(?:$|[|·•),]|since"
+    r"|today|so far)))"
     rf"|(?:viewed|visited|accessed) {_NUMBER} times?"
-    rf"|(?:(?:is|are) )?(?:{_NUMBER} (?:registered )?(?:users?|guests?|members?|visitors?|people|person)(?:,| and)? ){{1,3}}"
+    rf"|(?:(?:is|are) )?(?:{_NUMBER} (?:registered )?(?:users?|guests?|members?"
+    rf"|visitors?|people|person)(?:,| and)? ){{1,3}}"
     r"(?:(?:is|are) )?(?:currently )?(?:online\b(?! [a-z]{4})|viewing|browsing)"
     rf"|{_NUMBER} ?(?:人|番)目の(?:訪問|来訪|お客|ご?来場|閲覧|旅人|アクセス|ゲスト)"
     rf"|あなたは ?{_NUMBER} ?(?:人|番)目|{_NUMBER} ?(?:アクセス|ビュー|回(?:閲覧|視聴|再生|表示))"
-    rf"|{_NUMBER} ?[人名]が(?:閲覧中|オンライン|(?:この.{{1,5}}を)?見て)|(?:閲覧中|オンライン(?:ユーザー?|人数)): ?{_NUMBER}"
+    rf"|{_NUMBER} ?[人名]が(?:閲覧中|オンライン|(?:この.{{1,5}}を)?見て)|(?:閲覧中"
+    rf"|オンライン(?:ユーザー?|人数)): ?{_NUMBER}"
 )
 _TODAY, _YESTERDAY = "today|今日|本日", "yesterday|昨日"
 _TALLY_LINE = re.compile(
-    rf"(?:{_VISITS}|{_TODAY}|{_YESTERDAY}|total|online|this (?:week|month)|all time|unique|since|now"
+    rf"(?:{_VISITS}|{_TODAY}|{_YESTERDAY}|total|online|this (?:week|month)|all time"
+    r"|unique|since|now"
     r"|合計|累計|総計|総|トータル|今週|今月|現在|オンライン|アクセス|[の人件回名]|[\d\W_])++"
 )
 _NAMES_VISITS = re.compile(rf"{_VISITS}|アクセス(?=\W*\d)|^online: \d+$")

@@ -15,9 +15,11 @@ _TELLING = re.compile(
         |over\ capacity)\b
     |(?:down|offline|unavailable)\ (?:for|due\ to)\ (?:\w+\ )?maintenance
     |(?:under|undergoing|performing)\ (?:\w+\ ){0,2}maintenance|maintenance\ (?:mode|in\ progress)
-    |^(?:site\ |scheduled\ )?maintenance\W*$|^temporarily\ unavailable|be\ (?:right\ back|back\ (?:soon|shortly))
+    |^(?:site\ |scheduled\ )?maintenance\W*$|^temporarily\ unavailable|be\ (?:right\ back
+        |back\ (?:soon|shortly))
     |try\ again\ (?:later|in\ a|shortly)|experiencing\ (?:\w+\ )?(?:high|heavy|technical)
-    |too\ many\ (?:requests|connections)|(?:rate|bandwidth|resource)\ limit\ (?:is\ )?(?:exceeded|reached)
+    |too\ many\ (?:requests|connections)|(?:rate|bandwidth
+        |resource)\ limit\ (?:is\ )?(?:exceeded|reached)
     |internal\ server\ error|bad\ gateway|gateway\ time-?out|^(?:error\ )?(?:40[34]|50[0234])\W*
         (?:$|error|forbidden|not\ found|service)|^(?:forbidden|error|(?:page\ )?not\ found)\W*$
     |access\ (?:is\ )?denied|(?:have|has)\ been\ blocked|request\ (?:was\ )?(?:blocked|rejected)
@@ -29,8 +31,10 @@ _TELLING = re.compile(
     |^(?:php\ )?fatal\ error:|something\ went\ wrong|an\ (?:unexpected\ )?error\ (?:has\ )?occurred
     |メンテナンス(?:作業)?(?:中|を(?:実施|行っ)(?:中|し?て(?:い|お)))|混(?:み|雑し)(?:合|あ)?っ?て
     |アクセスが集中|(?:つなが|繋が)りにくく?い?(?:状|なって)|サーバー?が?(?:ビジー|高負荷|エラー)
-    |(?:しばらく|時間を).{0,20}(?:再度|もう一度|アクセス|お試し)|一時的に(?:ご?利用|アクセス)(?:でき|いただけ)
-    |アクセスが(?:拒否|制限)|データベース(?:接続|に接続でき|エラー)|(?:システム|内部)エラー|エラーが発生しました
+    |(?:しばらく|時間を).{0,20}(?:再度|もう一度|アクセス|お試し)|一時的に(?:ご?利用
+        |アクセス)(?:でき|いただけ)
+    |アクセスが(?:拒否|制限)|データベース(?:接続|に接続でき|エラー)|(?:システム
+        |内部)エラー|エラーが発生しました
     |ロボットでは(?:ない|ありません)|ページが見つかりません
     """,
     re.X,
