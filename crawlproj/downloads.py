@@ -7,7 +7,7 @@ from scrapy import Request, exceptions
 from scrapy.http import Response
 from twisted.python.failure import Failure
 
-from crawlproj.web.fault import Fault, FaultKind
+from crawlproj.web.fault import NO_VALID_RESPONSE, Fault, FaultKind
 from crawlproj.web.reply import Reply
 
 _TLS_REASON = re.compile(r"'SSL routines', '[^']*', '([^']+)'")
@@ -58,7 +58,7 @@ def fault_of(error: BaseException | None) -> Fault:
     if tls := _TLS_REASON.search(text):
         return Fault(FaultKind.CONNECT, f"TLS failed ({tls[1]})")
     if isinstance(error, exceptions.DownloadFailedError):
-        return Fault(FaultKind.CONNECT, "the connection ended without a valid response")
+        return NO_VALID_RESPONSE
     if type(error).__name__ in ("ConnectError", "NoRouteError", "TunnelError"):
         return Fault(FaultKind.CONNECT, f"cannot connect: {text}")
     return Fault(FaultKind.OTHER, text or type(error).__name__)

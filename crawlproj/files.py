@@ -1,15 +1,19 @@
 """Reads the files that users give and writes the files that they publish."""
 
+import glob
 import os
 import secrets
 import stat
+import time
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 
 from crawlproj.errors import InputError, RunError
 from crawlproj.web.decoding import Decoded, decode
 
 _WORLD_READABLE = 0o644
+_ABANDONED_AFTER = 600
 
 
 def read_input(path: Path) -> Decoded:
@@ -48,6 +52,7 @@ def publish(files: Mapping[Path, bytes], *, mode: int = _WORLD_READABLE) -> None
         for path, content in files.items():
             target = path.resolve()  # a symbolic link stays one
             _make_folder(target.parent)
+            _remove_abandoned_drafts(target)
             drafts[path] = target.with_name(f".{target.name}.{secrets.token_hex(4)}.tmp")
             _write_draft(drafts[path], content, mode | _mode_of(target))
         for path, draft in drafts.items():
@@ -57,6 +62,14 @@ def publish(files: Mapping[Path, bytes], *, mode: int = _WORLD_READABLE) -> None
     finally:
         for draft in drafts.values():
             if os.path.lexists(draft):
+                draft.unlink()
+
+
+def _remove_abandoned_drafts(target: Path) -> None:
+    """A run that was killed while writing leaves one. A recent one may be another run's."""
+    for draft in target.parent.glob(f".{glob.escape(target.name)}.{'[0-9a-f]' * 8}.tmp"):
+        with suppress(OSError):
+            if time.time() - draft.stat().st_mtime > _ABANDONED_AFTER:
                 draft.unlink()
 
 

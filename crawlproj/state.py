@@ -26,16 +26,22 @@ class StateFormat(NamedTuple):
 
 
 class StateFile:
-    def __init__(self, path: Path, state_format: StateFormat) -> None:
+    def __init__(self, path: Path, state_format: StateFormat, *, read_only: bool = False) -> None:
+        """Read-only, it takes no lock and shows what the last run stored."""
         self.path = path
         self._format = state_format
-        check_writable(path, in_place=True)
         with ExitStack() as stack, self._errors_named():
-            self._lock(stack)
-            os.close(os.open(path, os.O_CREAT | os.O_RDWR, _OWNER_ONLY))
-            self._db = sqlite3.connect(path)
+            if not read_only:
+                check_writable(path, in_place=True)
+                self._lock(stack)
+                os.close(os.open(path, os.O_CREAT | os.O_RDWR, _OWNER_ONLY))
+            self._db = sqlite3.connect(
+                f"{path.resolve().as_uri()}?mode={'ro' if read_only else 'rw'}", uri=True
+            )
             stack.callback(self._db.close)
-            self._upgrade(self._checked_version())
+            version = self._checked_version()
+            if not read_only:
+                self._upgrade(version)
             self._open = stack.pop_all()
 
     @contextmanager
@@ -52,6 +58,11 @@ class StateFile:
     def rows(self, query: str, *values: Any) -> list[Any]:
         with self._errors_named():
             return self._db.execute(query, values).fetchall()
+
+    def stage(self, statement: str, *values: Any) -> None:
+        """A change that is stored only if a `transaction()` ends after it."""
+        with self._errors_named():
+            self._db.execute(statement, values)
 
     def write(self, statement: str, *values: Any) -> None:
         """One statement as a transaction of its own."""

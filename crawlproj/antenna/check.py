@@ -1,103 +1,87 @@
-"""What one request says about one target."""
+"""What an antenna knows of a target, and what one run found out. Every output is made of these."""
 
-from dataclasses import dataclass
-from datetime import datetime, timedelta
-from zoneinfo import ZoneInfo
+from dataclasses import dataclass, field
+from datetime import datetime
 
-from selectolax.lexbor import LexborHTMLParser
+from crawlproj.antenna.config import Remote, Target
 
-from crawlproj.antenna.config import Target
-from crawlproj.antenna.keys import BadPatternError, search_key
-from crawlproj.times import parse_http_date
-from crawlproj.web.decoding import decode, is_html
-from crawlproj.web.fault import Fault, FaultKind
-from crawlproj.web.reply import Reply, describe_status
 
-_FIRST_CREDIBLE_YEAR = 1995
-_GENERATED_ON_REQUEST = timedelta(seconds=2)
-_LETTERS = {FaultKind.TIMEOUT: "T", FaultKind.CONNECT: "C"}
+@dataclass
+class Change:
+    # When the antenna noticed it. A target has at most one change at any instant.
+    noticed: datetime
+    # When it happened, as shown.
+    time: datetime
+    evidence: str
+    # Lines of plain text, bounded in number and length. Empty if only a time is known.
+    added: list[str] = field(default_factory=list)
+    removed: list[str] = field(default_factory=list)
+
+    @property
+    def diff(self) -> str:
+        return "\n".join(
+            [*(f"- {line}" for line in self.removed), *(f"+ {line}" for line in self.added)]
+        )
+
+
+@dataclass
+class Record:
+    """Carried from run to run, and kept through failed checks. The state stores it by name."""
+
+    last_modified: datetime | None = None
+    # The page gives only a date, and `last_modified` is that day's midnight.
+    date_only: bool = False
+    # When the present `last_modified` was first seen.
+    first_seen: datetime | None = None
+    # Set for a date that was seen to change: `first_seen` then tells the time of day.
+    shows_first_seen: bool = False
+    evidence: str | None = None
+    # The latest successful request, ours or another antenna's, and how long it counts as fresh.
+    detected: datetime | None = None
+    expires: datetime | None = None
+    # For a time from a remote: its name, the antenna that made the request, and by what way.
+    source: str | None = None
+    authorized: str = ""
+    authorized_url: str = ""
+    relayed_method: str = ""
+    hops: int = 0
+    # What the page, or a remote, says: plain text from the network.
+    title: str = ""
+    author: str = ""
+    keyword: str = ""
+    server: str = ""
+    size: int | None = None
+    image_width: int | None = None
+    image_height: int | None = None
+    needs_javascript: bool = False
+    failing_since: datetime | None = None
+    # The latest few, oldest first.
+    changes: list[Change] = field(default_factory=list)
+
+    @property
+    def shown_time(self) -> datetime | None:
+        return self.first_seen if self.shows_first_seen else self.last_modified
 
 
 @dataclass
 class Check:
     target: Target
+    record: Record
     at: datetime
+    # GET or HEAD for the last request made, or REMOTE if none was.
     method: str | None = None
+    # Of that request; None if no answer came. A 304 counts as 200.
     status: int | None = None
+    # N, T, R, D, C or E, with the cause in English.
     error: str | None = None
     message: str | None = None
-    last_modified: datetime | None = None
-    date_only: bool = False
-    evidence: str | None = None
-    title: str = ""
-    author: str = ""
-    server: str = ""
+    # Since the last run. If so, the change is the last of `record.changes`.
+    changed: bool = False
+    seconds: float = 0.0
     content_type: str = ""
-
-
-def first_method(target: Target) -> str:
-    return "GET" if target.key or target.method.startswith("GET") else "HEAD"
-
-
-def without_request(target: Target, now: datetime) -> Check | None:
-    if target.problem:
-        return Check(target, now, error="E", message=target.problem)
-    if target.method == "REMOTE":
-        return Check(target, now, "REMOTE", error="R", message="no remote antenna has this page")
-    return None
-
-
-def head_suffices(reply: Reply, now: datetime) -> bool:
-    """Servers that refuse HEAD do so with any status, 404 included."""
-    return reply.succeeded and _credible_header(reply, now) is not None
-
-
-def check_fault(target: Target, method: str, fault: Fault, now: datetime) -> Check:
-    return Check(target, now, method, error=_LETTERS.get(fault.kind, "E"), message=fault.message)
-
-
-def check_reply(target: Target, method: str, reply: Reply, now: datetime, zone: ZoneInfo) -> Check:
-    check = Check(target, now, method, reply.status, server=reply.header("server"))
-    if not reply.succeeded:
-        check.error = "N" if reply.status in (404, 410) else "E"
-        check.message = describe_status(reply.status)
-        return check
-    check.content_type = reply.content_type
-    text = decode(reply.body, reply.content_type).text
-    if text and not target.virtual and is_html(reply.content_type, reply.body):
-        _read_names(check, text)
-    if target.key:
-        _read_key(check, reply, text, zone)
-    elif instant := _credible_header(reply, now):
-        check.last_modified, check.evidence = instant, "header"
-    return check
-
-
-def _credible_header(reply: Reply, now: datetime) -> datetime | None:
-    instant = reply.last_modified
-    sent = parse_http_date(reply.header("date")) or now
-    if instant and instant.year >= _FIRST_CREDIBLE_YEAR and instant < sent - _GENERATED_ON_REQUEST:
-        return instant
-    return None
-
-
-def _read_names(check: Check, html: str) -> None:
-    page = LexborHTMLParser(html)
-    if title := page.css_first("title"):
-        check.title = " ".join(title.text().split())
-    if author := page.css_first('meta[name="author" i]'):
-        check.author = " ".join((author.attributes.get("content") or "").split())
-
-
-def _read_key(check: Check, reply: Reply, text: str, zone: ZoneInfo) -> None:
-    headers = [(name.title(), value) for name, values in reply.headers.items() for value in values]
-    try:
-        match = search_key(check.target.key, headers, text, check.at, zone)
-    except BadPatternError as error:
-        check.error, check.message = "D", str(error)
-        return
-    if match is None:
-        check.error, check.message = "D", "the KEY matches no line that holds a time"
-    else:
-        check.last_modified, check.date_only = match.time.instant, match.time.date_only
-        check.evidence = "text"
+    # The line that the KEY picked.
+    matched_line: str | None = None
+    # The remote named by `record.source`, while the configuration has it.
+    remote: Remote | None = None
+    # For a failed own check: the remote block that stands for this antenna itself, if any.
+    own_remote: Remote | None = None

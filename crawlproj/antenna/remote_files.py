@@ -27,26 +27,28 @@ _SIGN = re.compile(
 )
 
 
-def read_remote_file(data: bytes, *, file_time: datetime, zone: ZoneInfo) -> list[Entry]:
-    """The entries that have a time. `zone` is that of a hina.txt, which names none.
+def read_remote_file(
+    data: bytes, *, file_time: datetime, zone: ZoneInfo, maker: str = ""
+) -> list[Entry]:
+    """The entries that have a time. `zone` and `maker` are for a hina.txt, which names neither.
 
     Raises BadExchangeFileError for anything else, so that it never replaces a saved copy.
     """
     return [
         _with_freshness(entry, file_time)
-        for entry in _entries(unpack(data), zone)
+        for entry in _entries(unpack(data), zone, maker)
         if entry.url and _usable(entry.last_modified)
     ]
 
 
-def _entries(data: bytes, zone: ZoneInfo) -> Iterable[Entry]:
+def _entries(data: bytes, zone: ZoneInfo, maker: str) -> Iterable[Entry]:
     text = _text(data)
     if not text.strip():
         raise BadExchangeFileError("the file is empty")
     sign = _SIGN.search(text)
     kind = sign.lastgroup if sign else None
     if kind == "txt":
-        return parse_hinatxt(text, zone)
+        return (replace(entry, authorized_url=maker) for entry in parse_hinatxt(text, zone))
     if text.lstrip().startswith("<"):
         raise BadExchangeFileError("this is a web page, not hina.di, hina.txt or LIRS")
     if kind == "lirs":

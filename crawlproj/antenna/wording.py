@@ -73,12 +73,16 @@ _JAPANESE_CAUSES = {
     r"it asked for a pause of (\S+) minutes": "{} 分待つよう求められました",
     r"it failed (\d+) times in a row": "{} 回続けて失敗",
     r"KEY is not a valid regular expression: (.*)": "KEY の正規表現が正しくありません（{}）",
+    r"the KEY matches no line that holds a time": "KEY に合う行に時刻がありません",
+    r"a busy or maintenance notice in place of the page": "混雑かメンテナンスの案内が返されました",
+    r"no remote antenna has this page": "どのリモートアンテナにも情報がありません",
+    r".* \(404\)": "ページが見つかりません（HTTP 404）",
     r"bad (URI|VIRTUAL): (.*)": "{} が正しくありません（{}）",
-    r"HTTP 401\b.*": "認証が必要です（HTTP 401）",
-    r"HTTP 403\b.*": "アクセスを拒否されました（HTTP 403）",
-    r"HTTP 410\b.*": "ページは削除されました（HTTP 410）",
-    r"HTTP 429\b.*": "アクセスが多すぎます（HTTP 429）",
-    r"HTTP (5\d\d)\b.*": "サーバー側の障害です（HTTP {}）",
+    r".* \(401\)": "認証が必要です（HTTP 401）",
+    r".* \(403\)": "アクセスを拒否されました（HTTP 403）",
+    r".* \(410\)": "ページは削除されました（HTTP 410）",
+    r".* \(429\)": "アクセスが多すぎます（HTTP 429）",
+    r".* \((5\d\d)\)": "サーバー側の障害です（HTTP {}）",
 }
 # strftime would follow the process's locale instead of the antenna's language.
 _WEEKDAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split()

@@ -79,7 +79,7 @@ class PaceMiddleware:
         if server and fault_of(exception).kind is FaultKind.TOO_LARGE:
             server.pace.succeeded(monotonic())
         elif server:
-            server.pace.failed(monotonic())
+            server.pace.failed(monotonic(), kind=fault_of(exception).kind)
             self._back_off(server, request)
 
     def _server_of(self, request: Request) -> _Server:

@@ -8,7 +8,7 @@ from scrapy.http.request import NO_CALLBACK
 from crawlproj.downloads import RequestRefusedError, fault_of
 from crawlproj.web.fault import DISALLOWED, Fault, FaultKind
 from crawlproj.web.reply import describe_status, is_passing_failure
-from crawlproj.web.robots import RobotRules
+from crawlproj.web.robots import PARSED_BYTES, RobotRules
 from crawlproj.web.urls import origin
 
 _MAX_REDIRECTS = 5
@@ -24,6 +24,9 @@ class RobotsMiddleware:
         self.crawler = crawler
         self.obey = crawler.settings.getbool("ROBOTSTXT_OBEY")
         self.user_agent = crawler.settings["ROBOTSTXT_USER_AGENT"] or crawler.settings["USER_AGENT"]
+        # By origin: the files that a spider kept from an earlier run, and those fetched now.
+        self.remembered: dict[str, bytes] = {}
+        self.fetched: dict[str, bytes] = {}
         self._fetches: dict[str, asyncio.Future[RobotRules | Fault]] = {}
 
     @classmethod
@@ -45,27 +48,30 @@ class RobotsMiddleware:
         """The rules of the request's origin, fetched once, or why they cannot be had."""
         site = origin(request.url)
         if site not in self._fetches:
-            self._fetches[site] = asyncio.ensure_future(self._fetch(site, request))
+            self._fetches[site] = asyncio.ensure_future(self._rules(site, request))
         return await self._fetches[site]
 
-    async def _fetch(self, site: str, cause: Request) -> RobotRules | Fault:
-        meta = {"dont_obey_robotstxt": True, "max_redirects": _MAX_REDIRECTS}
-        meta |= {key: cause.meta[key] for key in ("credentials",) if key in cause.meta}
+    async def _rules(self, site: str, cause: Request) -> RobotRules | Fault:
+        if (body := self.remembered.get(site)) is None:
+            fetched = await self._fetch(site, cause)
+            if isinstance(fetched, Fault):
+                return _on_robots(fetched)
+            body = self.fetched[site] = fetched[:PARSED_BYTES]
+        return RobotRules(body, self.user_agent)
+
+    async def _fetch(self, site: str, cause: Request) -> bytes | Fault:
+        meta: dict[str, object] = {"dont_obey_robotstxt": True, "max_redirects": _MAX_REDIRECTS}
+        meta["credentials"] = cause.meta.get("credentials")
         try:
             response = await self.crawler.engine.download_async(
                 Request(f"{site}/robots.txt", NO_CALLBACK, meta=meta)
             )
         except Exception as error:
-            fault = fault_of(error)
             # RFC 9309 lets endless redirects count as no robots.txt.
-            return (
-                RobotRules(b"", self.user_agent)
-                if fault.kind is FaultKind.REDIRECTS
-                else _on_robots(fault)
-            )
+            return b"" if (fault := fault_of(error)).kind is FaultKind.REDIRECTS else fault
         if is_passing_failure(response.status):
-            return _on_robots(Fault(FaultKind.OTHER, describe_status(response.status)))
-        return RobotRules(response.body if response.status < 300 else b"", self.user_agent)
+            return Fault(FaultKind.OTHER, describe_status(response.status))
+        return response.body if response.status < 300 else b""
 
 
 def _on_robots(fault: Fault) -> Fault:

@@ -1,20 +1,58 @@
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 from zoneinfo import ZoneInfo
 
 from crawlproj.options import Options, option, values
+
+
+def _line_format(value: Any) -> str:
+    """WDB's template was a Perl string, so a pasted one may spell its line break as \\n."""
+    return str(value).replace("\\n", "\n").replace('\\"', '"').removesuffix("\n") + "\n"
 
 
 @dataclass(frozen=True)
 class AntennaOptions(Options):
     prefix = "ANTENNA"
 
-    config: Path | None = option(values.path, None, "WDB's config.wdb: the pages to watch.")
+    config: Path | None = option(
+        values.path, None, "A `.wdb` file, an OPML file or a list of URLs."
+    )
     output_dir: Path = option(
         values.path, Path("antenna"), "The folder that gets the published files."
     )
-    url: str = option(values.url, "", "Where this antenna is published.")
+    state: Path | None = option(
+        values.path,
+        None,
+        "An SQLite file. By default one for each configuration, in the user's state directory.",
+    )
+    url: str = option(values.url, "", "Where this antenna is published. Other antennas need it.")
     title: str = option(values.text, "Antenna", "Its name.")
+    language: str = option(
+        values.one_of("en", "ja"), "en", "Of the page and the mail: `en` or `ja`."
+    )
     timezone: ZoneInfo = option(
         values.zone, ZoneInfo("Asia/Tokyo"), "For times with no zone, and for display."
     )
+    webhook: str = option(values.url, "", "A URL that is sent each run's changes as JSON.")
+    mail_to: tuple[str, ...] = option(
+        values.list_of(values.mail_address),
+        (),
+        "Addresses that are mailed them, through the `MAIL_*` settings.",
+    )
+    hina_encoding: str = option(
+        values.one_of("euc-jp", "utf-8"), "euc-jp", "Of hina.di: `euc-jp` or `utf-8`."
+    )
+    line_format: str = option(_line_format, "", "Classic page: WDB's template for one line.")
+    head: Path | None = option(values.path, None, "Classic page: the file before the lines.")
+    tail: Path | None = option(values.path, None, "Classic page: the file after them.")
+    sort: bool = option(
+        values.flag, True, "Classic page: newest first, or else in the configuration's order."
+    )
+    asahina_query: bool = option(values.flag, True, "Classic page: whether `%h` adds `?MMDDhhmm`.")
+    ok_mark: str = option(str, ":", "Classic page: what `%E` shows for no error.")
+
+    @property
+    def wants_classic_page(self) -> bool:
+        given = self.line_format or self.head or self.tail or self.ok_mark != ":"
+        return bool(given) or not (self.sort and self.asahina_query)

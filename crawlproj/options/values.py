@@ -104,6 +104,12 @@ def headers(value: Any) -> tuple[tuple[str, str], ...]:
     return tuple((header[1], header[2]) for header in found if header)
 
 
+def mail_address(value: Any) -> str:
+    if not re.fullmatch(r"[^@\s<>]+@[^@\s<>]+", text(value)):
+        raise ValueError(f"{value!r} is not a mail address")
+    return text(value)
+
+
 def pattern(value: Any) -> Pattern:
     return Pattern(getattr(value, "pattern", None) or str(value))
 

@@ -1,37 +1,37 @@
-from typing import Any
+import gzip
 
-from itemadapter import ItemAdapter
 from scrapy.crawler import Crawler
 
 from crawlproj import times
-from crawlproj.antenna.check import Check
 from crawlproj.antenna.entries import entry_of
 from crawlproj.antenna.hinadi import write_hinadi
+from crawlproj.antenna.hinatxt import write_hinatxt
+from crawlproj.antenna.lirs import write_lirs
 from crawlproj.files import publish
-from crawlproj.options.antenna import AntennaOptions
-from crawlproj.pipelines.base import PublishingPipeline
-from crawlproj.text import counted
+from crawlproj.pipelines.antenna_base import AntennaPipeline
+
+_NAMES = ("hina.di", "hina.di.gz", "hina.txt", "antenna.lirs.gz")
 
 
-class HinaDiPipeline(PublishingPipeline):
-    """Writes hina.di, for other antennas to read."""
+class HinaDiPipeline(AntennaPipeline):
+    """Writes the files that other antennas read."""
 
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
-        self.options = AntennaOptions.read(crawler.settings)
-        self.output = self.options.output_dir / "hina.di"
-        self.checks: list[Check] = []
-        self.claim(self.output)
-
-    def process_item(self, item: Any) -> Any:
-        check: Check = ItemAdapter(item)["check"]
-        if not check.target.problem:
-            self.checks.append(check)
-        return item
+        self.paths = [self.claim(self.options.output_dir / name) for name in _NAMES]
 
     def publish(self) -> None:
-        agent = self.crawler.settings["USER_AGENT"]
-        self.checks.sort(key=lambda check: check.target.line)
-        entries = [entry_of(check, agent, self.options.url) for check in self.checks]
-        publish({self.output: write_hinadi(entries, agent=agent, now=times.now())})
-        self.outcome.wrote(self.output, counted(len(entries), "page"))
+        agent, zone = self.crawler.settings["USER_AGENT"], self.options.timezone
+        checks = [check for check in self.checks if not check.target.problem]
+        entries = [entry_of(check, agent, self.own_url) for check in checks]
+        hinadi = write_hinadi(
+            entries, agent=agent, now=times.now(), encoding=self.options.hina_encoding.upper()
+        )
+        contents = (
+            hinadi,
+            gzip.compress(hinadi, 6, mtime=0),
+            write_hinatxt(checks, zone),
+            write_lirs(checks, self.own_url, zone),
+        )
+        publish(dict(zip(self.paths, contents, strict=True)))
+        self.outcome.wrote(self.paths[0], f"and {', '.join(_NAMES[1:])}")

@@ -1,23 +1,34 @@
+import asyncio
 from collections.abc import AsyncIterator
 from typing import Any, ClassVar
 
-from scrapy import Request
+from scrapy import Request, signals
 from scrapy.http import Response
+from scrapy.http.request import NO_CALLBACK
 from twisted.python.failure import Failure
 
 from crawlproj import times
-from crawlproj.antenna import check as checks
-from crawlproj.antenna.config import Target
-from crawlproj.antenna.wdb import read_config
+from crawlproj.antenna.check import Check
+from crawlproj.antenna.config import Remote, without_login
+from crawlproj.antenna.exchange import BadExchangeFileError
+from crawlproj.antenna.remotes import RemoteFile
+from crawlproj.antenna.round import Round, host_of
+from crawlproj.antenna.watch import Watch
 from crawlproj.downloads import fault_of, reply_of, request_of
-from crawlproj.errors import InputError
 from crawlproj.items import CheckItem
 from crawlproj.middlewares.offline import turn
+from crawlproj.middlewares.robots import robots_of
 from crawlproj.options.antenna import AntennaOptions
 from crawlproj.spiders.base import ProjectSpider, exact_request
 from crawlproj.text import counted
 from crawlproj.web.credentials import Credentials
+from crawlproj.web.fault import FaultKind
+from crawlproj.web.reply import describe_status
 from crawlproj.web.urls import normalize, without_credentials
+
+_REMOTE_PATIENCE = 3  # times DOWNLOAD_TIMEOUT: a remote's file is large, and worth many requests
+
+Output = list[Request | CheckItem]
 
 
 class AntennaSpider(ProjectSpider):
@@ -29,74 +40,127 @@ class AntennaSpider(ProjectSpider):
     pipelines: ClassVar = {
         "crawlproj.pipelines.hinadi.HinaDiPipeline": 900,
         "crawlproj.pipelines.antenna_page.AntennaPagePipeline": 910,
+        "crawlproj.pipelines.notices.NoticePipeline": 920,
+    }
+    # Many hosts with few pages each, and another run soon: wide, and not very patient.
+    defaults: ClassVar = {
+        "CONCURRENT_REQUESTS": 400,
+        "DOWNLOAD_TIMEOUT": 10,
+        "RETRY_TIMES": 1,
+        "RETRY_EXCEPTIONS": [
+            "scrapy.exceptions.DownloadFailedError",
+            "scrapy.exceptions.ResponseDataLossError",
+        ],
     }
 
     def prepare(self) -> None:
-        self.options = AntennaOptions.read(self.settings)
-        if self.options.config is None:
-            raise InputError("antenna needs its pages: -a config=config.wdb (ANTENNA_CONFIG)")
-        self.config = read_config(self.options.config)
-        for warning in self.config.warnings:
+        self.round = Round(AntennaOptions.read(self.settings), self.outcome)
+        for warning in self.round.config.warnings:
             self.logger.warning("%s", warning)
-        for remote in self.config.remotes:
-            self.outcome.skipped.add("remote antennas, which are not read", remote.name)
-        self.checked = 0
-        self.outcome.progress = lambda: (
-            f"{self.checked:,} of {counted(len(self.config.targets), 'page')}"
-        )
+        total = counted(len(self.round.config.targets), "page")
+        self.outcome.progress = lambda: f"{self.round.checked:,} of {total}"
+        self.crawler.signals.connect(self.stopped, signals.engine_stopped)
 
     async def start(self) -> AsyncIterator[Any]:
+        robots_of(self.crawler).remembered = self.round.store.robots_files(times.now())
         yield turn(self.begin)
 
-    def begin(self, response: Response) -> list[Request | CheckItem]:
+    async def begin(self, response: Response) -> Output:
+        files = await asyncio.gather(*map(self.fetch_remote, self.round.remotes))
+        for remote, file in zip(self.round.remotes, files, strict=True):
+            self.round.hear(remote, file, times.now())
+        at_once = range(self.settings.getint("CONCURRENT_REQUESTS_PER_DOMAIN"))
         return [
-            self.item(check)
-            if (check := checks.without_request(target, times.now()))
-            else self.request_for(target, checks.first_method(target))
-            for target in self.config.targets
+            output for _ in at_once for host in self.round.waiting for output in self.next_on(host)
         ]
 
-    def request_for(self, target: Target, method: str) -> Request:
+    async def fetch_remote(self, remote: Remote) -> RemoteFile | BadExchangeFileError:
+        url = self.round.source_of(remote)
+        if not isinstance(url, str):
+            return url
+        request = self.request(url)
+        request.meta["download_timeout"] = _REMOTE_PATIENCE * self.settings.getfloat(
+            "DOWNLOAD_TIMEOUT"
+        )
+        try:
+            reply = reply_of(await self.crawler.engine.download_async(request))
+        except Exception as error:
+            return BadExchangeFileError(fault_of(error).message)
+        if not reply.succeeded:
+            return BadExchangeFileError(describe_status(reply.status))
+        return RemoteFile(reply.body, min(reply.last_modified or times.now(), times.now()))
+
+    def next_on(self, host: str) -> Output:
+        watches = self.round.next_watches(host, times.now())
+        return [
+            self.request_for(each) if each.method else _item(self.round.conclude(each))
+            for each in watches
+        ]
+
+    def request(self, url: str) -> Request:
+        meta = {"credentials": Credentials.of(url)}
         return exact_request(
-            normalize(target.request_url),
-            method=method,
-            callback=self.parse,
-            errback=self.failed,
-            cb_kwargs={"target": target, "method": method},
-            meta={"credentials": Credentials.of(target.request_url)},
+            normalize(url), callback=NO_CALLBACK, headers={"Cache-Control": "no-cache"}, meta=meta
         )
 
-    def parse(self, response: Response, target: Target, method: str) -> Request | CheckItem:
-        reply, now = reply_of(response), times.now()
-        if method == "HEAD" and not checks.head_suffices(reply, now):
-            return self.request_for(target, "GET")
-        return self.item(checks.check_reply(target, method, reply, now, self.options.timezone))
+    def request_for(self, watch: Watch) -> Request:
+        target = watch.check.target
+        request = self.request(target.request_url)
+        request.method = watch.method or "GET"
+        request.callback, request.errback = self.parse, self.failed
+        request.cb_kwargs["watch"] = watch
+        request.headers.update(watch.conditions())
+        if self.round.own_url and not target.private:
+            request.headers["Referer"] = without_credentials(self.round.own_url)
+        if not self.round.waiting[host_of(target)]:
+            # Idle connections to thousands of hosts would use up the process's files.
+            request.headers["Connection"] = "close"
+        return request
 
-    def failed(self, failure: Failure) -> CheckItem:
-        request = request_of(failure)
-        target, fault = request.cb_kwargs["target"], fault_of(failure.value)
-        return self.item(checks.check_fault(target, request.method, fault, times.now()))
+    def parse(self, response: Response, watch: Watch) -> Output:
+        watch.check.seconds += response.meta.get("download_latency", 0)
+        watch.answered(reply_of(response), times.now())
+        return self.go_on(watch)
 
-    def item(self, check: checks.Check) -> CheckItem:
-        target = check.target
-        self.checked += 1
-        if check.message:
-            self.outcome.problems.add(check.message, f"{target.name} ({target.url})")
-        return CheckItem(
-            name=target.name,
-            url=without_credentials(target.url),
-            title=target.title or check.title or None,
-            author=target.author or check.author or None,
-            comment=target.comment or None,
-            method=check.method,
-            status=check.status,
-            error=check.error,
-            message=check.message,
-            last_modified=times.iso_or_none(check.last_modified),
-            evidence=check.evidence,
-            checked_at=times.iso(check.at),
-            check=check,
-        )
+    def failed(self, failure: Failure) -> Output:
+        watch, fault = request_of(failure).cb_kwargs["watch"], fault_of(failure.value)
+        if fault.kind is FaultKind.STOPPED:
+            return []
+        watch.failed(fault, times.now())
+        return self.go_on(watch)
+
+    def go_on(self, watch: Watch) -> Output:
+        if watch.method:
+            return [self.request_for(watch)]
+        return [_item(self.round.conclude(watch)), *self.next_on(host_of(watch.check.target))]
 
     def closed(self, reason: str) -> None:
-        self.outcome.done.append(f"Checked {counted(self.checked, 'page')}.")
+        """Scrapy calls this before the pipelines publish."""
+        self.round.summarize()
+        if reason == "finished" and not self.outcome.failures:
+            self.round.store.commit(robots_of(self.crawler).fetched, times.now())
+
+    def stopped(self) -> None:
+        self.round.store.close()
+
+
+def _item(check: Check) -> CheckItem:
+    target, record = check.target, check.record
+    return CheckItem(
+        name=without_login(target.name),
+        url=without_login(target.url),
+        title=target.plain_title or record.title or None,
+        author=target.plain_author or record.author or None,
+        comment=target.plain_comment or None,
+        method=check.method,
+        status=check.status,
+        error=check.error,
+        message=check.message or ("seems to need JavaScript" if record.needs_javascript else None),
+        last_modified=times.iso_or_none(record.shown_time),
+        evidence=record.evidence if record.last_modified else None,
+        source=record.source,
+        changed=check.changed,
+        diff=(record.changes[-1].diff or None) if check.changed else None,
+        checked_at=times.iso(check.at),
+        check=check,
+    )

@@ -5,6 +5,7 @@ from scrapy import Request, Spider
 from scrapy.crawler import Crawler
 from scrapy.settings import SETTINGS_PRIORITIES, BaseSettings
 
+from crawlproj import settings as project_settings
 from crawlproj.errors import InputError
 from crawlproj.extensions.outcome import outcome_of
 from crawlproj.feed_settings import check_feeds
@@ -41,6 +42,8 @@ class ProjectSpider(Spider):
     option_groups: ClassVar[tuple[type[Options], ...]]
     item_class: ClassVar[type]
     pipelines: ClassVar[dict[str, int]]
+    # In place of the project's settings, unless the user has changed those.
+    defaults: ClassVar[dict[str, Any]] = {}
     # Lists of URLs: giving the argument again adds to it.
     repeatable_arguments: ClassVar[tuple[str, ...]] = ()
 
@@ -58,6 +61,13 @@ class ProjectSpider(Spider):
                 settings[components].pop(component, None)
         settings.set("FEED_EXPORT_FIELDS", feed_fields(cls.item_class), "default")
         settings.set("SCHEDULER_MEMORY_QUEUE", "scrapy.squeues.FifoMemoryQueue", "default")
+        # The spiders share the downloader among hosts; Scrapy's way costs a look at every host.
+        settings.set("SCHEDULER_PRIORITY_QUEUE", "scrapy.pqueues.ScrapyPriorityQueue", "default")
+        for name, value in cls.defaults.items():
+            if settings[name] == getattr(project_settings, name, settings[name]):
+                settings.set(
+                    name, value, "project" if hasattr(project_settings, name) else "default"
+                )
 
     @classmethod
     def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
@@ -73,6 +83,9 @@ class ProjectSpider(Spider):
         spider.outcome = outcome_of(crawler)
         check_feeds(spider, [field.name for field in fields(cls.item_class)])
         spider.prepare()
+        has_login = crawler.settings["HTTPAUTH_USER"] or crawler.settings["HTTPAUTH_PASS"]
+        if has_login and not crawler.settings.getpriority("HTTPAUTH_DOMAIN"):
+            raise InputError("HTTPAUTH_USER needs HTTPAUTH_DOMAIN, or it would go to every host")
         return spider
 
     def prepare(self) -> None:

@@ -18,9 +18,12 @@ class FaultKind(Enum):
 class Fault(NamedTuple):
     kind: FaultKind
     message: str
+    # For a server that was given up: the way in which it last failed.
+    after: FaultKind | None = None
 
 
 DISALLOWED = Fault(FaultKind.DISALLOWED, "disallowed by robots.txt")
+NO_VALID_RESPONSE = Fault(FaultKind.CONNECT, "the connection ended without a valid response")
 STOPPED = Fault(FaultKind.STOPPED, "the run was stopped")
 TOO_MANY_REDIRECTS = Fault(FaultKind.REDIRECTS, "too many redirects")
 BAD_REDIRECT = Fault(FaultKind.REDIRECTS, "redirects to no valid http(s) URL")

@@ -10,7 +10,9 @@ LONGEST_WAIT = 600
 _FIRST_PAUSE = 0.25
 _LONGEST_PAUSE = 4.0
 _FAILURES_WORTH_RETRYING = 6
-_FAILURES_BEFORE_GIVING_UP = 20
+# An error status is one strike. No answer at all says more, and costs more.
+_STRIKES = {FaultKind.CONNECT: 2, FaultKind.TIMEOUT: 4}
+_STRIKES_FOR_DOUBT, _STRIKES_FOR_GIVING_UP = 6, 20
 
 
 class Pace:
@@ -20,9 +22,9 @@ class Pace:
         self.crawl_delay = 0.0
         self.paused_until = -math.inf
         self.given_up: Fault | None = None
-        self._failures = 0
-        # Those of the failures after which a good page still answered.
-        self._excused = 0
+        self._failures = self._strikes = 0
+        # A good page still answered after some of the failures.
+        self._excused = False
         self._rate_limited = False
         self._last_answer = -math.inf
 
@@ -38,28 +40,31 @@ class Pace:
     def worth_retrying(self) -> bool:
         return self._failures < _FAILURES_WORTH_RETRYING
 
-    def succeeded(self, now: float) -> None:
-        self._last_answer = now
-        self._failures = self._excused = 0
-
     @property
     def in_doubt(self) -> bool:
         """Whether to ask for a page that worked, to tell a failing server from broken pages."""
-        unexplained = self._failures - self._excused
-        return unexplained >= _FAILURES_WORTH_RETRYING and not self._rate_limited
+        return self._strikes >= _STRIKES_FOR_DOUBT and not self._rate_limited
 
     def excuse(self) -> None:
-        self._excused = self._failures
+        self._excused, self._strikes = True, 0
 
     def set_crawl_delay(self, seconds: float) -> None:
         self.crawl_delay = seconds
         if seconds > LONGEST_WAIT:
             self._give_up(f"its Crawl-delay is {seconds / 60:,.0f} minutes")
 
-    def failed(self, now: float, reply: Reply | None = None) -> None:
+    def succeeded(self, now: float) -> None:
+        self._last_answer = now
+        self._failures = self._strikes = 0
+        self._excused = False
+
+    def failed(
+        self, now: float, reply: Reply | None = None, kind: FaultKind = FaultKind.OTHER
+    ) -> None:
         """The server gave no answer, or one that says "not now"."""
         self._last_answer = now
         self._failures += 1
+        self._strikes += _STRIKES.get(kind, 1)
         self._rate_limited = reply is not None and reply.status == 429
         pause = _FIRST_PAUSE * 2 ** min(self._failures - 1, _FAILURES_WORTH_RETRYING)
         pause = min(pause, _FIRST_PAUSE if self._excused else _LONGEST_PAUSE)
@@ -67,12 +72,12 @@ class Pace:
         if asked > LONGEST_WAIT:
             self._give_up(f"it asked for a pause of {asked / 60:,.0f} minutes")
             return
-        if self._failures - self._excused >= _FAILURES_BEFORE_GIVING_UP:
-            self._give_up(f"it failed {_FAILURES_BEFORE_GIVING_UP} times in a row")
+        if self._strikes >= _STRIKES_FOR_GIVING_UP and not self.given_up:
+            self._give_up(f"it failed {self._failures} times in a row", kind)
         self.paused_until = max(self.paused_until, now + max(pause, asked))
 
-    def _give_up(self, cause: str) -> None:
-        self.given_up = Fault(FaultKind.GIVEN_UP, f"the server was left alone: {cause}")
+    def _give_up(self, cause: str, after: FaultKind | None = None) -> None:
+        self.given_up = Fault(FaultKind.GIVEN_UP, f"the server was left alone: {cause}", after)
 
 
 def _retry_after(reply: Reply) -> float:

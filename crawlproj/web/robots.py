@@ -6,7 +6,7 @@ from protego import Protego
 
 from crawlproj.web.decoding import decode
 
-_PARSED_BYTES = 1024 * 1024  # RFC 9309 asks for at least 500 KiB
+PARSED_BYTES = 1024 * 1024  # RFC 9309 asks for at least 500 KiB
 _AGENT_LINE = re.compile(r"^[ \t]*user[- ]?agent[ \t]*:[ \t]*([\w*-]+).*", re.I | re.M)
 _PRODUCT_TOKEN = re.compile(r"\S+://\S+|\S+@\S+|([\w-]+)")
 
@@ -15,7 +15,7 @@ class RobotRules:
     def __init__(self, body: bytes, user_agent: str) -> None:
         self._user_agent = user_agent
         names = {"*", *(name.lower() for name in _PRODUCT_TOKEN.findall(user_agent))}
-        text = "\n".join(decode(body[:_PARSED_BYTES], "text/plain").text.splitlines())
+        text = "\n".join(decode(body[:PARSED_BYTES], "text/plain").text.splitlines())
         # Protego would give us the group of "crawl" and miss that of "crawlproj/1.0".
         self._rules = Protego.parse(
             _AGENT_LINE.sub(

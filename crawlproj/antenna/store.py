@@ -1,0 +1,154 @@
+"""The antenna's state. A run's results are stored together at its end, or not at all."""
+
+import hashlib
+import json
+import zlib
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import is_dataclass
+from datetime import datetime, timedelta
+from pathlib import Path
+from typing import Any
+
+import platformdirs
+
+from crawlproj.antenna.baseline import Baseline
+from crawlproj.antenna.check import Change, Check, Record
+from crawlproj.antenna.config import Target, match_key
+from crawlproj.antenna.remotes import RemoteFile
+from crawlproj.state import StateFile, StateFormat
+
+FORMAT = StateFormat(
+    "antenna",
+    [
+        """
+        CREATE TABLE targets (
+            key TEXT PRIMARY KEY, url TEXT NOT NULL, checked REAL NOT NULL,
+            record TEXT NOT NULL, result TEXT NOT NULL, baseline BLOB NOT NULL
+        );
+        CREATE INDEX targets_by_url ON targets (url);
+        CREATE TABLE remotes (name TEXT PRIMARY KEY, time TEXT NOT NULL, data BLOB NOT NULL);
+        CREATE TABLE robots (origin TEXT PRIMARY KEY, fetched REAL NOT NULL, body BLOB NOT NULL);
+        CREATE TABLE outbox (id INTEGER PRIMARY KEY, channel TEXT NOT NULL, notice TEXT NOT NULL)
+        """
+    ],
+)
+_RESULT_FIELDS = ("at", "method", "status", "error", "message", "changed", "matched_line")
+_ROBOTS_KEPT = timedelta(days=1)
+# A target that is taken out of the configuration and put back keeps its history.
+_REMOVED_KEPT = timedelta(days=90)
+
+
+def default_state_path(config: Path) -> Path:
+    """Not beside the configuration: WDB keeps that inside the published folder."""
+    name = hashlib.sha256(bytes(config.resolve())).hexdigest()[:16]
+    return platformdirs.user_state_path("crawlproj") / f"antenna-{name}.db"
+
+
+def keys_of(targets: Sequence[Target]) -> Iterator[str]:
+    """Not the name, which may be edited; but whatever makes earlier copies incomparable."""
+    used: Counter[str] = Counter()
+    for target in targets:
+        parts = [
+            match_key(target.url),
+            match_key(target.virtual),
+            target.key,
+            target.select,
+            target.ignore,
+        ]
+        used[key := json.dumps(parts)] += 1
+        yield f"{key}{used[key]}"
+
+
+class Store:
+    def __init__(self, path: Path, *, read_only: bool = False) -> None:
+        self._file = StateFile(path, FORMAT, read_only=read_only)
+
+    @property
+    def is_new(self) -> bool:
+        return self._file.row("SELECT 1 FROM targets") is None
+
+    def load(self, key: str) -> tuple[Record, Baseline] | None:
+        if row := self._file.row("SELECT record, baseline FROM targets WHERE key = ?", key):
+            with self._file.decoding():
+                return _record(row[0]), Baseline(**_loads(zlib.decompress(row[1])))
+        return None
+
+    def predecessor(self, target: Target, keys_in_use: set[str]) -> Record | None:
+        """The record of the same page from before its KEY, SELECT or the like was edited."""
+        query = "SELECT key, record FROM targets WHERE url = ? ORDER BY checked DESC"
+        for key, record in self._file.rows(query, match_key(target.url)):
+            if key not in keys_in_use:
+                with self._file.decoding():
+                    return _record(record)
+        return None
+
+    def last_check(self, key: str, target: Target) -> Check | None:
+        row = self._file.row("SELECT record, result FROM targets WHERE key = ?", key)
+        with self._file.decoding():
+            return row and Check(target, _record(row[0]), **_loads(row[1]))
+
+    def keep(self, key: str, check: Check, baseline: Baseline) -> None:
+        result = {name: getattr(check, name) for name in _RESULT_FIELDS}
+        self._file.stage(
+            "REPLACE INTO targets VALUES (?, ?, ?, ?, ?, ?)",
+            *(key, match_key(check.target.url), check.at.timestamp()),
+            *(_dumps(check.record), _dumps(result), zlib.compress(_dumps(baseline).encode(), 1)),
+        )
+
+    def saved_remote(self, name: str) -> RemoteFile | None:
+        row = self._file.row("SELECT data, time FROM remotes WHERE name = ?", name)
+        with self._file.decoding():
+            return row and RemoteFile(row[0], datetime.fromisoformat(row[1]))
+
+    def save_remote(self, name: str, file: RemoteFile) -> None:
+        self._file.stage(
+            "REPLACE INTO remotes VALUES (?, ?, ?)", name, file.time.isoformat(), file.data
+        )
+
+    def robots_files(self, now: datetime) -> dict[str, bytes]:
+        since, until = (now - _ROBOTS_KEPT).timestamp(), now.timestamp()
+        query = "SELECT origin, body FROM robots WHERE fetched > ? AND fetched <= ?"
+        return dict(self._file.rows(query, since, until))
+
+    def post(self, channel: str, notice: dict[str, Any]) -> None:
+        self._file.stage("INSERT INTO outbox VALUES (NULL, ?, ?)", channel, json.dumps(notice))
+
+    def undelivered(self, channel: str) -> list[dict[str, Any]]:
+        rows = self._file.rows("SELECT notice FROM outbox WHERE channel = ? ORDER BY id", channel)
+        with self._file.decoding():
+            return [json.loads(notice) for (notice,) in rows]
+
+    def delivered(self, channel: str) -> None:
+        self._file.write("DELETE FROM outbox WHERE channel = ?", channel)
+
+    def commit(self, new_robots_files: dict[str, bytes], now: datetime) -> None:
+        with self._file.transaction() as db:
+            rows = [(origin, now.timestamp(), body) for origin, body in new_robots_files.items()]
+            db.executemany("REPLACE INTO robots VALUES (?, ?, ?)", rows)
+            db.execute("DELETE FROM robots WHERE fetched < ?", ((now - _ROBOTS_KEPT).timestamp(),))
+            db.execute(
+                "DELETE FROM targets WHERE checked < ?", ((now - _REMOVED_KEPT).timestamp(),)
+            )
+
+    def close(self) -> None:
+        self._file.close()
+
+
+def _record(stored: str) -> Record:
+    values = _loads(stored)
+    return Record(**values | {"changes": [Change(**each) for each in values["changes"]]})
+
+
+def _dumps(value: Any) -> str:
+    return json.dumps(
+        value,
+        default=lambda each: vars(each) if is_dataclass(each) else {"time:": each.isoformat()},
+    )
+
+
+def _loads(stored: str | bytes) -> Any:
+    return json.loads(
+        stored,
+        object_hook=lambda each: datetime.fromisoformat(each["time:"]) if "time:" in each else each,
+    )

@@ -1,0 +1,85 @@
+from collections.abc import Callable
+from typing import Any
+
+from itemadapter import ItemAdapter
+from scrapy.crawler import Crawler
+from scrapy.exceptions import NotConfigured
+from scrapy.settings import BaseSettings
+
+from crawlproj.antenna.mail import MailServer, send_mail
+from crawlproj.antenna.notices import DeliveryError, mail_text, notice_of, send_webhook
+from crawlproj.antenna.round import Round
+from crawlproj.options.antenna import AntennaOptions
+from crawlproj.pipelines.base import PublishingPipeline
+from crawlproj.text import counted
+
+Notices = list[dict[str, Any]]
+
+
+class NoticePipeline(PublishingPipeline):
+    """Tells of a run's changes. They wait in the state until each channel has taken them."""
+
+    def __init__(self, crawler: Crawler) -> None:
+        self.options = AntennaOptions.read(crawler.settings)
+        senders = {
+            "webhook": self.options.webhook and self._call,
+            "mail": self.options.mail_to and self._mail,
+        }
+        self.senders: dict[str, Callable[[Notices], None]] = {
+            name: send for name, send in senders.items() if callable(send)
+        }
+        this_round: Round | None = getattr(crawler.spider, "round", None)
+        if not self.senders or this_round is None:
+            raise NotConfigured
+        super().__init__(crawler)
+        self.store = this_round.store
+
+    def process_item(self, item: Any) -> Any:
+        if (check := ItemAdapter(item)["check"]).changed:
+            for channel in self.senders:
+                self.store.post(channel, notice_of(check))
+        return item
+
+    def publish(self) -> None:
+        for channel, send in self.senders.items():
+            if not (notices := self.store.undelivered(channel)):
+                continue
+            try:
+                send(notices)
+            except DeliveryError as error:
+                self.outcome.problems.add(
+                    f"{channel} not delivered, kept for the next run", str(error)
+                )
+            else:
+                self.store.delivered(channel)
+                self.outcome.done.append(f"Told of {counted(len(notices), 'change')} by {channel}.")
+
+    def _call(self, notices: Notices) -> None:
+        settings = self.crawler.settings
+        send_webhook(
+            self.options.webhook,
+            notices,
+            title=self.options.title,
+            user_agent=settings["USER_AGENT"],
+            timeout=settings.getfloat("DOWNLOAD_TIMEOUT"),
+        )
+
+    def _mail(self, notices: Notices) -> None:
+        options, settings = self.options, self.crawler.settings
+        subject, body = mail_text(
+            notices, title=options.title, language=options.language, zone=options.timezone
+        )
+        server, sender = mail_server(settings), settings["MAIL_FROM"]
+        for address in send_mail(server, sender, options.mail_to, subject, body):
+            self.outcome.problems.add("refused by the mail server", address)
+
+
+def mail_server(settings: BaseSettings) -> MailServer:
+    return MailServer(
+        settings["MAIL_HOST"],
+        settings.getint("MAIL_PORT"),
+        settings["MAIL_USER"],
+        settings["MAIL_PASS"],
+        settings.getbool("MAIL_TLS"),
+        settings.getbool("MAIL_SSL"),
+    )
