@@ -1,5 +1,6 @@
 """One kind of item for each spider. The manual's page on a spider describes its fields."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, fields
 from typing import Any
 
@@ -63,3 +64,5 @@ class ResourceItem:
     referrers: list[str] = field(default_factory=list)
     lastmod: str | None = None
     missing_fragments: list[str] = field(default_factory=list)
+    images: Sequence[str] = field(default=(), repr=False, metadata=_INTERNAL)
+    alternates: Sequence[tuple[str, str]] = field(default=(), repr=False, metadata=_INTERNAL)

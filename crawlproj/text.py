@@ -20,6 +20,11 @@ def xml_safe(text: str) -> str:
     return _NOT_XML.sub("", text)
 
 
+def valid_text(text: str) -> str:
+    """A file's name need not be UTF-8, but what we write must be."""
+    return text.encode(errors="surrogateescape").decode(errors="backslashreplace")
+
+
 def hide_credentials(text: str) -> str:
     return _URL_CREDENTIALS.sub("", text)
 

@@ -51,9 +51,9 @@ class Command(crawl.Command):
             for name in set(getattr(spider, "repeatable_arguments", ())) & set(opts.spargs):
                 opts.spargs[name] = " ".join(value for key, _, value in given if key == name)
         except (InputError, UsageError, RunError) as error:
-            _refuse(error)
+            refuse(error)
         except OSError as error:
-            _refuse(RunError(f"cannot write {error.filename}: {error.strerror}"))
+            refuse(RunError(f"cannot write {error.filename}: {error.strerror}"))
 
     def run(self, args: list[str], opts: argparse.Namespace) -> None:
         assert self.crawler_process is not None
@@ -65,8 +65,11 @@ class Command(crawl.Command):
         gc.freeze()  # nor need it walk them on the way out
         for error in errors:
             if isinstance(error, InputError | RunError):
-                _refuse(error)
+                refuse(error)
             raise error
+        self.report(crawler)
+
+    def report(self, crawler: Crawler) -> None:
         outcome = outcome_of(crawler)
         _report(crawler, outcome)
         self.exitcode = int(outcome.exit_status)
@@ -123,7 +126,7 @@ def _errors_of(crawling: Awaitable[None]) -> list[BaseException]:
     return errors
 
 
-def _refuse(error: Exception) -> NoReturn:
+def refuse(error: Exception) -> NoReturn:
     line = printable(hide_credentials(f"crawlproj: {error}"))
     print(line, file=sys.stderr)
     _copy_to_log_file(line, logging.ERROR)

@@ -38,3 +38,9 @@ def take_secret_headers(settings: BaseSettings) -> dict[str, str]:
         secret["Authorization"] = basic_authorization(user, password)
         settings.setdict({"HTTPAUTH_USER": "", "HTTPAUTH_PASS": ""}, priority)
     return secret
+
+
+def drop_credentials(settings: BaseSettings) -> bool:
+    """Make every request an anonymous one. True if that took anything away."""
+    settings.set("HTTPAUTH_DOMAIN", None, "cmdline")
+    return bool(take_secret_headers(settings))

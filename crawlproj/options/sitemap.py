@@ -1,13 +1,47 @@
+import ipaddress
+import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from crawlproj.errors import InputError
 from crawlproj.options import Options, option, values
+from crawlproj.web.patterns import Pattern
+
+_ELEMENT = re.compile(r"\*|[a-z][a-z0-9-]*:[a-z][a-z0-9:-]*")
+_DISK_ONLY = (
+    "expose",
+    "client_ip",
+    "client_host",
+    "apache_modules",
+    "listings",
+    "pretty_urls",
+    "follow_users",
+)
 
 
 def _extension(value: Any) -> str:
     return values.text(value).lower().removeprefix("*.").removeprefix(".")
+
+
+def _element(value: Any) -> str:
+    if not _ELEMENT.fullmatch(pair := values.text(value).lower()):
+        raise ValueError(f"{value!r} is neither * nor a pair like a:href")
+    return pair
+
+
+def _ip_address(value: Any) -> str:
+    try:
+        return str(ipaddress.ip_address(values.text(value)))
+    except ValueError:
+        raise ValueError(f"{value!r} is not an IP address") from None
+
+
+def _file_name(value: Any) -> str:
+    if "/" in values.text(value):
+        raise ValueError(f"{value!r} is a path, not a file's name")
+    return values.text(value)
 
 
 @dataclass(frozen=True)
@@ -29,9 +63,39 @@ class SitemapOptions(Options):
         (),
         "Start pages, relative to the root. By default the directory index.",
     )
-    output: Path = option(values.path, Path("sitemap.xml"), "Where the sitemap is written.")
+    config: Path | None = option(
+        values.path, None, "A sitemapgen `sitemap.conf`. An option that you give wins over it."
+    )
+    output: Path = option(
+        values.path, Path("sitemap.xml"), "Where the sitemap is written. `.gz` compresses it."
+    )
+    format: str = option(values.one_of("xml", "list"), "xml", "`xml`, or `list`: one URL a line.")
+    report: Path | None = option(
+        values.path, None, "An HTML report. It names every draft, so it must be outside the root."
+    )
+    state: Path | None = option(
+        values.path,
+        None,
+        "An SQLite file outside the root: a link cache, content hashes and the last list.",
+    )
+    fail_on: tuple[str, ...] = option(
+        values.list_of(values.one_of("missing", "fragments", "unlinked", "none")),
+        (),
+        "Exit with 3 on any of `missing`, `fragments`, `unlinked`.",
+    )
+    check_external: bool = option(values.flag, False, "Also check links to other sites.")
     depth: int | None = option(
         values.limit(0), None, "Follow at most this many links from a start page."
+    )
+    exclude: Pattern | None = option(
+        values.pattern,
+        None,
+        "A regular expression on the path below the root. What it finds is not read or listed.",
+    )
+    expose: tuple[str, ...] = option(
+        values.list_of(values.text),
+        (),
+        "On disk: folders whose files are listed though nothing links to them, but no dot files.",
     )
     accept: tuple[str, ...] = option(
         values.list_of(_extension),
@@ -43,12 +107,101 @@ class SitemapOptions(Options):
         ("html", "htm"),
         "Extensions of the files on disk that are read for links.",
     )
+    elements: tuple[str, ...] = option(
+        values.list_of(_element),
+        ("*",),
+        "The `element:attribute` pairs to follow. `*` is all that link or embed, and CSS.",
+    )
+    max_html_size: int = option(
+        values.at_least(1), 10_240_000, "A page of more bytes is listed, but not read."
+    )
+    follow_parents: bool = option(
+        values.flag, True, "Whether to follow links that leave the start pages' folders."
+    )
+    lastmod: str = option(
+        values.one_of("mtime", "git", "content", "none"),
+        "mtime",
+        "`mtime` (live: Last-Modified), `git`, `content` (needs the state) or `none`.",
+    )
+    images: bool = option(values.flag, False, "Name each page's images in the sitemap.")
+    hreflang: bool = option(values.flag, False, "Name each page's other languages in the sitemap.")
+    allow_partial: bool = option(
+        values.flag, False, "Publish even if some pages failed, so that their links are unknown."
+    )
+    allow_shrink: bool = option(
+        values.flag, False, "With a state: publish even a list that shrank by more than half."
+    )
+    server: str = option(
+        values.one_of("apache", "plain"),
+        "apache",
+        "On disk: `apache`, or `plain` for a server that ignores .htaccess.",
+    )
+    access_check: bool = option(values.flag, True, "On disk: whether .htaccess files are read.")
+    client_ip: str | None = option(
+        _ip_address, None, "On disk: the visitor's address. By default an outsider's."
+    )
+    client_host: str | None = option(values.text, None, "On disk: the visitor's host name.")
+    apache_modules: tuple[str, ...] | None = option(
+        values.list_of(values.text), None, "On disk: exactly the modules that Apache has loaded."
+    )
     directory_index: tuple[str, ...] = option(
         values.list_of(values.text),
         ("index.html",),
         "The files that a folder's URL serves, in order.",
     )
+    access_file_name: str = option(_file_name, ".htaccess", "On disk: Apache's AccessFileName.")
+    ignored_directives: tuple[str, ...] = option(
+        values.list_of(values.text), (), "On disk: directives to pass over."
+    )
+    strict_directives: bool = option(
+        values.flag,
+        False,
+        "On disk: as in wcheet, a directive that is not about access closes its folder.",
+    )
+    listings: bool = option(
+        values.flag, False, "On disk: whether the server shows folders that have no index."
+    )
+    pretty_urls: bool = option(
+        values.flag, False, "On disk: whether the server answers `/about` with about.html."
+    )
+    follow_users: bool = option(values.flag, False, "On disk: whether to follow `/~name/` links.")
+    user_dir: str = option(
+        values.text, "public_html", "On disk: Apache's UserDir, where those links lead."
+    )
+
+    @classmethod
+    def read(cls, settings: Mapping[Any, Any]) -> Self:
+        if config := settings.get("SITEMAP_CONFIG"):
+            from crawlproj.options.sitemap_conf import settings_in
+
+            given = {name: settings.get(name) for name in cls.declared()}
+            given = {name: value for name, value in given.items() if value not in (None, "")}
+            settings = settings_in(Path(config).expanduser(), overridden=given) | given
+        return super().read(settings)
 
     def __post_init__(self) -> None:
         if not self.url:
             raise InputError("sitemap needs an address: -a url=https://example.com/ (SITEMAP_URL)")
+        if self.lastmod == "content" and not self.state:
+            raise InputError(f"lastmod=content needs {self.label('state')} to keep its hashes in")
+        if self.format == "list" and (self.images or self.hreflang):
+            raise InputError("images and hreflang need format=xml")
+        if self.root:
+            self._refuse_secrets_in(self.root)
+        elif needs_root := self._disk_only_choices():
+            raise InputError(f"{needs_root[0]} works only on disk: give {self.label('root')}")
+
+    def _refuse_secrets_in(self, root: Path) -> None:
+        for name, file in (("report", self.report), ("state", self.state)):
+            # The file itself may be a link that leads out of the root, or into it.
+            places = (file.resolve(), file.parent.resolve()) if file else ()
+            if any(place.is_relative_to(root.resolve()) for place in places):
+                raise InputError(
+                    f"{self.label(name)}: {file} is inside the root, where anyone could read it"
+                )
+
+    def _disk_only_choices(self) -> list[str]:
+        chosen = {self.label(name): getattr(self, name) for name in _DISK_ONLY}
+        chosen["lastmod=git"] = self.lastmod == "git"
+        chosen["fail_on=unlinked"] = "unlinked" in self.fail_on
+        return [name for name, value in chosen.items() if value]

@@ -1,15 +1,23 @@
-import gzip
+from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 from itemadapter import ItemAdapter
+from scrapy import signals
 from scrapy.crawler import Crawler
 
 from crawlproj.errors import RunError
 from crawlproj.files import publish
 from crawlproj.options.sitemap import SitemapOptions
 from crawlproj.pipelines.base import PublishingPipeline
-from crawlproj.sitemap.urlset import Entry, write_urlset
+from crawlproj.sitemap.address import Address, folder_of
+from crawlproj.sitemap.memory import Memory
+from crawlproj.sitemap.sitemap_files import own_files, sitemap_files
+from crawlproj.sitemap.survey import Survey
+from crawlproj.sitemap.urlset import Entry
 from crawlproj.text import counted
+
+_NEW_URLS_NAMED = 20
 
 
 class SitemapPipeline(PublishingPipeline):
@@ -17,19 +25,65 @@ class SitemapPipeline(PublishingPipeline):
 
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
-        self.output = SitemapOptions.read(crawler.settings).output
+        self.options = options = SitemapOptions.read(crawler.settings)
+        self.output = self.claim(options.output)
         self.entries: dict[str, Entry] = {}
-        self.claim(self.output)
+        survey: Survey | None = getattr(crawler.spider, "survey", None)
+        self.address = survey.address if survey else Address(options)
+        self.memory: Memory | None = getattr(crawler.spider, "memory", None) if survey else None
+        if options.state and not survey:
+            self.memory = Memory(options.state, self.address.base)
+            crawler.signals.connect(self.memory.file.close, signals.engine_stopped)
 
     def process_item(self, item: Any) -> Any:
         resource = ItemAdapter(item)
         if resource.get("listed", True):
-            self.entries[resource["url"]] = Entry(resource["url"], resource.get("lastmod"))
+            extras = (resource.get(name) or () for name in ("images", "alternates"))
+            self.entries[resource["url"]] = Entry(resource["url"], resource.get("lastmod"), *extras)
         return item
 
     def publish(self) -> None:
         if not self.entries:
             raise RunError(f"no page belongs in the sitemap, so {self.output} was not written")
-        xml = write_urlset(self.entries[url] for url in sorted(self.entries))
-        publish({self.output: gzip.compress(xml, mtime=0) if self.output.suffix == ".gz" else xml})
-        self.outcome.wrote(self.output, counted(len(self.entries), "URL"))
+        before = self.memory.last_published() if self.memory else set()
+        if len(self.entries) < len(before) / 2 and not self.options.allow_shrink:
+            raise RunError(
+                f"the list shrank from {len(before):,} URLs to {len(self.entries):,}, so "
+                f"{self.output} stays as it was; -a allow_shrink=true publishes it"
+            )
+        self._write()
+        if self.memory:
+            self.memory.store(self.entries)
+        if before:
+            self._tell_changes(before)
+
+    def _write(self) -> None:
+        entries = [self.entries[url] for url in sorted(self.entries)]
+        url = self._public_url()
+        files = sitemap_files(entries, self.output, folder_of(url), self.options.format)
+        stale = set(own_files(self.output)) - set(files)
+        publish(files)
+        for part in stale:
+            with suppress(OSError):
+                part.unlink()
+        parts = f" in {counted(len(files) - 1, 'part')}" if len(files) > 1 else ""
+        self.outcome.wrote(self.output, counted(len(entries), "URL") + parts)
+        self.outcome.advice.append(f"The line for robots.txt is  Sitemap: {url}")
+
+    def _public_url(self) -> str:
+        """A sitemap that is written outside the root is taken to be copied to its top."""
+        file, root = self.output.parent.resolve() / self.output.name, self.options.root
+        is_in_root = root and file.is_relative_to(root.resolve())
+        path = file.relative_to(root.resolve()) if root and is_in_root else Path(file.name)
+        return self.address.url_of(path.as_posix())
+
+    def _tell_changes(self, before: set[str]) -> None:
+        new, gone = sorted(self.entries.keys() - before), before - self.entries.keys()
+        done = self.outcome.done
+        done.append(
+            f"Since the last sitemap: {len(gone):,} no longer listed, "
+            f"{len(new):,} newly public{':' if new else '.'}"
+        )
+        done += [f"  {url}" for url in new[:_NEW_URLS_NAMED]]
+        if len(new) > _NEW_URLS_NAMED:
+            done.append(f"  and {len(new) - _NEW_URLS_NAMED:,} more")

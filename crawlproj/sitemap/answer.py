@@ -4,8 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
 
-from crawlproj.web.decoding import decode
-from crawlproj.web.links import PageLinks, scan_css, scan_html
+from crawlproj.web.links import PageLinks
 from crawlproj.web.reply import describe_status, is_passing_failure
 
 
@@ -30,25 +29,25 @@ class Answer:
     extension: str = ""
     lastmod: datetime | None = None
     noindex: bool = False
+    # The server's own list of a folder's files.
+    is_listing: bool = False
+    # The .htaccess line that was meant to close it, on a server that ignores .htaccess.
+    exposed: str | None = None
+    # Too large to be read for links.
+    unread: bool = False
     canonical: str | None = None
     # None if the resource was not read as a page, so that its fragments cannot be checked.
     anchors: frozenset[str] | None = None
+    images: tuple[str, ...] = ()
+    # (hreflang, URL)
+    alternates: tuple[tuple[str, str], ...] = ()
     # Tells live URLs with one body apart from others; on disk the path does.
     digest: bytes | None = None
+    # Of what a reader would call the content; only for lastmod=content.
+    fingerprint: str | None = None
+    # The walk takes these two away. The text is given where the site could be endless.
     links: PageLinks | None = None
-
-    def read_html(self, url: str, body: bytes, content_type: str = "") -> None:
-        text, encoding = decode(body, content_type)
-        self.links = found = scan_html(text, url, encoding, anchors=True)
-        self.anchors, self.canonical = found.anchors, found.canonical
-        self.noindex |= "noindex" in found.robots
-        if (refresh := found.refresh) and refresh.delay == 0 and refresh.url not in (None, url):
-            self.verdict, self.redirect = Verdict.REDIRECT, refresh.url
-            self.reason = f"meta refresh to {refresh.url}"
-
-    def read_css(self, url: str, body: bytes, content_type: str = "text/css") -> None:
-        text, encoding = decode(body, content_type)
-        self.links = scan_css(text, url, encoding)
+    text: str | None = None
 
 
 def answer_for_status(status: int) -> Answer:

@@ -1,36 +1,72 @@
-"""One URL of the site, with everything that the walk learnt of it."""
+"""One URL, with everything that the walk learnt of it."""
 
 from dataclasses import dataclass, field
 from urllib.parse import unquote
 
-from crawlproj.sitemap.answer import Answer
+from crawlproj.sitemap.answer import Answer, Verdict
 
-_REFERRERS_KEPT = 5
+FIRST_REFERRERS = 5
+# Nothing was asked, or has answered yet. When the walk is over, only the depth can be the cause.
+UNASKED = Answer(Verdict.EXCLUDED, "deeper than the depth limit")
 
 
 @dataclass(slots=True)
 class Resource:
     url: str
     depth: int | None = None
-    answer: Answer | None = None
+    answer: Answer = field(default_factory=lambda: UNASKED)
+    # The page or redirect before it on a shortest way from a start page.
+    parent: str | None = None
+    # All of them, unless the resource is known to be there: then the first few.
     referrers: list[str] = field(default_factory=list)
-    wanted_fragments: set[str] = field(default_factory=set)
+    # Each with the first page that asks for it. Those already found on the page are left out.
+    wanted_fragments: dict[str, str] = field(default_factory=dict)
     listed: bool = False
+    is_external: bool = False
+    # What would mend a broken link, or explains a missing fragment.
+    hint: str | None = None
 
-    def add_referrer(self, url: str) -> None:
-        if len(self.referrers) < _REFERRERS_KEPT and url not in self.referrers:
-            self.referrers.append(url)
+    @property
+    def reason(self) -> str | None:
+        return "; ".join(filter(None, (self.answer.reason, self.hint))) or None
+
+    def settle(self, answer: Answer) -> None:
+        self.answer = answer
+        if answer.verdict is Verdict.OK:
+            del self.referrers[FIRST_REFERRERS:]
+        if anchors := answer.anchors:
+            wanted = self.wanted_fragments.items()
+            self.wanted_fragments = {name: page for name, page in wanted if name not in anchors}
+
+    def note_link(self, page: str, fragment: str = "") -> None:
+        """The links of one page must come together."""
+        referrers, answer = self.referrers, self.answer
+        wants_more = len(referrers) < FIRST_REFERRERS or answer.verdict is not Verdict.OK
+        if wants_more and page != self.url and (not referrers or referrers[-1] != page):
+            referrers.append(page)
+        if fragment and not (answer.anchors and fragment in answer.anchors):
+            self.wanted_fragments.setdefault(fragment, page)
 
     def absorb(self, twin: "Resource") -> None:
         """Take over the links to another URL of the same file."""
-        self.depth = min(depth for depth in (self.depth, twin.depth) if depth is not None)
+        if twin.depth is not None and (self.depth is None or twin.depth < self.depth):
+            self.depth, self.parent = twin.depth, twin.parent
         self.wanted_fragments |= twin.wanted_fragments
-        for url in twin.referrers:
-            self.add_referrer(url)
+        self.referrers += twin.referrers
+        self.hint = self.hint or twin.hint
 
-    def missing_fragments(self) -> list[str]:
-        if self.answer is None or (anchors := self.answer.anchors) is None:
-            return []
+    def missing_fragments(self) -> dict[str, str]:
+        """Decoded and sorted, each with a page that links to it."""
+        if (anchors := self.answer.anchors) is None:
+            return {}
         # As a browser: the fragment as written, then decoded; "top" needs no anchor.
-        decoded = {unquote(each.partition(":~:")[0]) for each in self.wanted_fragments - anchors}
-        return sorted(each for each in decoded - anchors if each.lower() not in ("", "top"))
+        decoded = {
+            unquote(name.partition(":~:")[0]): page
+            for name, page in self.wanted_fragments.items()
+            if name not in anchors
+        }
+        return {
+            name: decoded[name]
+            for name in sorted(decoded.keys() - anchors)
+            if name.lower() not in ("", "top") and not name.startswith(("!", "/"))  # script routes
+        }

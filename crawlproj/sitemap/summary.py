@@ -1,9 +1,12 @@
-"""A finished walk in the words of the closing summary."""
+"""A finished survey in the words of the closing summary."""
+
+from collections import Counter
 
 from crawlproj.outcome import Outcome
 from crawlproj.sitemap.answer import Verdict
-from crawlproj.sitemap.resource import Resource
-from crawlproj.sitemap.walk import Walk
+from crawlproj.sitemap.disk import SYMLINK_LOOP
+from crawlproj.sitemap.resource import UNASKED, Resource
+from crawlproj.sitemap.survey import Survey
 from crawlproj.text import counted
 from crawlproj.web.fault import DISALLOWED
 
@@ -14,45 +17,94 @@ _SKIPPED = {
     Verdict.UNKNOWN: "behind rules that cannot be judged from files",
     Verdict.REDIRECT: "redirected",
 }
+_FINDINGS = {"missing": "broken link", "fragments": "missing fragment", "unlinked": "unlinked file"}
 
 
-def summarize(walk: Walk, resources: list[Resource], outcome: Outcome) -> None:
-    _check_start_pages(walk, outcome)
-    for resource in resources:
+def summarize(survey: Survey, outcome: Outcome) -> None:
+    _check_start_pages(survey, outcome)
+    _check_failed_pages(survey, outcome)
+    address, options = survey.address, survey.options
+    if address.base != address.given_base:
+        outcome.done.append(f"The start page redirects, so the site is taken to be {address.base}")
+    checked = survey.walk.answered + sum(each.is_external for each in survey.resources)
+    listed = sum(resource.listed for resource in survey.resources)
+    outcome.done.append(f"Checked {counted(checked, 'URL')}; {listed:,} for the sitemap.")
+    for resource in survey.resources:
         _count(resource, outcome)
-    for url in walk.external:
-        outcome.skipped.add("outside the site, not checked", url)
-    listed = sum(resource.listed for resource in resources)
-    outcome.done.append(
-        f"Checked {counted(walk.answered, 'URL')}; {listed:,} belong in the sitemap."
-    )
+    for url, resource in survey.walk.external.items():
+        if resource.answer is UNASKED:
+            outcome.skipped.add("outside the site, not checked", url)
+    found = _count_findings(survey.resources)
+    outcome.findings += [
+        counted(found[kind], _FINDINGS[kind]) for kind in options.fail_on if found[kind]
+    ]
+    if survey.git and survey.git.is_shallow:
+        outcome.advice.append("No lastmod was given: the clone is shallow (git fetch --unshallow).")
+    if outcome.problems.total() and not options.report:
+        outcome.advice.append("To see every problem with its cause, add -a report=report.html.")
 
 
-def _check_start_pages(walk: Walk, outcome: Outcome) -> None:
-    for url in walk.starts:
-        answer = walk.resources[walk.frontier.destination(url)].answer
-        if answer and (answer.verdict is not Verdict.OK or answer.reason == DISALLOWED.message):
-            hint = "; give that address as the url" if answer.verdict is Verdict.REDIRECT else ""
-            outcome.fail(f"start page {url}: {answer.reason}{hint}")
+def _check_start_pages(survey: Survey, outcome: Outcome) -> None:
+    for url in survey.walk.starts:
+        start = survey.listing.final(url) or survey.walk.resources[url]
+        answer = start.answer
+        if answer.verdict is Verdict.REDIRECT:
+            outcome.fail(f"start page {url}: {answer.reason}; give that address as the url")
+        elif answer.verdict is not Verdict.OK or answer.reason == DISALLOWED.message:
+            outcome.fail(f"start page {url}: {start.reason}")
+
+
+def _check_failed_pages(survey: Survey, outcome: Outcome) -> None:
+    extensions = (*_PAGE_EXTENSIONS, *survey.options.html)
+    failed = [
+        each
+        for each in survey.listing.resources
+        if each.answer.verdict is Verdict.ERROR and each.answer.extension in extensions
+    ]
+    if failed and not survey.options.allow_partial and not outcome.failures:
+        others = f" and {counted(len(failed) - 1, 'other page')}" if failed[1:] else ""
+        outcome.fail(
+            f"the links of {failed[0].url} ({failed[0].reason}){others} are unknown; "
+            "-a allow_partial=true publishes without them"
+        )
+
+
+def _count_findings(resources: list[Resource]) -> Counter[str]:
+    found = Counter(resource.answer.verdict.value for resource in resources)
+    found["fragments"] = sum(len(resource.missing_fragments()) for resource in resources)
+    return found
 
 
 def _count(resource: Resource, outcome: Outcome) -> None:
     url, answer = resource.url, resource.answer
-    assert answer is not None
-    source = f" (linked from {resource.referrers[0]})" if resource.referrers else ""
-    if answer.verdict is Verdict.MISSING:
-        outcome.problems.add("broken", url + source)
-    elif answer.verdict is Verdict.ERROR:
-        outcome.problems.add(answer.reason or "failed", url + source)
-        if answer.extension in _PAGE_EXTENSIONS:
-            outcome.fail(
-                f"the links of {url} are unknown ({answer.reason}), so no sitemap was written"
+    if problem := _problem(resource):
+        source = f"linked from {resource.referrers[0]}" if resource.referrers else None
+        details = "; ".join(filter(None, (source, resource.hint)))
+        name = answer.path or url if answer.verdict is Verdict.UNLINKED else url
+        outcome.problems.add(problem, f"{name} ({details})" if details else name)
+    elif resource.is_external:
+        if answer.verdict is Verdict.UNKNOWN:
+            outcome.skipped.add(
+                "outside the site, with no clear answer", f"{url} ({answer.reason})"
             )
-    elif answer.verdict is Verdict.UNLINKED:
-        outcome.problems.add("unlinked, yet open to anyone", answer.path or url)
     elif answer.verdict in _SKIPPED:
         outcome.skipped.add(_SKIPPED[answer.verdict], f"{url} ({answer.reason})")
     elif not resource.listed:
         outcome.skipped.add((answer.reason or "").partition(":")[0], url)
-    for fragment in resource.missing_fragments():
-        outcome.problems.add("anchor missing from its page", f"{url}#{fragment}")
+    for fragment, page in resource.missing_fragments().items():
+        cause = resource.hint or f"linked from {page}"
+        outcome.problems.add("fragment missing from its page", f"{url}#{fragment} ({cause})")
+
+
+def _problem(resource: Resource) -> str | None:
+    answer = resource.answer
+    if answer.verdict is Verdict.MISSING:
+        return "broken, outside the site" if resource.is_external else "broken"
+    if answer.exposed:
+        return "exposed, as this server ignores .htaccess"
+    if answer.verdict is Verdict.UNLINKED:
+        return "unlinked, yet open to anyone"
+    if answer.unread:
+        return "too large, so its links went unread"
+    is_problem = answer.verdict is Verdict.ERROR or answer.reason == SYMLINK_LOOP
+    return answer.reason if is_problem else None

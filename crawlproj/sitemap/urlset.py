@@ -1,25 +1,63 @@
-"""Writes the sitemap protocol's XML."""
+"""Writes the sitemap protocol's XML, and the plain list."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 from xml.sax.saxutils import escape
 
+from crawlproj.text import xml_safe
 from crawlproj.web.urls import escape_stray_percents
 
-_NAMESPACE = "http://www.sitemaps.org/schemas/sitemap/0.9"
+_DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>\n'
+_SITEMAP = 'xmlns="http://www.sitemaps.org/schemas/sitemap/0.9"'
+_IMAGE = ' xmlns:image="http://www.google.com/schemas/sitemap-image/1.1"'
+_XHTML = ' xmlns:xhtml="http://www.w3.org/1999/xhtml"'
 _QUOTES = {"'": "&apos;", '"': "&quot;"}
 
 
 class Entry(NamedTuple):
     url: str
-    lastmod: str | None
+    lastmod: str | None = None
+    images: Sequence[str] = ()
+    # (hreflang, URL)
+    alternates: Sequence[tuple[str, str]] = ()
 
 
-def write_urlset(entries: Iterable[Entry]) -> bytes:
-    lines = ['<?xml version="1.0" encoding="UTF-8"?>', f'<urlset xmlns="{_NAMESPACE}">']
-    for url, lastmod in entries:
-        modified = f"<lastmod>{escape(lastmod)}</lastmod>" if lastmod else ""
-        lines.append(
-            f"<url><loc>{escape(escape_stray_percents(url), _QUOTES)}</loc>{modified}</url>"
-        )
-    return "\n".join([*lines, "</urlset>", ""]).encode()
+def write_urlset(entries: Sequence[Entry]) -> bytes:
+    namespaces = _SITEMAP
+    namespaces += _IMAGE if any(entry.images for entry in entries) else ""
+    namespaces += _XHTML if any(entry.alternates for entry in entries) else ""
+    urls = "".join(map(url_element, entries))
+    return f"{_DECLARATION}<urlset {namespaces}>\n{urls}</urlset>\n".encode()
+
+
+def write_index(parts: Iterable[Entry]) -> bytes:
+    sitemaps = "".join(f"<sitemap>{_place_and_time(part)}</sitemap>\n" for part in parts)
+    return f"{_DECLARATION}<sitemapindex {_SITEMAP}>\n{sitemaps}</sitemapindex>\n".encode()
+
+
+def write_list(entries: Iterable[Entry]) -> bytes:
+    return "".join(f"{escape_stray_percents(entry.url)}\n" for entry in entries).encode()
+
+
+def url_element(entry: Entry) -> str:
+    images = "".join(
+        f"<image:image><image:loc>{_url(image)}</image:loc></image:image>" for image in entry.images
+    )
+    alternates = "".join(
+        f'<xhtml:link rel="alternate" hreflang="{_text(language)}" href="{_url(url)}"/>'
+        for language, url in entry.alternates
+    )
+    return f"<url>{_place_and_time(entry)}{images}{alternates}</url>\n"
+
+
+def _place_and_time(entry: Entry) -> str:
+    modified = f"<lastmod>{_text(entry.lastmod)}</lastmod>" if entry.lastmod else ""
+    return f"<loc>{_url(entry.url)}</loc>{modified}"
+
+
+def _url(url: str) -> str:
+    return _text(escape_stray_percents(url))
+
+
+def _text(text: str) -> str:
+    return escape(xml_safe(text), _QUOTES)

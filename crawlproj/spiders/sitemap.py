@@ -1,30 +1,33 @@
-import os
 from collections.abc import AsyncIterator, Iterator
 from itertools import islice
 from typing import Any, ClassVar
 
-from scrapy import Request
+from scrapy import Request, signals
 from scrapy.http import Response
 from twisted.python.failure import Failure
 
-from crawlproj import times
 from crawlproj.downloads import fault_of, reply_of, request_of
+from crawlproj.feed_settings import refuse_as_feed
 from crawlproj.items import ResourceItem
+from crawlproj.middlewares.credentials import drop_credentials
 from crawlproj.middlewares.offline import turn
 from crawlproj.middlewares.robots import robots_of
 from crawlproj.options.sitemap import SitemapOptions
+from crawlproj.sitemap import external
 from crawlproj.sitemap.address import Address
-from crawlproj.sitemap.disk import DiskSite
-from crawlproj.sitemap.listing import conclude
-from crawlproj.sitemap.live import READ_TYPES, answer_for_fault, answer_for_reply
-from crawlproj.sitemap.resource import Resource
+from crawlproj.sitemap.answer import Answer
+from crawlproj.sitemap.link_cache import LinkCache
+from crawlproj.sitemap.live import LiveSite
+from crawlproj.sitemap.memory import Memory
+from crawlproj.sitemap.resource import FIRST_REFERRERS, Resource
 from crawlproj.sitemap.summary import summarize
-from crawlproj.sitemap.walk import Walk
+from crawlproj.sitemap.survey import Survey
 from crawlproj.spiders.base import ProjectSpider, exact_request
-from crawlproj.text import counted
+from crawlproj.text import counted, valid_text
 from crawlproj.web.fault import Fault, describe_lost_start
-from crawlproj.web.frontier import Visit
+from crawlproj.web.frontier import Frontier, Visit
 from crawlproj.web.robots import RobotRules
+from crawlproj.web.urls import credentials
 
 _BATCH = 100
 
@@ -35,48 +38,57 @@ class SitemapSpider(ProjectSpider):
     name = "sitemap"
     option_groups = (SitemapOptions,)
     item_class = ResourceItem
-    pipelines: ClassVar = {"crawlproj.pipelines.sitemap.SitemapPipeline": 900}
+    pipelines: ClassVar = {
+        "crawlproj.pipelines.sitemap.SitemapPipeline": 900,
+    }
 
     def prepare(self) -> None:
         self.options = options = SitemapOptions.read(self.settings)
-        self.address = Address(options.url, options)
-        self.walk = Walk(self.address, self.limits(options.depth))
-        self.disk = DiskSite(options.root, self.address, options) if options.root else None
+        if drop_credentials(self.settings) or credentials(options.url):
+            self.outcome.advice.append("No login was sent: a sitemap is for anonymous visitors.")
+        self.memory = self.cache = None
+        if options.state:
+            refuse_as_feed(options.state, self.settings)
+            self.memory = memory = Memory(options.state, Address(options).base)
+            self.cache = LinkCache(options, memory.file, memory.file)
+            self.crawler.signals.connect(memory.file.close, signals.engine_stopped)
+        self.survey = Survey(options, self.limits(options.depth), self.cache)
+        self.walk = self.survey.walk
+        self.live = LiveSite(options)
+        self.outside = Frontier(self.limits(0))
         self.outcome.progress = self.progress
 
     async def start(self) -> AsyncIterator[Any]:
-        robots = robots_of(self.crawler)
+        if await self.read_robots():
+            for request in [turn(self.read_files)] if self.survey.disk else self.next_requests():
+                yield request
+
+    async def read_robots(self) -> bool:
+        """They decide what is listed even when ROBOTSTXT_OBEY is off."""
+        robots, address = robots_of(self.crawler), self.survey.address
         rules: RobotRules | Fault
-        if self.disk:
-            rules = RobotRules(self.disk.robots_txt(), robots.user_agent)
+        if self.survey.disk:
+            rules = RobotRules(self.survey.disk.robots_txt(), robots.user_agent)
         else:
-            rules = await robots.rules_for(Request(self.address.base))
+            rules = await robots.rules_for(Request(address.base))
         if isinstance(rules, Fault):
-            self.outcome.fail(describe_lost_start(self.address.first_page, rules.message))
-            return
+            self.outcome.fail(describe_lost_start(address.first_page, rules.message))
+            return False
         self.robots = rules
-        for request in [turn(self.read_files)] if self.disk else self.next_requests():
-            yield request
+        return True
 
     def read_files(self, response: Response) -> list[Request]:
-        assert self.disk is not None
-        obey = self.settings.getbool("ROBOTSTXT_OBEY")
-        for _ in range(_BATCH):
-            if (visit := self.walk.next_visit()) is None:
-                return [turn(self.conclude)]
-            answer = self.disk.get(visit.url)
-            if obey and not self.robots.allows(visit.url):
-                answer.links = None  # as on a live walk, which may not read the page
-            self.walk.record(visit, answer)
-        return [turn(self.read_files)]
+        obeyed = self.robots if self.settings.getbool("ROBOTSTXT_OBEY") else None
+        has_more = all(self.survey.read_next(obeyed) for _ in range(_BATCH))
+        return [turn(self.read_files if has_more else self.conclude)]
 
     def parse(self, response: Response, visit: Visit) -> list[Request]:
-        self.walk.record(visit, answer_for_reply(reply_of(response)))
+        self.walk.record(visit, self.live.answer_for_reply(reply_of(response)))
         return self.next_requests()
 
     def failed(self, failure: Failure) -> list[Request]:
         visit = request_of(failure).cb_kwargs["visit"]
-        self.walk.record(visit, answer_for_fault(visit.url, fault_of(failure.value)))
+        self.walk.record(visit, self.live.answer_for_fault(visit.url, fault_of(failure.value)))
         return self.next_requests()
 
     def next_requests(self) -> list[Request]:
@@ -86,41 +98,85 @@ class SitemapSpider(ProjectSpider):
                 callback=self.parse,
                 errback=self.failed,
                 cb_kwargs={"visit": visit},
-                meta={"dont_redirect": True, "wanted_types": READ_TYPES},
+                meta={"dont_redirect": True, "wanted_types": self.live.wanted_types(visit.url)},
             )
             for visit in iter(self.walk.next_visit, None)
         ]
         return [turn(self.conclude)] if self.walk.finished else requests
 
-    def conclude(self, response: Response) -> list[Request]:
+    async def conclude(self, response: Response) -> list[Request]:
         """Referrers, fragments and twins are known only now, so the items come last."""
-        resources = conclude(self.walk, self.options, self.robots)
-        if self.disk and any(resource.listed for resource in resources):
-            resources += self.disk.unlinked(resources)
-        summarize(self.walk, resources, self.outcome)
-        self.items: Iterator[ResourceItem] = map(_item, resources)
+        if not await self.read_robots():  # the start page may have led to another host
+            return []
+        self.survey.conclude(self.robots, self.memory)
+        if any(resource.listed for resource in self.survey.resources):
+            self.survey.add_unlinked()
+            for url in self.walk.external if self.options.check_external else ():
+                self.outside.add(Visit(url))
+        return self.next_external_requests()
+
+    def next_external_requests(self) -> list[Request]:
+        if self.outside.level_finished:
+            return [turn(self.sum_up)]
+        return [self.external_request(visit, "HEAD") for visit in iter(self.outside.take, None)]
+
+    def external_request(self, visit: Visit, method: str) -> Request:
+        return exact_request(
+            visit.url,
+            method=method,
+            callback=self.parse_external,
+            errback=self.external_failed,
+            cb_kwargs={"visit": visit, "method": method},
+            meta={"wanted_types": (), "dont_retry": True},
+        )
+
+    def parse_external(self, response: Response, visit: Visit, method: str) -> list[Request]:
+        reply = reply_of(response)
+        if method == "HEAD" and external.needs_get(reply):
+            return [self.external_request(visit, "GET")]
+        return self.settle_external(visit, external.judge_reply(reply))
+
+    def external_failed(self, failure: Failure) -> list[Request]:
+        visit, method = request_of(failure).cb_kwargs.values()
+        fault = fault_of(failure.value)
+        if method == "HEAD" and external.needs_get_after(fault):
+            return [self.external_request(visit, "GET")]
+        return self.settle_external(visit, external.judge_fault(fault))
+
+    def settle_external(self, visit: Visit, answer: Answer) -> list[Request]:
+        self.outside.finish(visit)
+        self.walk.external[visit.url].settle(answer)
+        return self.next_external_requests()
+
+    def sum_up(self, response: Response) -> list[Request]:
+        self.survey.add_checked_external()
+        summarize(self.survey, self.outcome)
+        if self.cache and not self.outcome.failures:
+            self.cache.forget_unused()
+        self.items: Iterator[ResourceItem] = map(self.item, self.survey.resources)
         return [turn(self.emit)]
 
     def emit(self, response: Response) -> list[Request | ResourceItem]:
         batch = list(islice(self.items, _BATCH))
         return [*batch, turn(self.emit)] if batch else []
 
+    def item(self, resource: Resource) -> ResourceItem:
+        answer, entry = resource.answer, self.survey.entry(resource)
+        return ResourceItem(
+            url=resource.url,
+            path=answer.path and valid_text(answer.path),
+            depth=resource.depth,
+            verdict=answer.verdict.value,
+            listed=resource.listed,
+            reason=resource.reason and valid_text(resource.reason),
+            referrers=resource.referrers[:FIRST_REFERRERS],
+            lastmod=entry.lastmod,
+            missing_fragments=list(resource.missing_fragments()),
+            images=entry.images,
+            alternates=entry.alternates,
+        )
+
     def progress(self) -> str:
+        if self.outside:
+            return f"{counted(len(self.outside), 'outside link')} to go"
         return f"{counted(self.walk.answered, 'URL')}, {self.walk.frontier.describe()}"
-
-
-def _item(resource: Resource) -> ResourceItem:
-    answer = resource.answer
-    assert answer is not None
-    return ResourceItem(
-        url=resource.url,
-        # A file's name need not be UTF-8, but a feed must be.
-        path=answer.path and os.fsencode(answer.path).decode(errors="backslashreplace"),
-        depth=resource.depth,
-        verdict=answer.verdict.value,
-        listed=resource.listed,
-        reason=answer.reason,
-        referrers=resource.referrers,
-        lastmod=times.iso_or_none(answer.lastmod),
-        missing_fragments=resource.missing_fragments(),
-    )

@@ -227,7 +227,7 @@ def _join_in_folder(folder: str, reference: str, encoding: str) -> str:
 def _interest(wanted: frozenset[tuple[str, str]], anchors: bool, fragments: bool) -> Interest:
     # Table cells are many and their backgrounds few, so those are looked for by attribute.
     by_attribute = {"style", "background"}
-    elements = {element for element, name in wanted & KNOWN_ELEMENTS if name not in by_attribute}
+    elements = {element for element, name in wanted if name not in by_attribute}
     elements |= {"a", "base", "link", "meta"} | ({"image"} if "img" in elements else set())
     attributes = {name for _, name in wanted} & by_attribute | ({"id"} if anchors else set())
     return Interest(frozenset(elements), frozenset(attributes), _ROBOT_NAMES, fragments)
@@ -275,7 +275,7 @@ def _is_used(tag: Tag, attribute: str) -> bool:
             return not relations or not relations <= _CONNECTION_HINTS
         case _, "xlink:href" if "href" in tag.attributes:
             return False
-    return attribute in _URL_ATTRIBUTES.get(tag.name, ())
+    return True
 
 
 def _attribute_hrefs(tag: Tag, attribute: str, value: str) -> Iterable[str]:

@@ -1,0 +1,137 @@
+"""One look at a site, from its start pages to the verdict on every resource."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Self
+
+from crawlproj import times
+from crawlproj.options.sitemap import SitemapOptions
+from crawlproj.sitemap.address import Address
+from crawlproj.sitemap.answer import Answer, Verdict
+from crawlproj.sitemap.bounds import Bounds
+from crawlproj.sitemap.disk import DiskSite
+from crawlproj.sitemap.extras import Extras
+from crawlproj.sitemap.git_dates import GitDates
+from crawlproj.sitemap.hints import add_hints
+from crawlproj.sitemap.link_cache import LinkCache
+from crawlproj.sitemap.listing import Listing
+from crawlproj.sitemap.memory import Memory
+from crawlproj.sitemap.resource import UNASKED, Resource
+from crawlproj.sitemap.unlinked import exposed_folders, find_unlinked, visible_files
+from crawlproj.sitemap.urlset import Entry
+from crawlproj.sitemap.walk import Walk
+from crawlproj.web.fault import DISALLOWED
+from crawlproj.web.frontier import Limits
+from crawlproj.web.robots import RobotRules
+
+_USER_AGENT = "crawlproj"
+
+
+class Survey:
+    """On disk it reads the files itself. A live walk's answers are given to `walk`."""
+
+    # These three are there after conclude().
+    listing: Listing
+    extras: Extras
+    # The site's own in the order of their URLs, then unlinked files, then checked outside links.
+    resources: list[Resource]
+
+    def __init__(
+        self, options: SitemapOptions, limits: Limits, cache: LinkCache | None = None
+    ) -> None:
+        self.options = options
+        self.address = address = Address(options)
+        self._bounds = bounds = Bounds(address, options)
+        self.walk = Walk(address, bounds, limits)
+        root = options.root
+        self.disk = DiskSite(root, address, bounds, options, cache) if root else None
+        self.git = GitDates(root) if root and options.lastmod == "git" else None
+        self._exposed_folders = exposed_folders(root, options) if root else []
+
+    @classmethod
+    def of_disk(
+        cls, options: SitemapOptions, cache: LinkCache | None = None, *, obey_robots: bool = True
+    ) -> Self:
+        """The whole survey of a root with no crawler, less the search for unlinked files."""
+        limits = Limits(window=1, max_depth=options.depth, max_redirects=10, max_url_length=2083)
+        survey = cls(options, limits, cache)
+        assert survey.disk is not None
+        robots = RobotRules(survey.disk.robots_txt() if obey_robots else b"", _USER_AGENT)
+        while survey.read_next(robots):
+            pass
+        survey.conclude(robots)
+        return survey
+
+    def read_next(self, robots: RobotRules | None) -> bool:
+        """Read one more file. False when the walk is over."""
+        assert self.disk is not None
+        if (visit := self.walk.next_visit()) is None:
+            return False
+        answer = self.disk.get(visit.url)
+        if answer.links and robots and not robots.allows(visit.url):
+            # As on a live walk, which may not read the page.
+            answer = Answer(Verdict.OK, DISALLOWED.message, answer.path, lastmod=answer.lastmod)
+        self.walk.record(visit, answer)
+        return True
+
+    def conclude(self, robots: RobotRules, memory: Memory | None = None) -> None:
+        self._add_exposed_folders()
+        self.listing = Listing(self.walk, self.options, robots)
+        self.extras = Extras(self.listing, self.address, robots)
+        self.resources = list(self.listing.resources)
+        add_hints(self.walk, self.resources, self.options.root)
+        if self.disk:
+            self._name_unasked_files()
+        self._date(memory)
+
+    def add_unlinked(self) -> None:
+        if self.disk:
+            self.resources += list(
+                find_unlinked(self.disk, self.address, self.options, self.resources)
+            )
+
+    def add_checked_external(self) -> None:
+        for _, resource in sorted(self.walk.external.items()):
+            if resource.answer is not UNASKED:
+                pages = filter(None, map(self.listing.find, resource.referrers))
+                resource.referrers = list(dict.fromkeys(page.url for page in pages))
+                self.resources.append(resource)
+
+    def entries(self) -> Iterator[Entry]:
+        return (self.entry(resource) for resource in self.resources if resource.listed)
+
+    def entry(self, resource: Resource) -> Entry:
+        lastmod = times.iso_or_none(resource.answer.lastmod)
+        if not resource.listed:
+            return Entry(resource.url, lastmod)
+        extras = self.extras
+        return Entry(resource.url, lastmod, extras.images(resource), extras.alternates(resource))
+
+    def _add_exposed_folders(self) -> None:
+        """Their files are listed, but the links in them are not followed."""
+        known = self.walk.resources
+        for folder in self._exposed_folders:
+            assert self.disk is not None
+            for path in visible_files(self.disk.root, folder):
+                url = self.address.url_of(path)
+                if self._bounds.why_excluded(url):
+                    continue
+                if self.disk.server.judge(self.address.plain_form(url)).path == path:
+                    url = self.address.plain_form(url)
+                resource = known.setdefault(url, Resource(url))
+                if resource.answer is UNASKED:
+                    resource.settle(replace(self.disk.get(url), links=None, text=None))
+
+    def _name_unasked_files(self) -> None:
+        assert self.disk is not None
+        for resource in self.resources:
+            if resource.answer.verdict is Verdict.EXCLUDED and resource.answer.path is None:
+                path = self.disk.server.judge(resource.url).path
+                resource.answer = replace(resource.answer, path=path)
+
+    def _date(self, memory: Memory | None) -> None:
+        if self.options.lastmod == "content" and memory:
+            memory.date_by_content(each for each in self.resources if each.listed)
+        elif self.options.lastmod != "mtime":
+            for answer in (each.answer for each in self.resources if each.answer.lastmod):
+                answer.lastmod = self.git.of(answer.path) if self.git and answer.path else None
