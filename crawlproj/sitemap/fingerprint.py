@@ -9,6 +9,7 @@ _NOT_CONTENT = (
 )
 _BUILD_STAMP = re.compile(
     r"(?:generated|built|build|last.(?:updated?|modified)|datemodified|最終更新|生成|ビルド)"
+    r"(?=.{0,60}\d[-/:,年 ]{1,2}\d)"  # a date or a time, and not a lone number
     r"\D{0,40}\d(?:[\dTZ:.,+/ 年月日時分秒-]|[a-z]{1,9},? (?=\d)){0,60}+",
     re.I,
 )

@@ -1,12 +1,11 @@
 import os
-from xml.etree import ElementTree
 
 import pytest
 
+from tests.sitemap.sites import listed
 from tests.support.command import write_files
 from tests.support.server import Answer, page, redirect
 
-NAMESPACE = "{http://www.sitemaps.org/schemas/sitemap/0.9}"
 FILES = {
     "index.html": page(
         "home",
@@ -33,10 +32,6 @@ FILES = {
     "a.png": b"\x89PNG",
 }
 LISTED = ["/", "/%E6%9C%AC.html", "/a&b.html", "/d/", "/doc.pdf"]
-
-
-def listed(path):
-    return [loc.text for loc in ElementTree.parse(path).iter(f"{NAMESPACE}loc")]
 
 
 @pytest.fixture
