@@ -86,6 +86,14 @@ _EXPIRY = re.compile(
     r"(?-i:[AM]).*|(?:[am]|now)\S*(?:\s+p\S*)?(?:\s+[0-9]\S*\s+(?:[ywdhs]|m[oi])\S*)*\s*",
     re.IGNORECASE,
 )
+_ABOUT_ACCESS = re.compile(
+    r"order|allow|deny|satisfy|require|auth\w*|setenvif(nocase|expr)?|browsermatch(nocase)?"
+    r"|<(require(all|any|none)|files(match)?|limit(except)?|ifmodule)"
+)
+
+
+def is_about_access(line: Directive) -> bool:
+    return _ABOUT_ACCESS.fullmatch(line.name) is not None
 
 
 def is_harmless(line: Directive, modules: Modules) -> bool:

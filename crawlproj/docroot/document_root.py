@@ -39,11 +39,17 @@ class DocumentRoot:
         directory_index: Sequence[str] = ("index.html",),
         access_file_name: str | None = ".htaccess",
         ignored_directives: Iterable[str] = (),
+        strict_directives: bool = False,
     ) -> None:
         self._site = Site(from_file_name(Path(root).resolve().as_posix()), site_url)
         self._modules = Modules.named(modules)
         self._access_file_name = from_file_name(access_file_name) if access_file_name else None
-        self._ignored = frozenset(name.lower() for name in ignored_directives)
+        if isinstance(ignored_directives, str):
+            raise TypeError("ignored_directives must be a list of names, not one string")
+        self._ignored = frozenset(
+            from_text(name.strip().strip("<>")).lower() for name in ignored_directives
+        )
+        self._strict = strict_directives
         self._server_config = _server_config(listings, directory_index, self._access_file_name)
         self._folders: dict[Modules, Folders] = {}
 
@@ -75,7 +81,9 @@ class DocumentRoot:
                 self._site.root,
                 self._server_config,
                 self._access_file_name,
-                lambda *file: AccessFileReader(modules, self._ignored).read(*file),
+                lambda *file: AccessFileReader(modules, self._ignored, strict=self._strict).read(
+                    *file
+                ),
             )
         return Exchange(self._folders[modules], modules)
 

@@ -19,6 +19,10 @@ _SOURCE_FILES = {
     "prefork.c": "mpm_prefork",
     "worker.c": "mpm_worker",
 }
+_LISTED = re.compile(
+    r"(?:\S*/)?(?:mod_|lib(?=php))?([a-z][a-z0-9_]*?)(?:_module)?(?:(?:\.[0-9]+)?\.(?:c|cpp|so|load))?"
+    r"(?:\s+\((?:shared|static)\))?"
+)
 
 
 def module_name(identifier: str) -> str | None:
@@ -27,6 +31,14 @@ def module_name(identifier: str) -> str | None:
         return None
     match = re.fullmatch(r"mod_([a-z0-9_]+)\.c(?:pp)?|([a-z0-9_]+)_module", identifier)
     return _SOURCE_FILES.get(identifier) or (match and (match[1] or match[2]))
+
+
+def _listed_name(spelling: object) -> str:
+    """More lenient than <IfModule>: also a file name, or a line of `apachectl -M`."""
+    match = isinstance(spelling, str) and _LISTED.fullmatch(spelling.strip().lower())
+    if not match:
+        raise ValueError(f"{spelling!r} is not the name of an Apache module, such as mod_rewrite")
+    return _SOURCE_FILES.get(f"{match[1]}.c", match[1])
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,8 +51,9 @@ class Modules:
     def named(cls, names: Iterable[str] | None) -> "Modules":
         if names is None:
             return cls(USUAL | COMPILED_IN, exact=False)
-        short_names = {module_name(name) or name.removeprefix("mod_") for name in names}
-        return cls(COMPILED_IN | short_names, exact=True)
+        if isinstance(names, str):
+            raise TypeError("modules must be a list of names, not one string")
+        return cls(COMPILED_IN | {_listed_name(name) for name in names}, exact=True)
 
     def __contains__(self, name: str) -> bool:
         return name in self.loaded

@@ -5,7 +5,12 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 
-from crawlproj.docroot.catalog import is_harmless, module_of_harmless, require_module
+from crawlproj.docroot.catalog import (
+    is_about_access,
+    is_harmless,
+    module_of_harmless,
+    require_module,
+)
 from crawlproj.docroot.config import Config
 from crawlproj.docroot.directives import DIRECTIVES, Scope
 from crawlproj.docroot.expressions import ORDERINGS, parse_expression
@@ -23,9 +28,10 @@ _VERSION_TEST = re.compile(r"(!?)(==?|[<>]=?)?\s*([0-9]+(?:\.[0-9]+){0,2})")
 
 
 class AccessFileReader:
-    def __init__(self, modules: Modules, ignored: frozenset[str]) -> None:
+    def __init__(self, modules: Modules, ignored: frozenset[str], *, strict: bool = False) -> None:
         self._modules = modules
         self._ignored = ignored
+        self._strict = strict
         self._doubts: dict[str, Directive] = {}
 
     def read(self, content: bytes, folder: str, name: str) -> Config:
@@ -60,7 +66,14 @@ class AccessFileReader:
     def _active(self, lines: list[Directive]) -> Iterator[Directive]:
         for line in lines:
             if line.name.removeprefix("<") in self._ignored:
+                # Left open, it would take the rest of the file with it.
+                if line.name.startswith("<") and not line.closed:
+                    raise line.invalid("the section is never closed")
                 continue
+            if self._strict and not is_about_access(line):
+                raise line.invalid(
+                    "not about access; it can be listed among the ignored directives"
+                )
             if line.name not in _CONDITIONAL:
                 yield line
             elif self._holds(line):
@@ -104,9 +117,10 @@ class AccessFileReader:
             line, needs_all=line.name == "<requireall", negated=line.name == "<requirenone"
         )
         self._read_all(line.children, replace(scope, container=container))
-        if not container.members:
+        if container.members:
+            _add(container, scope)
+        elif not any(child.name.removeprefix("<") in self._ignored for child in line.children):
             raise line.invalid("holds no Require line")
-        _add(container, scope)
 
     def _section(self, line: Directive, scope: Scope) -> Config:
         if scope.methods is not None:

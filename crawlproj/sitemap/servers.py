@@ -84,6 +84,7 @@ class FileServer:
                 directory_index=options.directory_index,
                 access_file_name=options.access_file_name if with_access_files else None,
                 ignored_directives=options.ignored_directives,
+                strict_directives=options.strict_directives,
             )
         return self._roots[key]
 
