@@ -110,9 +110,10 @@ def served(root: Path) -> Iterator[str]:
 
 
 def measure(command: Sequence[str], folder: Path, *, statuses: Sequence[int] = (0,)) -> Cost:
-    """What a whole process costs, start-up included."""
+    """What a whole process costs, start-up included. What it printed is in output.txt."""
     environment = os.environ | {"no_proxy": "*", "XDG_STATE_HOME": str(folder)}
-    with tempfile.TemporaryFile() as output:
+    environment.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package is compiled
+    with (folder / "output.txt").open("w+b") as output:
         started = time.monotonic()
         process = subprocess.Popen(
             command, cwd=folder, env=environment, stdout=output, stderr=output

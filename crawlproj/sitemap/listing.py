@@ -92,7 +92,7 @@ def _merge_twins(walk: Walk) -> dict[str, Resource]:
         known.update(dict.fromkeys([plain, *names], merged))
     for url, resource in known.items():
         if url == resource.url:
-            renamed = dict.fromkeys(known[each].url for each in resource.referrers)
+            renamed = dict.fromkeys([known[each].url for each in resource.referrers])
             resource.referrers = [each for each in renamed if each != url]
     return known
 

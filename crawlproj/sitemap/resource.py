@@ -19,6 +19,7 @@ class Resource:
     parent: str | None = None
     # All of them, unless the resource is known to be there: then the first few.
     referrers: list[str] = field(default_factory=list)
+    wants_referrers: bool = True
     # Each with the first page that asks for it. Those already found on the page are left out.
     wanted_fragments: dict[str, str] = field(default_factory=dict)
     listed: bool = False
@@ -38,14 +39,13 @@ class Resource:
             wanted = self.wanted_fragments.items()
             self.wanted_fragments = {name: page for name, page in wanted if name not in anchors}
 
-    def note_link(self, page: str, fragment: str = "") -> None:
+    def add_referrer(self, page: str) -> None:
         """The links of one page must come together."""
-        referrers, answer = self.referrers, self.answer
-        wants_more = len(referrers) < FIRST_REFERRERS or answer.verdict is not Verdict.OK
-        if wants_more and page != self.url and (not referrers or referrers[-1] != page):
+        referrers = self.referrers
+        if (not referrers or referrers[-1] != page) and page != self.url:
             referrers.append(page)
-        if fragment and not (answer.anchors and fragment in answer.anchors):
-            self.wanted_fragments.setdefault(fragment, page)
+            if len(referrers) >= FIRST_REFERRERS and self.answer.verdict is Verdict.OK:
+                self.wants_referrers = False
 
     def absorb(self, twin: "Resource") -> None:
         """Take over the links to another URL of the same file."""

@@ -65,9 +65,9 @@ class Walk:
         inside = self.address.inside(target)
         # A server that redirects to the other scheme leaves the address that the sitemap is for.
         if inside is None or (inside != target and not is_refresh):
-            self._outside(visit, target).note_link(visit.url)
+            self._outside(visit, target).add_referrer(visit.url)
         elif self.frontier.note_redirect(visit, inside):
-            self._reach(visit.redirect_to(inside), visit.url).note_link(visit.url)
+            self._reach(visit.redirect_to(inside), visit.url).add_referrer(visit.url)
         else:
             answer.verdict, answer.reason = Verdict.MISSING, TOO_MANY_REDIRECTS.message
 
@@ -79,16 +79,21 @@ class Walk:
             self.resources[url] = Resource(url, visit.depth + 1, answer, visit.url)
 
     def _follow_links(self, visit: Visit, links: PageLinks) -> None:
+        # This runs for every link of the site, and most of them tell nothing new.
         page, known = visit.url, self.resources.get
         for url, fragment, _, _, _ in links.links:
-            (known(url) or self._meet(visit, url)).note_link(page, fragment)
+            resource = known(url) or self._meet(visit, url)
+            if resource.wants_referrers:
+                resource.add_referrer(page)
+            if fragment and fragment not in (resource.answer.anchors or ()):
+                resource.wanted_fragments.setdefault(fragment, page)
         if links.base and links.base != page:
             self.led_by_base.update(
                 (page, link.fragment) for link in links.links if link.url == links.base
             )
         for href in map(hide_credentials, links.malformed):
             broken = Resource(href, visit.depth + 1, Answer(Verdict.MISSING, MALFORMED), page)
-            self.resources.setdefault(href, broken).note_link(page)
+            self.resources.setdefault(href, broken).add_referrer(page)
 
     def _meet(self, visit: Visit, url: str) -> Resource:
         if (inside := self.address.inside(url)) is None:

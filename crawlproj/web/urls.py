@@ -2,6 +2,7 @@
 
 import re
 import string
+from functools import lru_cache
 from urllib.parse import quote, unquote
 
 import ada_url
@@ -18,6 +19,7 @@ _SCHEMES_WITH_LEGACY_QUERIES = ("http:", "https:", "ftp:", "file:")
 _RAW_IN_QUERY = "".join(sorted(set(string.punctuation) - set("\"#<>'")))
 
 _PARTS = re.compile(r"([^:/?#]+://)(?:([^/?#]*)@)?([^/?#]*)(.*)", re.DOTALL)
+_ORIGIN_PART = re.compile(r"https?://[\w.:-]{1,260}/", re.ASCII)
 _UNRESERVED = frozenset(string.ascii_letters + string.digits + "-._~")
 _ESCAPE_OR_FORBIDDEN = re.compile(r"%[0-9A-Fa-f]{2}|[^A-Za-z0-9._~!$&'()*+,;=:@/?-]")
 _FORBIDDEN = re.compile(r"[^A-Za-z0-9._~!$&'()*+,;=:@/?%-]")
@@ -55,6 +57,12 @@ def is_http(url: str) -> bool:
 
 def origin(url: str) -> str:
     """`https://host[:port]`, without credentials or a default port."""
+    start = _ORIGIN_PART.match(url)
+    return _origin(start[0] if start else url)
+
+
+@lru_cache(maxsize=4096)
+def _origin(url: str) -> str:
     try:
         return ada_url.URL(url).origin
     except ValueError:

@@ -1,0 +1,126 @@
+"""Each job beside its peer, as whole processes: `python -m benchmarks.peers [WORK...]`.
+
+Needs nginx, and the `benchmarks` extra.
+"""
+
+import argparse
+import json
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from benchmarks.antenna_scale import news_page
+from benchmarks.harness import (
+    UNTHROTTLED,
+    count_items,
+    crawl,
+    manual,
+    measure,
+    median,
+    program,
+    scratch,
+    served,
+)
+
+WATCHED_PAGES = 3000
+
+
+class Side(NamedTuple):
+    name: str
+    command: list[str]
+    # What it found, from the folder in which it ran.
+    found: Callable[[Path], str]
+    statuses: tuple[int, ...] = (0,)
+
+
+def pages(folder: Path) -> str:
+    return f"{count_items(folder):,} pages"
+
+
+@contextmanager
+def site(name: str, folder: Path) -> Iterator[tuple[Side, Side]]:
+    with served(manual(name)) as url:
+        spider = str(Path(__file__).with_name("peer_spider.py"))
+        settings = [f"-s{each}" for each in (*UNTHROTTLED, "TELNETCONSOLE_ENABLED=False")]
+        peer = [program("scrapy"), "runspider", spider, f"-aurl={url}", "-LWARNING", *settings]
+        yield (
+            Side("site", crawl("site", f"url={url}"), pages),
+            Side("CrawlSpider with trafilatura", [*peer, "-O", "items.jsonl"], pages),
+        )
+
+
+@contextmanager
+def sitemap(folder: Path) -> Iterator[tuple[Side, Side]]:
+    def listed(folder: Path) -> str:
+        return f"{(folder / 'sitemap.xml').read_text().count('<loc>'):,} pages listed"
+
+    def links(folder: Path) -> str:
+        return f"{json.loads((folder / 'lychee.json').read_text())['total']:,} links in all files"
+
+    root = str(manual("jdk").resolve())
+    flags = ["--offline", "--include-fragments", "--no-progress", "-fjson", "-olychee.json"]
+    yield (
+        Side("sitemap", crawl("sitemap", "url=https://jdk.test/", f"root={root}"), listed),
+        Side("lychee", [program("lychee"), *flags, "--root-dir", root, root], links, (0, 2)),
+    )
+
+
+@contextmanager
+def antenna(folder: Path) -> Iterator[tuple[Side, Side]]:
+    def unchanged(folder: Path) -> str:
+        checks = map(json.loads, (folder / "items.jsonl").read_bytes().splitlines())
+        return f"{sum(not (each['error'] or each['changed']) for each in checks):,} unchanged"
+
+    def reported(folder: Path) -> str:
+        return f"{(folder / 'output.txt').read_text().count('---') or 'nothing'} reported"
+
+    with scratch() as root, served(root) as url:
+        for number in range(WATCHED_PAGES):
+            (root / f"{number}.html").write_text(news_page("a.test", f"/{number}"))
+        urls = [f"{url}{number}.html" for number in range(WATCHED_PAGES)]
+        (folder / "urls.txt").write_text("\n".join(urls))
+        (folder / "urls.yaml").write_text("---\n".join(f"url: {each}\n" for each in urls))
+        files = ["--urls=urls.yaml", "--config=./config.yaml", "--cache=./cache.db"]
+        sides = (
+            Side("antenna", crawl("antenna", "config=urls.txt"), unchanged),
+            Side("urlwatch", [program("urlwatch"), *files, "--hooks=hooks.py"], reported),
+        )
+        for side in sides:  # the first check, which is not measured
+            measure(side.command, folder)
+        yield sides
+
+
+WORKS = {
+    "postgresql": partial(site, "postgresql"),
+    "python": partial(site, "python"),
+    "jdk": sitemap,
+    "antenna": antenna,
+}
+
+
+def compare(work: str, rounds: int) -> None:
+    with scratch() as folder, WORKS[work](folder) as sides:
+        costs: list[list] = [[], []]
+        found = ["", ""]
+        # In turns, so that a busy moment of the machine hits both.
+        for _ in range(rounds):
+            for place, side in enumerate(sides):
+                costs[place].append(measure(side.command, folder, statuses=side.statuses))
+                found[place] = side.found(folder)
+    ours, theirs = map(median, costs)
+    print(work)
+    for side, cost, result in zip(sides, (ours, theirs), found, strict=True):
+        print(f"  {side.name}: {cost}; {result}")
+    ratios = theirs.cpu / ours.cpu, theirs.megabytes / ours.megabytes
+    print("  The peer takes {:.2f} times the CPU and {:.2f} times the memory.".format(*ratios))
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("work", nargs="*", help=f"any of {', '.join(WORKS)}; by default all")
+    parser.add_argument("--rounds", type=int, default=3)
+    arguments = parser.parse_args()
+    for each in arguments.work or WORKS:
+        compare(each, arguments.rounds)
