@@ -6,5 +6,6 @@ Latin-1 strings, one character for each byte, and become text again only in a `J
 
 from crawlproj.docroot.document_root import DocumentRoot
 from crawlproj.docroot.judgement import Judgement
+from crawlproj.docroot.pitfalls import Pitfall
 
-__all__ = ["DocumentRoot", "Judgement"]
+__all__ = ["DocumentRoot", "Judgement", "Pitfall"]

@@ -1,6 +1,7 @@
 """The package's entrance."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from copy import copy
 from dataclasses import replace
 from functools import lru_cache
 from itertools import combinations
@@ -13,6 +14,7 @@ from crawlproj.docroot.judgement import Judgement
 from crawlproj.docroot.modules import Modules
 from crawlproj.docroot.octets import from_file_name, from_text
 from crawlproj.docroot.options import Options
+from crawlproj.docroot.pitfalls import Pitfall, Survey, find_pitfalls
 from crawlproj.docroot.request import Request, Site
 from crawlproj.docroot.requirements import Requirement
 from crawlproj.docroot.sections import AccessFileReader
@@ -75,7 +77,28 @@ class DocumentRoot:
                 return Judgement(None, reason, judgement.path)
         return judgement
 
+    def pitfalls(self) -> list[Pitfall]:
+        """Lines in the access files that silently open a folder, match nobody, or break it."""
+        if self._access_file_name is None:
+            return []
+        # Strictness is not Apache's, and its refusals would hide what is open.
+        lenient = copy(self)
+        lenient._strict, lenient._folders = False, {}
+        survey = Survey(
+            self._site,
+            self._modules,
+            self._ignored,
+            self._access_file_name,
+            self._server_config,
+            lenient._folders_with(self._modules).content,
+            lenient.judge,
+        )
+        return find_pitfalls(survey)
+
     def _exchange(self, modules: Modules) -> Exchange:
+        return Exchange(self._folders_with(modules), modules)
+
+    def _folders_with(self, modules: Modules) -> Folders:
         if modules not in self._folders:
             self._folders[modules] = Folders(
                 self._site.root,
@@ -85,7 +108,7 @@ class DocumentRoot:
                     *file
                 ),
             )
-        return Exchange(self._folders[modules], modules)
+        return self._folders[modules]
 
 
 def _possible_additions(names: list[str]) -> Iterator[tuple[str, ...]]:

@@ -99,10 +99,15 @@ class Folders:
         return config
 
     def _own_config(self, folder: str) -> Config | None:
-        if self._access_file_name is None:
+        name = self._access_file_name
+        if name is None or (content := self.content(folder + name)) is None:
             return None
-        shown = readable(folder + self._access_file_name)
-        file = Path(self._root + to_file_name(folder + self._access_file_name))
+        return self._read(content, folder, name)
+
+    def content(self, path: str) -> bytes | None:
+        """The bytes of an access file; None if there is no such file."""
+        shown = readable(path)
+        file = Path(self._root + to_file_name(path))
         try:
             if not stat.S_ISREG(file.stat().st_mode):
                 if file.resolve() == Path(os.devnull):
@@ -116,7 +121,7 @@ class Folders:
             raise StatusError(403, f"{shown} cannot be read: {error.strerror}") from None
         if len(content) > _MAX_ACCESS_FILE_BYTES:
             raise UnknowableError(f"{shown} is larger than {_MAX_ACCESS_FILE_BYTES >> 20} MiB")
-        return self._read(content, folder, self._access_file_name)
+        return content
 
 
 def _follow(link: Path, info: os.stat_result, config: Config, shown: str) -> os.stat_result:

@@ -36,12 +36,15 @@ class AccessFileReader:
 
     def read(self, content: bytes, folder: str, name: str) -> Config:
         lines, remarks = parse(content, folder + name)
-        config = Config(remarks=remarks, doubts=self._doubts)
+        return replace(self.read_lines(lines, folder), remarks=remarks)
+
+    def read_lines(self, lines: list[Directive], folder: str) -> Config:
+        config = Config(doubts=self._doubts)
         self._read_all(lines, Scope(config, folder))
         return config
 
     def _read_all(self, lines: list[Directive], scope: Scope) -> None:
-        for line in self._active(lines):
+        for line in self.active(lines):
             if scope.container and not line.name.startswith(_ALLOWED_IN_CONTAINERS):
                 raise line.invalid("not allowed inside a Require container")
             if line.name.startswith("<") and not line.closed:
@@ -61,9 +64,12 @@ class AccessFileReader:
             elif line.name in ("<if", "<elseif", "<else"):
                 self._branch(line, scope)
             elif not is_harmless(line, self._modules):
-                raise line.unknowable("unfamiliar directive")
+                self._unfamiliar(line)
 
-    def _active(self, lines: list[Directive]) -> Iterator[Directive]:
+    def _unfamiliar(self, line: Directive) -> None:
+        raise line.unknowable("unfamiliar directive")
+
+    def active(self, lines: list[Directive]) -> Iterator[Directive]:
         for line in lines:
             if line.name.removeprefix("<") in self._ignored:
                 # Left open, it would take the rest of the file with it.
@@ -77,14 +83,14 @@ class AccessFileReader:
             if line.name not in _CONDITIONAL:
                 yield line
             elif self._holds(line):
-                yield from self._active(line.children)
+                yield from self.active(line.children)
             elif not line.closed:
                 raise line.invalid("the section is never closed")
 
     def _holds(self, line: Directive) -> bool:
         if line.name == "<ifversion":
             return _version_holds(line)
-        text = _tag_text(line)
+        text = tag_text(line)
         negated = text.startswith("!")
         words = split_words(text.removeprefix("!"))
         if not words:
@@ -111,7 +117,7 @@ class AccessFileReader:
             self._doubt_nested(line)
 
     def _container(self, line: Directive, scope: Scope) -> None:
-        if _tag_text(line):
+        if tag_text(line):
             raise line.invalid("takes no arguments")
         container = Requirement(
             line, needs_all=line.name == "<requireall", negated=line.name == "<requirenone"
@@ -138,7 +144,7 @@ class AccessFileReader:
             scope.config.file_sections.append(section)
 
     def _branch(self, line: Directive, scope: Scope) -> None:
-        words = split_words(_tag_text(line))
+        words = split_words(tag_text(line))
         if len(words) != (line.name != "<else"):
             raise line.invalid("wrong number of arguments")
         chains = scope.config.if_chains
@@ -158,7 +164,7 @@ def _add(requirement: Requirement, scope: Scope) -> None:
         scope.config.requirement.add(requirement)
 
 
-def _tag_text(line: Directive) -> str:
+def tag_text(line: Directive) -> str:
     text, bracket, _ = line.rest.rpartition(">")
     if not bracket:
         raise line.invalid('the closing ">" is missing')
@@ -183,7 +189,7 @@ def _may_matter(section: Directive) -> bool:
 
 
 def _name_test(line: Directive) -> Callable[[str], bool]:
-    words = split_words(_tag_text(line))
+    words = split_words(tag_text(line))
     is_regex = line.name == "<filesmatch"
     if words[:1] == ["~"] and not is_regex:
         is_regex, words = True, words[1:] or [""]
@@ -196,7 +202,7 @@ def _name_test(line: Directive) -> Callable[[str], bool]:
 
 
 def _methods(line: Directive, scope: Scope) -> frozenset[str]:
-    named = frozenset("GET" if word == "HEAD" else word for word in split_words(_tag_text(line)))
+    named = frozenset("GET" if word == "HEAD" else word for word in split_words(tag_text(line)))
     if not named or not named <= METHODS or (line.name == "<limit" and "TRACE" in named):
         raise line.invalid("unknown method")
     methods = named if line.name == "<limit" else METHODS - named
@@ -210,7 +216,7 @@ def _methods(line: Directive, scope: Scope) -> frozenset[str]:
 def _version_holds(line: Directive) -> bool:
     if not line.rest.endswith(">"):
         raise line.invalid('nothing may follow the ">"')
-    test = _VERSION_TEST.fullmatch(" ".join(split_words(_tag_text(line))))
+    test = _VERSION_TEST.fullmatch(" ".join(split_words(tag_text(line))))
     if test is None:
         raise line.unknowable("this version test is not supported")
     version = (*map(int, test[3].split(".")), 0, 0)[:3]

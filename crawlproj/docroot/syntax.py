@@ -48,7 +48,7 @@ class Directive:
 
     def invalid(self, problem: str) -> StatusError:
         hint = next((hint for sign, hint in _HINTS.items() if sign in self.text), None)
-        return StatusError(500, f"{self} ({problem}; {hint})" if hint else f"{self} ({problem})")
+        return InvalidLineError(self, f"{problem}; {hint}" if hint else problem)
 
     def unknowable(self, problem: str) -> UnknowableError:
         return UnknowableError(f"{self} ({problem})")
@@ -76,6 +76,13 @@ class Directive:
         if word not in ("on", "off"):
             raise self.invalid("expected On or Off")
         return word == "on"
+
+
+class InvalidLineError(StatusError):
+    def __init__(self, line: Directive, problem: str) -> None:
+        super().__init__(500, f"{line} ({problem})")
+        self.line = line
+        self.problem = problem
 
 
 def _unquote(word: re.Match[str]) -> str:

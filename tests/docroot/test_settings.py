@@ -35,7 +35,7 @@ def test_strictness_refuses_what_is_not_ignored(judge, name, rules):
 
 def test_strictness_accepts_access_rules(judge):
     rules = """BrowserMatchNoCase wget bad\nDeny from env=bad\nAuthUserFile /x
-        <IfModule mod_authz_core.c>\n<RequireAll>\nRequire all granted\n</RequireAll>\n</IfModule>"""
+        <IfModule core.c>\n<RequireAll>\nRequire all granted\n</RequireAll>\n</IfModule>"""
     assert judge(rules, strict_directives=True).status == 200
 
 
