@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
 from crawlproj.antenna.content import Content
+from crawlproj.antenna.excerpt import excerpt
 from crawlproj.times import parse_http_date
 from crawlproj.web.reply import Reply
 
@@ -37,6 +38,8 @@ class Baseline:
     past: list[str] = field(default_factory=list)
     # By response header.
     validators: dict[str, str] = field(default_factory=dict)
+    # Where a meta refresh led to the page that gave them. Empty if there was none.
+    forwarded_to: str = ""
     liars: list[str] = field(default_factory=list)
     answers_trusted: int = 0
 
@@ -71,10 +74,10 @@ class Baseline:
         if not self.kind:
             return [], []
         if content.kind == self.kind == "feed":
-            return _surplus(content.lines, content.keys, self.past), []
-        return _surplus(content.lines, content.keys, self.keys), _surplus(
-            self.lines, self.keys, content.keys
-        )
+            return _shown(_surplus(content.lines, content.keys, self.past), []), []
+        added = _surplus(content.lines, content.keys, self.keys)
+        removed = _surplus(self.lines, self.keys, content.keys)
+        return _shown(added, removed), _shown(removed, added)
 
     def keep_copy(self, content: Content, body_hash: str, now: datetime) -> None:
         is_feed = content.kind == "feed"
@@ -90,7 +93,7 @@ class Baseline:
             content.kind,
             content.keys,
         )
-        self.lines = [line[:_LONGEST_LINE] for line in content.lines]
+        self.lines = content.lines
 
 
 def credible_header(reply: Reply, now: datetime) -> datetime | None:
@@ -113,9 +116,13 @@ def _surplus(lines: list[str], keys: list[str], other_keys: list[str]) -> list[s
     for line, key in zip(lines, keys, strict=True):
         left[key] -= 1
         if left[key] < 0:
-            found.append(line if len(line) <= _LONGEST_LINE else f"{line[:_LONGEST_LINE]}…")
-    return (
-        found
-        if len(found) <= _LINES_SHOWN
-        else [*found[:_LINES_SHOWN], f"… (+{len(found) - _LINES_SHOWN:,})"]
-    )
+            found.append(line)
+    return found
+
+
+def _shown(lines: list[str], others: list[str]) -> list[str]:
+    shown = [
+        excerpt(line, others[: 2 * _LINES_SHOWN], _LONGEST_LINE) for line in lines[:_LINES_SHOWN]
+    ]
+    rest = len(lines) - len(shown)
+    return [*shown, f"… (+{rest:,})"] if rest else shown

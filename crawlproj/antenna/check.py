@@ -1,9 +1,12 @@
 """What an antenna knows of a target, and what one run found out. Every output is made of these."""
 
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from crawlproj.antenna.config import Remote, Target
+
+# The page shows a target's changes for so long.
+RECENT = timedelta(days=3)
 
 
 @dataclass
@@ -54,6 +57,8 @@ class Record:
     image_width: int | None = None
     image_height: int | None = None
     needs_javascript: bool = False
+    # For a page that is only frames: their URLs, one of which should be watched instead.
+    frames: list[str] = field(default_factory=list)
     failing_since: datetime | None = None
     # The latest few, oldest first.
     changes: list[Change] = field(default_factory=list)

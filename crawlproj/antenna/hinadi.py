@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 from email.utils import format_datetime
 from typing import Any
 
+from crawlproj.antenna.eucjp import strict_euc_jp
 from crawlproj.antenna.exchange import LINE_END, one_line, unpack
 from crawlproj.times import parse_http_date
 from crawlproj.web.decoding import decode, encode
@@ -99,7 +100,7 @@ _READ_FIELDS: tuple[_Field, ...] = (
 def write_hinadi(
     entries: Iterable[Entry], *, agent: str, now: datetime, encoding: str = "EUC-JP"
 ) -> bytes:
-    """A character that `encoding` lacks becomes "?"."""
+    """A character that `encoding` lacks becomes a near equivalent, or "?"."""
     lines = [
         HINA_VERSION,
         f"User-Agent: {_format(agent)}",
@@ -111,7 +112,8 @@ def write_hinadi(
         values = ((name, _format(getattr(entry, attribute))) for name, attribute, _ in _FIELDS)
         lines += [f"{name}: {value}" for name, value in values if value]
         lines.append("")
-    return encode("\r\n".join(lines) + "\r\n", encoding, errors="replace")
+    text = "\r\n".join(lines) + "\r\n"
+    return strict_euc_jp(text) if encoding == "EUC-JP" else encode(text, encoding, errors="replace")
 
 
 def read_hinadi(data: bytes) -> list[Entry]:

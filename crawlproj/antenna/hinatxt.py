@@ -8,11 +8,11 @@ from zoneinfo import ZoneInfo
 
 from crawlproj.antenna.asahina import NO_QUERY_COMMENT, link_of, status_comment, time_query
 from crawlproj.antenna.check import Check
+from crawlproj.antenna.eucjp import strict_euc_jp
 from crawlproj.antenna.exchange import LINE_END, one_line
 from crawlproj.antenna.hinadi import Entry
 from crawlproj.antenna.labels import title_of
 from crawlproj.antenna.markup import strip_markup
-from crawlproj.web.decoding import encode
 
 _OK = re.compile(
     r"<!--\s*+HINA_OK\s++(\d{4})/(\d\d?)/(\d\d?)\s++(\d\d?):(\d\d)(?::\d\d)?\s*+(?:\[(\d{1,6})\])?",
@@ -35,7 +35,7 @@ def write_hinatxt(checks: Sequence[Check], zone: ZoneInfo) -> bytes:
             lines.append(
                 f'{status_comment(check, time, zone)}<a href="{href}">{one_line(title)}</a>\n'
             )
-    return encode("".join(lines), "EUC-JP", errors="xmlcharrefreplace")
+    return strict_euc_jp("".join(lines), references=True)
 
 
 def parse_hinatxt(text: str, zone: ZoneInfo) -> Iterator[Entry]:

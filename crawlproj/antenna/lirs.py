@@ -8,10 +8,10 @@ from zoneinfo import ZoneInfo
 
 from crawlproj.antenna.check import Check
 from crawlproj.antenna.config import without_login
+from crawlproj.antenna.eucjp import strict_euc_jp
 from crawlproj.antenna.exchange import LINE_END, one_line
 from crawlproj.antenna.hinadi import Entry
 from crawlproj.antenna.labels import author_of, title_of
-from crawlproj.web.decoding import encode
 from crawlproj.web.urls import is_http
 
 _FIELD = re.compile(r"((?:[^\\,]|\\.?)*+)(?:,|\Z)")
@@ -62,5 +62,5 @@ def _line(check: Check, antenna_url: str, zone: ZoneInfo) -> bytes:
 
 def _field(value: str) -> bytes:
     # Escaped after encoding, which turns a yen sign into a backslash.
-    data = encode(one_line(value) or "0", "EUC-JP", errors="replace")
+    data = strict_euc_jp(one_line(value) or "0")
     return data.replace(b"\\", b"\\\\").replace(b",", b"\\,")

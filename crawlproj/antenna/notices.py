@@ -8,6 +8,7 @@ from typing import Any
 from zoneinfo import ZoneInfo
 
 from crawlproj.antenna.check import Check
+from crawlproj.antenna.excerpt import excerpt
 from crawlproj.antenna.mail import DeliveryError
 from crawlproj.antenna.wording import Wording
 from crawlproj.text import counted, printable
@@ -45,13 +46,13 @@ def mail_text(
 ) -> tuple[str, str]:
     """The subject and the body."""
     words = Wording(language)
-    pages = _count_pages(notices)
+    pages = len(_latest_of_each_page(notices))
     if pages == 1:
         news = words.say("subject_one", notices[-1]["title"])
     else:
         news = words.say("subject_many", pages)
     paragraphs = []
-    for notice in notices:
+    for notice in _newest_first(notices):
         lines = [notice["title"], notice["url"]]
         if notice["last_modified"]:
             local = datetime.fromisoformat(notice["last_modified"]).astimezone(zone)
@@ -112,23 +113,31 @@ def _post(url: str, body: bytes, headers: dict[str, str], timeout: float) -> int
 
 
 def _digest(notices: Sequence[Notice], title: str) -> str:
-    lines = [f"{_for_chat(title)}: {counted(_count_pages(notices), 'page')} changed"]
-    for notice in notices[:_DIGEST_PAGES]:
+    pages = _latest_of_each_page(notices)
+    lines = [f"{_for_chat(title)}: {counted(len(pages), 'page')} changed"]
+    for notice in pages[:_DIGEST_PAGES]:
         lines.append(f"• {_for_chat(notice['title'])} {printable(notice['url'])}")
-        lines += [f"  {_for_chat(line)}" for line in _marked(notice, "+ ")[:1]]
-    if rest := notices[_DIGEST_PAGES:]:
+        removed = [line[2:] for line in _marked(notice, "- ")]
+        lines += [f"  + {_for_chat(line[2:], removed)}" for line in _marked(notice, "+ ")[:1]]
+    if rest := pages[_DIGEST_PAGES:]:
         lines.append(f"… and {len(rest):,} more")
     return "\n".join(lines)
 
 
-def _for_chat(text: str) -> str:
-    short = text if len(text) <= _DIGEST_WIDTH else f"{text[:_DIGEST_WIDTH]}…"
-    return printable(short).translate(_CHAT_SAFE)
+def _for_chat(text: str, earlier: Sequence[str] = ()) -> str:
+    return printable(excerpt(text, earlier, _DIGEST_WIDTH)).translate(_CHAT_SAFE)
 
 
-def _count_pages(notices: Sequence[Notice]) -> int:
+def _newest_first(notices: Sequence[Notice]) -> list[Notice]:
+    return sorted(notices, key=lambda notice: notice["noticed"], reverse=True)
+
+
+def _latest_of_each_page(notices: Sequence[Notice]) -> list[Notice]:
     """Notices that waited from an earlier run can name a page twice."""
-    return len({(notice["name"], notice["url"]) for notice in notices})
+    pages: dict[tuple[str, str], Notice] = {}
+    for notice in _newest_first(notices):
+        pages.setdefault((notice["name"], notice["url"]), notice)
+    return list(pages.values())
 
 
 def _marked(notice: Notice, mark: str) -> list[str]:

@@ -23,6 +23,8 @@ _Outline = tuple[int, dict[str, str]]
 
 
 def parse_opml(text: str, file_name: str) -> Config:
+    if not _DECLARATION.sub("", text).strip():
+        raise InputError(f"{file_name}: the file is empty, so there is no page to watch")
     targets: dict[str, Target] = {}
     first_lines: dict[tuple[str, str], int] = {}
     warnings: list[str] = []

@@ -2,14 +2,16 @@
 
 import base64
 import hashlib
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
 from importlib.resources import files
 from pathlib import Path
+from urllib.parse import unquote
 from zoneinfo import ZoneInfo
 
-from crawlproj.antenna.check import Check
+from crawlproj.antenna.check import RECENT, Change, Check
 from crawlproj.antenna.wording import Wording
 from crawlproj.errors import InputError
 from crawlproj.text import hide_credentials, xml_safe
@@ -33,6 +35,9 @@ class _Entry:
     cause: str = ""
     added: Sequence[str] = ()
     removed: Sequence[str] = ()
+    frames: Sequence[str] = ()
+    # Newest first, each with its time as shown.
+    earlier: Sequence[tuple[str, Change]] = ()
 
 
 @dataclass(slots=True)
@@ -69,7 +74,7 @@ def render_page(
         total=len(checks),
         changed=sum(check.changed for check in checks),
         failed=sum(map(_failed, checks)),
-        groups=_groups(checks, words, zone, now.astimezone(zone).date()),
+        groups=_groups(checks, words, zone, now),
         open_lines=_OPEN_LINES,
         style=style,
         script=script,
@@ -84,20 +89,28 @@ def _failed(check: Check) -> bool:
     return bool(check.error) and not (check.error == "D" and check.record.shown_time is None)
 
 
-def _groups(checks: Sequence[Check], words: Wording, zone: ZoneInfo, today: date) -> list[_Group]:
-    dated: list[tuple[datetime, Check]] = []
+def _groups(checks: Sequence[Check], words: Wording, zone: ZoneInfo, now: datetime) -> list[_Group]:
+    today = now.astimezone(zone).date()
+    dated: list[tuple[datetime, _Entry]] = []
     undated, failures = [], []
-    for check in checks:
+    for check, place in zip(checks, _places(checks), strict=True):
+        earlier = check.record.changes
         if _failed(check):
-            failures.append(_failure(check, words, zone))
+            failures.append(entry := _failure(check, place, words, zone))
         elif time := check.record.shown_time:
-            dated.append((time, check))
+            filed, entry = _update(check, place, time.astimezone(zone), words)
+            dated.append((filed, entry))
+            earlier = earlier[:-1]
         else:
-            undated.append(_entry(check))
+            undated.append(entry := _entry(check, place))
+        entry.earlier = [
+            (f"{change.noticed.astimezone(zone):%Y-%m-%d %H:%M}", change)
+            for change in reversed(earlier)
+            if now - change.noticed <= RECENT
+        ]
     days: dict[date, list[_Entry]] = {}
-    for time, check in sorted(dated, key=lambda pair: pair[0], reverse=True):
-        local = time.astimezone(zone)
-        days.setdefault(local.date(), []).append(_update(check, local, words))
+    for filed, entry in sorted(dated, key=lambda pair: pair[0].timestamp(), reverse=True):
+        days.setdefault(filed.date(), []).append(entry)
     groups = []
     for day, entries in days.items():
         name, written = words.relative_day(day, today), words.day(day, today)
@@ -107,41 +120,61 @@ def _groups(checks: Sequence[Check], words: Wording, zone: ZoneInfo, today: date
     return [group for group in groups if group.entries]
 
 
-def _entry(check: Check, *facts: str) -> _Entry:
+def _places(checks: Sequence[Check]) -> list[str]:
+    """Each page's host, with the path where the title and the host would fit another page too."""
+    looks = [(_title(check), _host(check.target.public_url)) for check in checks]
+    counts = Counter(looks)
+    return [
+        unquote(check.target.public_url.partition("://")[2])
+        if host and counts[title, host] > 1
+        else host
+        for check, (title, host) in zip(checks, looks, strict=True)
+    ]
+
+
+def _title(check: Check) -> str:
+    return check.target.plain_title or check.record.title or check.target.name
+
+
+def _entry(check: Check, place: str, *facts: str) -> _Entry:
     target, record = check.target, check.record
-    host = _host(target.public_url)
     return _Entry(
-        title=target.plain_title or record.title or target.name,
-        link=target.public_url if host else "",
+        title=_title(check),
+        link=target.public_url if place else "",
         comment=target.plain_comment,
-        facts=" · ".join(filter(None, [target.plain_author or record.author, host, *facts])),
+        facts=" · ".join(filter(None, [target.plain_author or record.author, place, *facts])),
         new=check.changed,
-        needs_javascript=record.needs_javascript,
+        needs_javascript=record.needs_javascript and not record.frames,
+        frames=record.frames,
     )
 
 
-def _update(check: Check, local: datetime, words: Wording) -> _Entry:
+def _update(check: Check, place: str, local: datetime, words: Wording) -> tuple[datetime, _Entry]:
+    """The entry, and the local time under which it is filed."""
     record = check.record
     known_by = words.say("via", record.source) if record.source else words.evidence(record.evidence)
-    entry = _entry(check, known_by)
-    if _has_clock(check):
-        entry.clock, entry.stamp = f"{local:%H:%M}", local.isoformat(timespec="seconds")
+    noticed = record.changes[-1].noticed.astimezone(local.tzinfo) if record.changes else local
+    # Under the older day that it claims, news would be below what the reader has already seen.
+    is_late = noticed.date() > local.date()
+    entry = _entry(check, place, known_by, words.say("dated", local.date()) if is_late else "")
+    filed = noticed if is_late else local
+    if is_late or _has_clock(check):
+        entry.clock, entry.stamp = f"{filed:%H:%M}", filed.isoformat(timespec="seconds")
     if record.changes:
         entry.added, entry.removed = record.changes[-1].added, record.changes[-1].removed
-    return entry
+    return filed, entry
 
 
-def _failure(check: Check, words: Wording, zone: ZoneInfo) -> _Entry:
+def _failure(check: Check, place: str, words: Wording, zone: ZoneInfo) -> _Entry:
     record, facts = check.record, []
     if record.failing_since:
         facts.append(words.say("since", f"{record.failing_since.astimezone(zone):%Y-%m-%d %H:%M}"))
     if record.shown_time:
         form = "%Y-%m-%d %H:%M" if _has_clock(check) else "%Y-%m-%d"
         facts.append(words.say("last_known", record.shown_time.astimezone(zone).strftime(form)))
-    entry = _entry(check, *facts)
+    entry = _entry(check, place, *facts)
     entry.error = check.error or "E"
-    label, cause = words.error(entry.error), words.cause(hide_credentials(check.message or ""))
-    entry.cause = label if cause.lower() in ("", label.lower()) else f"{label}: {cause}"
+    entry.cause = words.failure(entry.error, hide_credentials(check.message or ""))
     return entry
 
 

@@ -100,6 +100,8 @@ class Round:
         label = url if name in (url, check.target.url) else f"{name} ({url})"
         if check.message:
             self._outcome.problems.add(check.message, label)
+        elif frames := check.record.frames:
+            self._outcome.problems.add("made of frames", f"{label}: watch {' or '.join(frames)}")
         elif check.record.needs_javascript:
             self._outcome.problems.add("seemingly empty without JavaScript", label)
         elif check.method == "REMOTE":

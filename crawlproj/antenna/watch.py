@@ -6,19 +6,21 @@ from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
 from crawlproj.antenna.baseline import Baseline, credible_header
-from crawlproj.antenna.check import Change, Check, Record
+from crawlproj.antenna.check import RECENT, Change, Check, Record
 from crawlproj.antenna.config import Target
 from crawlproj.antenna.content import Content, ContentError, read_content
+from crawlproj.antenna.elsewhere import look_elsewhere
 from crawlproj.antenna.keys import BadPatternError, search_key
 from crawlproj.antenna.remote_files import FRESH_FOR
 from crawlproj.antenna.remotes import Hearsay
 from crawlproj.web.decoding import decode
-from crawlproj.web.fault import NO_VALID_RESPONSE, Fault, FaultKind
+from crawlproj.web.fault import NO_VALID_RESPONSE, TOO_MANY_REDIRECTS, Fault, FaultKind
 from crawlproj.web.reply import Reply, describe_status
 
 # hina.txt has no seconds, so a time that went through it may differ from the same one by this much.
 _ROUNDING = timedelta(seconds=59)
-_CHANGES_KEPT = 20
+_CHANGES_KEPT, _RECENT_CHANGES_KEPT = 20, 100
+_MOST_REFRESHES = 5
 _LETTERS = {FaultKind.TIMEOUT: "T", FaultKind.CONNECT: "C"}
 # Any other status may be a server's way of refusing HEAD.
 _OVERLOADED = (408, 429, 502, 503, 504)
@@ -31,7 +33,7 @@ class Sighting(NamedTuple):
 
 
 class Watch:
-    """Make the request that `method` names and give the answer, until `method` is None."""
+    """Make the request that `method` and `url` name and give the answer, until `method` is None."""
 
     def __init__(
         self,
@@ -45,6 +47,7 @@ class Watch:
         self.check = Check(target, record, now, "REMOTE")
         self.baseline = baseline
         self.method: str | None = None
+        self._forwarded_to, self._refreshes = "", 0
         self._target, self._record, self._zone = target, record, zone
         self._hearsay = hearsay if hearsay and self._is_worth_hearing(hearsay) else None
         if target.problem:
@@ -61,8 +64,14 @@ class Watch:
             )
             self.method = "GET" if needs_body else "HEAD"
 
+    @property
+    def url(self) -> str:
+        return self._forwarded_to or self._target.request_url
+
     def conditions(self) -> dict[str, bytes]:
-        return self.baseline.conditions() if self.method == "GET" else {}
+        # A 304 from a page that only forwards would hide the changes behind it.
+        is_theirs = self._forwarded_to == self.baseline.forwarded_to
+        return self.baseline.conditions() if self.method == "GET" and is_theirs else {}
 
     def answered(self, reply: Reply, now: datetime) -> None:
         check, method = self.check, self.method
@@ -83,7 +92,7 @@ class Watch:
             self.baseline.answers_trusted += 1
             self._confirm()
         elif reply.succeeded:
-            self._read(reply)
+            self._follow_or_read(reply)
         else:
             self._fail("N" if reply.status in (404, 410) else "E", describe_status(reply.status))
 
@@ -118,6 +127,19 @@ class Watch:
         self.baseline.known_since = self.baseline.known_since or self.check.at
         if changed:
             self._note_change([], [])
+
+    def _follow_or_read(self, reply: Reply) -> None:
+        refresh, frames = look_elsewhere(reply)
+        if not refresh:
+            self._record.frames = list(frames)
+            self._read(reply)
+            if not self.check.error:
+                self.baseline.forwarded_to = self._forwarded_to
+        elif self._refreshes < _MOST_REFRESHES:
+            self._refreshes += 1
+            self.method, self._forwarded_to = "GET", refresh
+        else:
+            self._fail("E", TOO_MANY_REDIRECTS.message)
 
     def _read(self, reply: Reply) -> None:
         target, now = self._target, self.check.at
@@ -233,7 +255,9 @@ class Watch:
         # The instant names the change in the Atom feed, even if two runs share a second.
         noticed = max([now, *(each.noticed + timedelta(seconds=1) for each in record.changes[-1:])])
         change = Change(noticed, record.shown_time or now, record.evidence or "", added, removed)
-        record.changes = [*record.changes, change][-_CHANGES_KEPT:]
+        changes = [*record.changes, change][-_RECENT_CHANGES_KEPT:]
+        recent = sum(now - each.noticed <= RECENT for each in changes)
+        record.changes = changes[-max(recent, _CHANGES_KEPT) :]
         self.check.changed = True
 
     def _note_response(self, reply: Reply) -> None:

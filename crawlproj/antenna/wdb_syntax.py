@@ -69,12 +69,15 @@ def parse_blocks(lines: Sequence[str]) -> tuple[list[Block], list[Remark]]:
     blocks: list[Block] = []
     remarks: list[Remark] = []
     block: Block | None = None
-    after_blanks = paragraph_is_remarked = False
+    # Of each paragraph, the fields that are in no block.
+    strays: list[list[Field]] = [[]]
+    after_blanks = False
     for number, raw in enumerate(lines, 1):
         text = raw.translate(_STRAY_MARKS).strip()
         if not text:
             block = block if raw else None
-            after_blanks, paragraph_is_remarked = True, False
+            after_blanks = True
+            strays.append([])
             continue
         if text.startswith(("#", "＃")):
             continue
@@ -89,10 +92,10 @@ def parse_blocks(lines: Sequence[str]) -> tuple[list[Block], list[Remark]]:
             block.fields.append(parsed)
         elif block:
             remarks.append(Remark(number, 'ignored: the line is not of the form "KEY: value"'))
-        elif parsed and not paragraph_is_remarked and (message := _remark_on_stray(parsed)):
-            remarks.append(Remark(number, message))
-            paragraph_is_remarked = True
-    return blocks, remarks
+        elif parsed:
+            strays[-1].append(parsed)
+    remarks += filter(None, map(_remark_on_strays, strays))
+    return blocks, sorted(remarks, key=lambda remark: remark.line)
 
 
 def _parse_field(text: str, number: int) -> Field | None:
@@ -107,9 +110,20 @@ def _continues(block: Block, parsed: Field | None) -> bool:
     return parsed is not None and parsed.key in _FIELD_KEYS and not block.find(parsed.key)
 
 
-def _remark_on_stray(stray: Field) -> str | None:
-    if stray.key in _FIELD_KEYS:
-        return f"{stray.key} is ignored: no PAGE or REMOTE line opens its paragraph"
-    if hint := suggestion(stray.key, BLOCK_KEYS):
-        return f"{stray.key} opens no block{hint}, so its paragraph is ignored"
+def _remark_on_strays(strays: list[Field]) -> Remark | None:
+    for stray in strays:
+        if stray.key in _FIELD_KEYS:
+            *others, last = dict.fromkeys(each.key for each in strays if each.key in _FIELD_KEYS)
+            keys, whose = (
+                (f"{', '.join(others)} and {last} are", "their")
+                if others
+                else (f"{last} is", "its")
+            )
+            return Remark(
+                stray.line, f"{keys} ignored: no PAGE or REMOTE line opens {whose} paragraph"
+            )
+        if hint := suggestion(stray.key, BLOCK_KEYS):
+            return Remark(
+                stray.line, f"{stray.key} opens no block{hint}, so its paragraph is ignored"
+            )
     return None

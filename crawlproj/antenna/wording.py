@@ -3,6 +3,8 @@
 import re
 from datetime import date
 
+from crawlproj.web.fault import DISALLOWED
+
 LANGUAGES = ("en", "ja")
 
 _WORDS = {
@@ -27,6 +29,14 @@ _WORDS = {
         "Scripts write this page, so changes may be missed",
         "スクリプトで表示されるページのため、更新を見逃すことがあります",
     ),
+    "frames": ("Frames", "フレーム"),
+    "frames_why": (
+        "Changes inside frames are not seen. Watch one of these instead:",
+        "フレーム内の更新は検出できません。代わりに次の URL を登録してください:",
+    ),
+    "earlier": ("Earlier changes: {:,}", "これまでの更新 {:,} 件"),
+    "dated": ("dated {}", "{} 付"),
+    "robots": ("Disallowed by robots.txt", "robots.txt で禁止されています"),
     "via": ("via {}", "{} 経由"),
     "feed": ("Atom feed", "Atom フィード"),
     "updated": ("Updated {}", "{} 更新"),
@@ -104,6 +114,19 @@ class Wording:
 
     def error(self, letter: str) -> str:
         return _ERRORS.get(letter, _ERRORS["E"])[self._column]
+
+    def failure(self, letter: str, message: str) -> str:
+        """The cause, after the letter's label only if that adds something."""
+        label, cause = self.error(letter), self.cause(message)
+        if not cause:
+            return label
+        if message == DISALLOWED.message:
+            return self.say("robots")
+        if letter == "E":
+            return cause
+        if cause.lower().startswith(label.lower()):
+            return label + cause[len(label) :]
+        return cause if message == "no remote antenna has this page" else f"{label}: {cause}"
 
     def cause(self, message: str) -> str:
         """A cause that has no translation stays in English."""

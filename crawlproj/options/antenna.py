@@ -1,6 +1,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo
 
 from crawlproj.options import Options, option, values
@@ -9,6 +10,15 @@ from crawlproj.options import Options, option, values
 def _line_format(value: Any) -> str:
     """WDB's template was a Perl string, so a pasted one may spell its line break as \\n."""
     return str(value).replace("\\n", "\n").replace('\\"', '"').removesuffix("\n") + "\n"
+
+
+def _address(value: Any) -> str:
+    """A bare word is a slip far more often than a host. It is not quoted: it may be a secret."""
+    url = values.url(value)
+    host = urlsplit(url).netloc.rpartition("@")[2]
+    if "://" not in str(value) and "." not in host and ":" not in host:
+        raise ValueError("not a URL; write it in full, as in https://example.com/path")
+    return url
 
 
 @dataclass(frozen=True)
@@ -26,7 +36,7 @@ class AntennaOptions(Options):
         None,
         "An SQLite file. By default one for each configuration, in the user's state directory.",
     )
-    url: str = option(values.url, "", "Where this antenna is published. Other antennas need it.")
+    url: str = option(_address, "", "Where this antenna is published. Other antennas need it.")
     title: str = option(values.text, "Antenna", "Its name.")
     language: str = option(
         values.one_of("en", "ja"), "en", "Of the page and the mail: `en` or `ja`."
@@ -34,7 +44,7 @@ class AntennaOptions(Options):
     timezone: ZoneInfo = option(
         values.zone, ZoneInfo("Asia/Tokyo"), "For times with no zone, and for display."
     )
-    webhook: str = option(values.url, "", "A URL that is sent each run's changes as JSON.")
+    webhook: str = option(_address, "", "A URL that is sent each run's changes as JSON.")
     mail_to: tuple[str, ...] = option(
         values.list_of(values.mail_address),
         (),

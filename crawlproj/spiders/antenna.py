@@ -8,7 +8,7 @@ from scrapy.http.request import NO_CALLBACK
 from twisted.python.failure import Failure
 
 from crawlproj import times
-from crawlproj.antenna.check import Check
+from crawlproj.antenna.check import Check, Record
 from crawlproj.antenna.config import Remote, without_login
 from crawlproj.antenna.exchange import BadExchangeFileError
 from crawlproj.antenna.remotes import RemoteFile
@@ -105,7 +105,9 @@ class AntennaSpider(ProjectSpider):
 
     def request_for(self, watch: Watch) -> Request:
         target = watch.check.target
-        request = self.request(target.request_url)
+        request = self.request(watch.url)
+        # They go only to their own origin, wherever a meta refresh leads.
+        request.meta["credentials"] = Credentials.of(target.request_url)
         request.method = watch.method or "GET"
         request.callback, request.errback = self.parse, self.failed
         request.cb_kwargs["watch"] = watch
@@ -144,6 +146,12 @@ class AntennaSpider(ProjectSpider):
         self.round.store.close()
 
 
+def _caveat(record: Record) -> str | None:
+    if record.frames:
+        return f"made of frames; watch {' or '.join(record.frames)}"
+    return "seems to need JavaScript" if record.needs_javascript else None
+
+
 def _item(check: Check) -> CheckItem:
     target, record = check.target, check.record
     return CheckItem(
@@ -155,7 +163,7 @@ def _item(check: Check) -> CheckItem:
         method=check.method,
         status=check.status,
         error=check.error,
-        message=check.message or ("seems to need JavaScript" if record.needs_javascript else None),
+        message=check.message or _caveat(record),
         last_modified=times.iso_or_none(record.shown_time),
         evidence=record.evidence if record.last_modified else None,
         source=record.source,

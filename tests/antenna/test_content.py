@@ -57,10 +57,40 @@ You are visitor number «000123¦000124»
 10時«〜¦～»18時 «−¦－»5
 «one two¦one   <b>two</b>»
 © «2023¦2024» Shop
+Last-modified: 2023-10-01 (木) 10:00:00 («85d¦86d»)
+Last-modified: 2023-10-01 (木) 10:00:00 («12m¦3h»)
+ページ名(«85¦86»d)
+<li>日記 <small>(«59m¦1h»)</small><li>FrontPage <small>(«2¦3»d)</small>
+<center>«0012345¦0012346» since 1999/04/01</center>
+Since 1999.4.1 «12,345¦12,346»
+«0012345¦0012346»<br>since 1999/04/01
+<span>«3¦4» likes</span> <span>«100¦101» views</span>
+<span>«1 like¦2 likes»</span><span>«100¦101» views</span>
+いいね «3¦4»
+開設から«9000¦9001»日目
+開設してから«9,000¦9,001»日が経過しました
+発売まであと«12¦11»日
+残り«2日と3時間¦23時間»
+«2 days¦1 day» left
+Sale ends in «3 hours 2 minutes¦5 minutes»
 """.strip().splitlines()
 
 CHANGES = """
 Price: «10¦12» yen
+<li>ケーブル(«3¦5»m)<li>ホース(10m)
+上映(«2¦3»D)
+Free trial («30¦14»d)
+あと«3¦2»個
+在庫は残り«3¦2»日分
+購入から«7¦8»日目以降は返品不可
+合宿«2¦3»日目
+Cable: «5¦4» m left
+Ships in «3¦5» days
+$«120¦130» since 2024/01/01
+当選番号<br>«0012345¦0012346»
+«100¦200» shares
+Score «3¦4» · 5 likes
+あと12日 «980¦880»円
 在庫: «3¦2»
 合計: «1200¦1300»
 Total: «12¦13»<br>Visitors: 5

@@ -39,7 +39,7 @@ def test_value_cannot_forge_an_entry():
 @settings(derandomize=True, max_examples=30, deadline=None, database=None)
 @given(data=st.data())
 def test_what_is_written_reads_back(encoding, extra, data):
-    texts = st.text("aZ0 :#\\~<&日表ｱ①～" + extra, max_size=8).map(str.strip)
+    texts = st.text("aZ0 :#\\~<&日表ｱ～" + extra, max_size=8).map(str.strip)
     times = st.none() | st.integers(0, 2**32).map(lambda n: datetime.fromtimestamp(n, UTC))
     by_type = {
         str: texts,

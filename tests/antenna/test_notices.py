@@ -113,3 +113,23 @@ def test_mail_needs_a_trusted_certificate_and_the_password(tls, offered, asked):
             mail(box, user="me", password="wrong", **{asked: True})
         mail(box, user="me", password="right", **{asked: True})
     assert len(box.messages) == 1
+
+
+def digest(notices):
+    with Webhook() as hook:
+        send_webhook(hook.url, notices, title="A", user_agent="test", timeout=10)
+    return hook.payloads[0]["text"].splitlines()
+
+
+def test_the_digest_counts_pages_and_gives_their_newest_changes():
+    runs = ((2, "old"), (1, "new"))
+    lines = digest(
+        [notice_of(made(f"p{n}", age, added=[text])) for age, text in runs for n in range(18)]
+    )
+    assert (lines[0], lines[-1]) == ("A: 18 pages changed", "… and 8 more")
+    assert lines[2:-1:2] == ["  + new"] * 10
+
+
+def test_the_digest_shows_the_changed_end_of_a_line():
+    check = made("a", 1, added=["x" * 300 + "new"], removed=["x" * 300 + "old"])
+    assert digest([notice_of(check)])[2] == f"  + …{'x' * 20}new"

@@ -1,9 +1,11 @@
 import base64
 import hashlib
+from datetime import timedelta
 
 import pytest
 from lxml import html
 
+from crawlproj.antenna.check import Change
 from crawlproj.antenna.page import check_folder, render_page
 from crawlproj.antenna.wording import Wording
 from crawlproj.errors import InputError
@@ -90,3 +92,53 @@ def test_only_an_antennas_folder_is_taken_over(tmp_path, name, content):
         check_folder(tmp_path)
     (tmp_path / name).write_bytes(content)
     check_folder(tmp_path)
+
+
+def change(hours, line):
+    time = NOW - timedelta(hours=hours)
+    return Change(time, time, "content", [line])
+
+
+def test_earlier_changes_of_the_last_days_are_folded_under_the_entry():
+    record = {"changes": [change(100, "stale"), change(9, "a"), change(5, "b"), change(1, "c")]}
+    page = render(made("a", 1, record=record))
+    assert texts(page, "//div/ins") == ["c"]
+    assert texts(page, "//details/*") == [
+        "Earlier changes: 2",
+        "2024-05-17 03:00",
+        "b",
+        "2024-05-16 23:00",
+        "a",
+    ]
+    assert texts(render(made("a", 1, record=record, error="T")), "//ins") == ["c", "b", "a"]
+
+
+def test_a_change_is_filed_under_the_day_on_which_it_was_noticed():
+    page = render(made("other", 2), made("feed", 240, record={"changes": [change(1, "new")]}))
+    assert texts(page, "//h3") == ["feed", "other"]
+    assert texts(page, "//time") == ["07:00", "06:00"]
+    assert texts(page, "//li/p")[0].endswith("dated 2024-05-07")
+
+
+def test_pages_that_look_alike_show_their_paths():
+    twins = [made(name, target={"title": "Diary"}) for name in ("a", "b?p=2")]
+    assert texts(render(*twins, made("c")), "//li/p") == [
+        "example.com/a",
+        "example.com/b?p=2",
+        "example.com",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("language", "letter", "message", "shown"),
+    [
+        ("en", "N", "Not Found (404)", "Not found (404)"),
+        ("ja", "N", "Not Found (404)", "ページが見つかりません（HTTP 404）"),
+        ("en", "C", "cannot connect: no route", "Cannot connect: no route"),
+        ("en", "E", "disallowed by robots.txt", "Disallowed by robots.txt"),
+        ("en", "E", "Forbidden (403)", "Forbidden (403)"),
+    ],
+)
+def test_a_cause_is_said_once(language, letter, message, shown):
+    page = render(made("a", error=letter, message=message), language=language)
+    assert texts(page, "//p[@class='cause']") == [shown]

@@ -50,6 +50,7 @@ def test_opml(tmp_path, encoding):
         ('<!DOCTYPE opml [<!ENTITY a "b">]><opml/>', ":1: a DOCTYPE"),
         ('<?xml version="1.0"?>\n<rss/>', ":2: not OPML"),
         ("<opml/>", "no outline"),
+        ("<?xml version='1.0'?>\n", "the file is empty"),
         ("\nsome words", ":2: not an http"),
         ("", "holds no URL"),
     ],
@@ -82,3 +83,9 @@ def test_damage_gives_targets_or_a_message(parse, sample, place, noise):
     place %= len(sample)
     with suppress(InputError):
         assert parse(sample[:place] + noise + sample[place:], "sites").targets
+
+
+def test_an_empty_opml_file_is_called_empty(tmp_path):
+    (tmp_path / "feeds.opml").touch()
+    with pytest.raises(InputError, match="the file is empty"):
+        read_config(tmp_path / "feeds.opml")

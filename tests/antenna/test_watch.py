@@ -213,3 +213,18 @@ def test_a_change_that_a_remote_told_of_is_not_told_twice():
     assert page.check(heard=word(0.5, seen=1)).changed
     assert not page.check("<p>New.").changed
     assert page.check("<p>Newer.").changed
+
+
+def test_a_long_line_is_cut_around_what_differs():
+    page, before, after = Watched(), "あ" * 900, "い" * 900
+    page.check(f"<p>{before}100円{after}")
+    change = page.check(f"<p>Another line<p>{before}200円{after}").record.changes[-1]
+    assert change.added == ["Another line", f"…{'あ' * 66}200円{'い' * 63}…"]
+    assert change.removed == [f"…{'あ' * 66}100円{'い' * 63}…"]
+
+
+def test_three_days_of_hourly_changes_are_kept():
+    page = Watched()
+    for number in range(90):
+        page.check(f"<p>Entry {number}")
+    assert len(page.record.changes) == 73

@@ -113,8 +113,8 @@ def test_unreadable_path(tmp_path, name, message):
         ("METHOD: HAED", "3: unknown METHOD 'HAED' is read as HEAD (did you mean HEAD?)"),
         ("TITLE x", "3: ignored"),
         ("TITLE: x\nTITLE:", "4: TITLE replaces the one on line 3"),
-        ("\nTITLE: x\nAUTHOR: y", "4: TITLE is ignored"),
-        (" \n#PAGE: b\nURI: http://b.example/\nTITLE: x", "5: URI is ignored"),
+        ("\nTITLE: x\nAUTHOR: y", "4: TITLE and AUTHOR are ignored"),
+        (" \n#PAGE: b\nURI: http://b.example/\nTITLE: x", "5: URI and TITLE are ignored"),
     ],
 )
 def test_slip_is_only_a_warning(lines, warning):
@@ -178,3 +178,10 @@ def test_spellings_of_a_page_match():
     assert match_key("http://me:pw@A.example/%7ex/index.html#top") == "http://a.example/~x/"
     for url in ("http://a.example/?p=/index.html", "http://a.example/myindex.html", "http://[b"):
         assert match_key(url) == url
+
+
+def test_every_key_after_a_stray_empty_line_is_named():
+    config = parse_config("PAGE: a\nURI: http://a.test/\n\nTITLE: A\nKEY: Updated\n", "c.wdb")
+    assert config.warnings == [
+        "c.wdb:4: TITLE and KEY are ignored: no PAGE or REMOTE line opens their paragraph"
+    ]

@@ -81,6 +81,22 @@ _TIMING = re.compile(
     r"|seconds?|ミリ秒|秒)(?![a-z])"
     r"(?:\.?,? (?:with )?\(?\d{1,4} (?:\w{1,9} )?queries\)?)?"
 )
+_SPAN = rf"(?<![\d,.])(?:\d[\d,]{{0,6}} ?{_UNIT}\b,? ?(?:and )?){{1,4}}"
+_COUNTDOWN = re.compile(
+    # "5 m left" may be metres in stock.
+    rf"(?!\d+ ?m (?:left|remaining)){_SPAN}(?:left\b(?! (?:of|in)\b)|remaining|to go\b|until\b|since\b)"
+    rf"|(?:\b(?:ends|closes|starts|opens|begins) in|time (?:left|remaining):?|uptime:?"
+    rf"|\b(?:online|been (?:up|running)) for) {_SPAN}"
+)
+_SPAN_JA = r"(?:\d[\d,]{0,6} ?(?:年|[かヶヵカケ]月|日間?|時間|分|秒) ?と?){1,5}+"
+# "あと3日分" is a stock, and "購入から7日目以降" a rule.
+_COUNTDOWN_JA = re.compile(
+    rf"(?:あと|残り|のこり)[ :]{{0,2}}{_SPAN_JA}(?![分程]|の\d)"
+    rf"|(?:から|より|して|開設|運営|連続)[ 、:]{{0,2}}(?:今日で ?|本日で ?)?{_SPAN_JA}"
+    r"(?:目(?=です|!|$|[ 。)])|が?(?:経過|経ち)(?=しました|ました|中|!|$|[ 。)]))"
+    rf"|(?:今日|本日)で ?{_SPAN_JA}目|^{_SPAN_JA}経過$"
+    rf"|(?:稼働|運営|経過)(?:日数|時間)[ :]{{0,2}}{_SPAN_JA}"
+)
 _COPYRIGHT_YEAR = re.compile(r"((?:©|\(c\)|copyright) ?)\d{4}(?: ?[-–] ?\d{4})?")
 # Each rule runs only on a line that holds one of its words, which few lines do.
 _RULES = (
@@ -96,6 +112,8 @@ _RULES = (
     ),
     (re.compile("day|[今昨]日"), _POSTED_ON_DAY, rf"\1{MASK}"),
     (re.compile("day|last|[今昨]日|先"), _DAY_WORD, MASK),
+    (re.compile("left|remain|to go|until|since|s in |uptime| for "), _COUNTDOWN, MASK),
+    (re.compile("あと|残り|のこり|目|経|稼働|運営"), _COUNTDOWN_JA, MASK),
     (re.compile("ed in|time|queries|時間"), _TIMING, MASK),
     (re.compile(r"©|\(c\)|copyright"), _COPYRIGHT_YEAR, rf"\1{MASK}"),
 )

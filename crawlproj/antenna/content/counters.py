@@ -21,7 +21,7 @@ _COUNTER = re.compile(
     rf"(?<![a-z])(?:{_VISITS}(?: today| so far)?\"? ?[:|=]|アクセス数|閲覧数|訪問者数) ?{_NUMBER}"
     r"(?![:/~-]\d| ?(?:円|席|yen|[ap]m|[a-z]{2,} [a-z]))"
     rf"|visitor (?:number|no\.?|#) ?{_NUMBER}|you are (?:the |our )?{_NUMBER} visitor"
-    rf"|{_NUMBER} ?(?:page ?views?|views?|pv)\b(?! (?:of|on|from|over)\b)"
+    rf"|{_NUMBER} ?(?:page ?views?|views?|pv)(?![a-z])(?! (?:of|on|from|over)\b)"
     rf"|(?:{_FIELD_START}{_NUMBER} (?:hits?|visits?|visitors?)(?= ?(?:$|[|·•),]|since"
     r"|today|so far)))"
     rf"|(?:viewed|visited|accessed) {_NUMBER} times?"
@@ -33,6 +33,25 @@ _COUNTER = re.compile(
     rf"|{_NUMBER} ?[人名]が(?:閲覧中|オンライン|(?:この.{{1,5}}を)?見て)|(?:閲覧中"
     rf"|オンライン(?:ユーザー?|人数)): ?{_NUMBER}"
 )
+_REACTIONS = r"(?:likes|retweets|reposts|claps|reactions|favou?rites|bookmarks|followers)"
+_REACTIONS_JA = r"(?:いいね!?|拍手|リツイート|リポスト|ブックマーク|はてブ|フォロワー)"
+_REACTION_HINT = re.compile(rf"{_REACTIONS}|{_REACTIONS_JA}|1 ?[lrcfb]")
+_REACTION = re.compile(
+    rf"(?:{_NUMBER} ?{_REACTIONS}|(?<![\d,.])1 ?(?:like|retweet|repost|clap|reaction|favou?rite"
+    r"|bookmark|follower))(?![a-z]| [a-z])"
+    rf"|{_NUMBER} ?(?:件の)?{_REACTIONS_JA}(?![ぁ-ん])"
+    rf"|(?:\b{_REACTIONS} ?[:(]|{_REACTIONS_JA}数? ?[:(]?) ?{_NUMBER}[件人]?(?= ?(?:$|[|·•)]))"
+)
+_SINCE = (
+    r"(?:since:? ?\d{4}(?:[-/.]\d\d?){0,2}|\d{4}(?:[-/.年]\d\d?){1,2}[月日]? ?(?:から|より|以来))"
+)
+# With no word for visits, only the opening day beside it shows a number to be a counter.
+_COUNT_SINCE = re.compile(
+    rf"[\[(]?\d[\d,]{{2,12}}[\])]?人?[ (|/]{{1,3}}{_SINCE}[).]?"
+    rf"|\(?{_SINCE}[ ):|]{{1,3}}\[?\d[\d,]{{2,12}}\]?人?"
+)
+_ONLY_SINCE = re.compile(rf"\(?{_SINCE}[).]?")
+_PADDED = re.compile(r"0\d{3,9}")
 _TODAY, _YESTERDAY = "today|今日|本日", "yesterday|昨日"
 _TALLY_LINE = re.compile(
     rf"(?:{_VISITS}|{_TODAY}|{_YESTERDAY}|total|online|this (?:week|month)|all time"
@@ -48,6 +67,7 @@ _LONGEST_TALLY = 120
 
 def mask_counters(lines: list[str]) -> list[str]:
     masked: list[str] = []
+    lines = [_mask_unnamed(lines, index) for index in range(len(lines))]
     for is_tally, group in groupby(lines, _is_tally):
         run = list(group)
         masked += _mask_tallies(run) if is_tally else map(_mask_counter, run)
@@ -56,6 +76,13 @@ def mask_counters(lines: list[str]) -> list[str]:
 
 def is_only_a_count(text: str) -> bool:
     return _is_tally(text.lower())
+
+
+def _mask_unnamed(lines: list[str], index: int) -> str:
+    line = lines[index]
+    around = lines[max(index - 1, 0) : index + 2]
+    is_beside = _PADDED.fullmatch(line) and any(map(_ONLY_SINCE.fullmatch, around))
+    return MASK if is_beside or _COUNT_SINCE.fullmatch(line) else line
 
 
 def _is_tally(line: str) -> bool:
@@ -67,6 +94,8 @@ def _is_tally(line: str) -> bool:
 
 
 def _mask_counter(line: str) -> str:
+    if _REACTION_HINT.search(line):
+        line = _REACTION.sub(MASK, line)
     return _COUNTER.sub(MASK, line) if _HINT.search(line) else line
 
 

@@ -5,6 +5,7 @@ from datetime import datetime
 from unicodedata import normalize
 from zoneinfo import ZoneInfo
 
+from crawlproj.antenna.content.ages import mask_ages
 from crawlproj.antenna.content.clocks import MASK, mask_times
 from crawlproj.antenna.content.counters import mask_counters
 
@@ -27,7 +28,7 @@ def without_noise(lines: list[str], now: datetime, zone: ZoneInfo) -> list[tuple
     plain = [_one_spelling(line) for line in lines]
     kept = []
     for line, spelled, counted in zip(
-        lines, plain, mask_counters([line.lower() for line in plain]), strict=True
+        lines, plain, mask_counters([line.lower() for line in mask_ages(plain)]), strict=True
     ):
         masked = mask_times(counted, now, zone)
         if ":" in masked or "=" in masked:

@@ -1,0 +1,37 @@
+"""Pages whose text is at another address: meta refreshes and frames."""
+
+import re
+from typing import NamedTuple
+
+from crawlproj.antenna.content.page import read_page
+from crawlproj.web.decoding import decode, is_html
+from crawlproj.web.links import scan_html
+from crawlproj.web.reply import Reply
+from crawlproj.web.urls import normalize, without_credentials
+
+_HINT = re.compile(r"<i?frame\b|http-equiv\s*+=\s*+[\"']?refresh", re.I)
+_FRAMES = frozenset({("frame", "src"), ("iframe", "src")})
+_MOST_FRAMES = 5
+
+
+class Elsewhere(NamedTuple):
+    refresh: str = ""
+    frames: tuple[str, ...] = ()
+
+
+def look_elsewhere(reply: Reply) -> Elsewhere:
+    if not is_html(reply.content_type, reply.body):
+        return Elsewhere()
+    text, encoding = decode(reply.body, reply.content_type)
+    if not _HINT.search(text):
+        return Elsewhere()
+    found = scan_html(text, reply.url, encoding, elements=_FRAMES, fragments=False)
+    refresh = found.refresh
+    if refresh and refresh.delay == 0 and refresh.url not in (None, normalize(reply.url)):
+        return Elsewhere(refresh=without_credentials(refresh.url or ""))
+    links = found.links
+    # An iframe in a page that has text of its own is only an embed.
+    if links and all(link.element == "iframe" for link in links) and read_page(text, "").lines:
+        return Elsewhere()
+    frames = dict.fromkeys(without_credentials(link.url) for link in links)
+    return Elsewhere(frames=tuple(frames)[:_MOST_FRAMES])
