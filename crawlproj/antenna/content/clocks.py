@@ -84,7 +84,8 @@ _TIMING = re.compile(
 _SPAN = rf"(?<![\d,.])(?:\d[\d,]{{0,6}} ?{_UNIT}\b,? ?(?:and )?){{1,4}}"
 _COUNTDOWN = re.compile(
     # "5 m left" may be metres in stock.
-    rf"(?!\d+ ?m (?:left|remaining)){_SPAN}(?:left\b(?! (?:of|in)\b)|remaining|to go\b|until\b|since\b)"
+    rf"(?!\d+ ?m (?:left|remaining)){_SPAN}"
+    r"(?:left\b(?! (?:of|in)\b)|remaining|to go\b|until\b|since\b)"
     rf"|(?:\b(?:ends|closes|starts|opens|begins) in|time (?:left|remaining):?|uptime:?"
     rf"|\b(?:online|been (?:up|running)) for) {_SPAN}"
 )
