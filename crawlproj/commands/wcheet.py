@@ -85,6 +85,7 @@ def _print_files(console: Console, arguments: argparse.Namespace) -> ExitStatus:
 
 def _options(arguments: argparse.Namespace) -> "SitemapOptions":
     from crawlproj.options.sitemap import SitemapOptions
+    from crawlproj.sitemap.address import UNKNOWN_PLACE
     from crawlproj.web.urls import origin
 
     given = {name: getattr(arguments, name) for name in _VALUES}
@@ -104,7 +105,8 @@ def _options(arguments: argparse.Namespace) -> "SitemapOptions":
         chosen |= {"client_ip": None, "client_host": None}
     if not (arguments.recursive or arguments.link_err_check):
         chosen["depth"] = 0
-    chosen["url"] = f"{origin(chosen.get('url', _UNNAMED_SERVER))}/"
+    place = "/" if "root" in chosen else UNKNOWN_PLACE
+    chosen["url"] = origin(chosen.get("url", _UNNAMED_SERVER)) + place
     return SitemapOptions(
         **chosen,
         access_check=arguments.access_check,

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
+from crawlproj.docroot.modules import Modules
 from crawlproj.errors import InputError
 from crawlproj.options import Options, option, values
 from crawlproj.web.patterns import Pattern
@@ -36,6 +37,11 @@ def _ip_address(value: Any) -> str:
         return str(ipaddress.ip_address(values.text(value)))
     except ValueError:
         raise ValueError(f"{value!r} is not an IP address") from None
+
+
+def _module(value: Any) -> str:
+    Modules.named([values.text(value)])
+    return values.text(value)
 
 
 def _file_name(value: Any) -> str:
@@ -142,7 +148,7 @@ class SitemapOptions(Options):
     )
     client_host: str | None = option(values.text, None, "On disk: the visitor's host name.")
     apache_modules: tuple[str, ...] | None = option(
-        values.list_of(values.text), None, "On disk: exactly the modules that Apache has loaded."
+        values.list_of(_module), None, "On disk: exactly the modules that Apache has loaded."
     )
     directory_index: tuple[str, ...] = option(
         values.list_of(values.text),

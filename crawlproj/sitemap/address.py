@@ -8,6 +8,9 @@ from crawlproj.options.sitemap import SitemapOptions
 from crawlproj.sitemap.answer import extension_of
 from crawlproj.web.urls import MalformedUrlError, normalize, origin, resolve
 
+UNKNOWN_PLACE = "/.unknown/1/2/3/4/5/6/7/8/"
+"""For a root whose place in its site is not known: `../x` leaves it, while `/x` starts from it."""
+
 
 class Address:
     def __init__(self, options: SitemapOptions) -> None:
@@ -31,6 +34,10 @@ class Address:
         for alias in self._aliases:
             if url.startswith(alias) or url == alias[:-1]:
                 return self.base[:-1] + url[len(alias) - 1 :]
+        if self.base.endswith(UNKNOWN_PLACE):
+            origin, path = split_origin(url)
+            is_own = _site_name(origin) == _site_name(self.origin)
+            return self.base + path[1:] if is_own and not path.startswith("/.unknown/") else None
         return None
 
     def follow_start(self, start: str, target: str) -> None:

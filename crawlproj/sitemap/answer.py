@@ -61,6 +61,10 @@ def answer_for_status(status: int) -> Answer:
     return Answer(verdict, describe_status(status))
 
 
-def extension_of(path: str) -> str:
-    name = path.partition("?")[0].rpartition("/")[2]
+def extension_of(url: str) -> str:
+    return file_extension(url.partition("?")[0])
+
+
+def file_extension(path: str) -> str:
+    name = path.rpartition("/")[2]
     return name.rpartition(".")[2].lower() if "." in name else ""

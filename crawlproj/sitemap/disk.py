@@ -9,7 +9,7 @@ from pathlib import Path
 from crawlproj.docroot import Judgement
 from crawlproj.options.sitemap import SitemapOptions
 from crawlproj.sitemap.address import Address
-from crawlproj.sitemap.answer import Answer, Verdict, answer_for_status, extension_of
+from crawlproj.sitemap.answer import Answer, Verdict, answer_for_status, file_extension
 from crawlproj.sitemap.bounds import Bounds
 from crawlproj.sitemap.link_cache import LinkCache
 from crawlproj.sitemap.reader import Reader
@@ -65,7 +65,7 @@ class DiskSite:
             return Answer(Verdict.EXCLUDED, why)
         is_folder = not asked or asked.endswith("/")
         is_own = path == asked or (is_folder and path.rpartition("/")[0] == asked[:-1])
-        extension = extension_of(path)
+        extension = file_extension(path)
         if extension in _SCRIPTS and not is_own and path != f"{asked.rstrip('/')}.{extension}":
             return Answer(Verdict.UNKNOWN, f"answered by a script: only {path} knows if it exists")
         answer = Answer(Verdict.OK, extension="html" if is_folder else extension)
@@ -80,7 +80,7 @@ class DiskSite:
         return answer
 
     def _read(self, answer: Answer, url: str, path: str, may_be_endless: bool) -> None:
-        file, extension, reader = self.server.file_of(path), extension_of(path), self._reader
+        file, extension, reader = self.server.file_of(path), file_extension(path), self._reader
         info = file.stat()
         self.served.add((info.st_dev, info.st_ino))
         answer.lastmod = datetime.fromtimestamp(int(info.st_mtime), UTC)

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from crawlproj.sitemap.answer import Answer, Verdict, extension_of
+from crawlproj.sitemap.answer import Answer, Verdict, file_extension
 from crawlproj.sitemap.survey import Survey
 from crawlproj.text import printable
 
@@ -27,10 +27,10 @@ def files_of(survey: Survey) -> Iterator[Found]:
         is_missing = answer.verdict is Verdict.MISSING
         if path is None or resource.depth is None or not (is_missing or _is_served(answer)):
             continue
-        extension = extension_of(path.replace("?", "_"))  # in a file's name it starts no query
+        extension = file_extension(path)
         if is_missing and resource.url.partition("?")[0].endswith("/"):
             path = _index_of(path, survey)
-            extension = extension_of(path)
+            extension = file_extension(path)
         if "*" in accept or extension in accept:
             yield Found(resource.depth, str(survey.disk.server.file_of(path)), is_missing)
 

@@ -124,7 +124,7 @@ def test_size_html_and_directory_index(site, wcheet):
 
 
 def test_odd_names(site, wcheet):
-    names = ["a:b #%41.html", "x\n!y.html", os.fsdecode(b"\x93\xfa.html")]
+    names = ["a:b?#%41.html", "x\n!y.html", os.fsdecode(b"\x93\xfa.html")]
     site(dict.fromkeys(names, links("x%0A!y.html", "%93%FA.html")))
     assert wcheet("-L", names[0])[0] == [names[0], "x\\n!y.html", names[2]]
 
@@ -173,3 +173,10 @@ def test_a_closed_pipe(site):
     done = subprocess.run([WCHEET, start], stdout=writer, stderr=subprocess.PIPE)
     os.close(writer)
     assert (done.returncode, done.stderr) == (0, b"")
+
+
+def test_without_a_root_a_link_to_the_parent_is_neither_followed_nor_missing(site, wcheet):
+    page = links("../up.html", "/a.html", "http://a.test/b.html")
+    site({"up.html": "", "d/index.html": page, "d/a.html": "", "d/b.html": ""})
+    lines = wcheet("-L", "--server-name=a.test", "d/index.html")[0]
+    assert lines == ["d/index.html", "d/a.html", "d/b.html"]
