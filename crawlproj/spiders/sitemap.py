@@ -39,6 +39,7 @@ class SitemapSpider(ProjectSpider):
     option_groups = (SitemapOptions,)
     item_class = ResourceItem
     pipelines: ClassVar = {
+        "crawlproj.pipelines.report.ReportPipeline": 800,
         "crawlproj.pipelines.sitemap.SitemapPipeline": 900,
     }
 

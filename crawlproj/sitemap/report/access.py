@@ -1,0 +1,57 @@
+"""Where .htaccess files do not do what their author meant."""
+
+from crawlproj.sitemap.disk import DiskSite
+from crawlproj.sitemap.report.findings import Finding, Kind, Section, grouped, in_order
+from crawlproj.sitemap.resource import Resource
+from crawlproj.sitemap.survey import Survey
+from crawlproj.text import counted
+
+_EXPOSED = Kind(
+    "Closed only by .htaccess",
+    "This server ignores .htaccess, so anyone can fetch these. Move them out of the root, "
+    "or close them in the server's own configuration.",
+    is_urgent=True,
+)
+_PITFALLS = {
+    "opens": Kind(
+        "Lines that open a folder",
+        "These let in more visitors than they seem to. Repeat the restriction or remove the line.",
+        is_urgent=True,
+    ),
+    "breaks": Kind("Lines that break a folder", "Apache answers 500 there: correct the line."),
+    "matches nobody": Kind(
+        "Lines that match nobody", "They let in or keep out no one: correct them."
+    ),
+}
+
+
+def exposed_files(survey: Survey) -> Section:
+    exposed = [each for each in survey.resources if each.answer.exposed]
+    findings = [
+        Finding(
+            line,
+            figure=counted(len(files), "file"),
+            parts=[Finding(url=each.url, pages=each.referrers) for each in files],
+        )
+        for line, files in grouped(exposed, _meant_to_close).items()
+    ]
+    kinds = in_order([_EXPOSED], {_EXPOSED: findings})
+    return Section("exposed", "Exposed files", len(exposed), kinds)
+
+
+def _meant_to_close(resource: Resource) -> str:
+    is_apaches_own = (resource.answer.path or "").rpartition("/")[2].startswith(".ht")
+    return (
+        ".ht* files, which only Apache hides" if is_apaches_own else resource.answer.exposed or ""
+    )
+
+
+def pitfalls(disk: DiskSite) -> Section:
+    found = disk.server.document_root().pitfalls()
+    kinds = {
+        _PITFALLS[kind]: [Finding(each.line, note=each.explanation) for each in members]
+        for kind, members in grouped(found, lambda each: each.kind).items()
+    }
+    return Section(
+        "htaccess", ".htaccess pitfalls", len(found), in_order(_PITFALLS.values(), kinds)
+    )

@@ -1,0 +1,66 @@
+"""The shape that every part of the report has: sections of kinds of findings."""
+
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple, TypeVar
+
+_Member = TypeVar("_Member")
+_Key = TypeVar("_Key", bound=Hashable)
+
+
+@dataclass(slots=True)
+class Finding:
+    # Shown in place of the URL; the only name of a finding that has none.
+    name: str = ""
+    url: str = ""
+    note: str = ""
+    # Beside the name: a count or a size.
+    figure: str = ""
+    # The URLs of the pages that link to it.
+    pages: Sequence[str] = ()
+    # What one cause accounts for, such as the links into a missing folder.
+    parts: Sequence["Finding"] = ()
+
+
+class Kind(NamedTuple):
+    title: str
+    advice: str
+    is_urgent: bool = False
+
+
+@dataclass(slots=True)
+class Section:
+    id: str
+    title: str
+    # Of URLs, files or lines, of which one finding may hold many.
+    count: int
+    kinds: dict[Kind, list[Finding]]
+    # What is only "quiet" is no problem, and is folded.
+    tone: Literal["bad", "warn", "quiet"] = "bad"
+    lead: str = ""
+
+    def findings(self) -> Iterator[Finding]:
+        return (finding for findings in self.kinds.values() for finding in findings)
+
+
+def grouped(
+    members: Iterable[_Member], key: Callable[[_Member], _Key]
+) -> dict[_Key, list[_Member]]:
+    groups: dict[_Key, list[_Member]] = {}
+    for member in members:
+        groups.setdefault(key(member), []).append(member)
+    return groups
+
+
+def in_order(
+    order: Iterable[Kind], kinds: Mapping[Kind, list[Finding]]
+) -> dict[Kind, list[Finding]]:
+    return {kind: kinds[kind] for kind in order if kinds.get(kind)}
+
+
+def most_linked_first(findings: Iterable[Finding]) -> list[Finding]:
+    return sorted(findings, key=lambda finding: -len(linking_pages(finding)))
+
+
+def linking_pages(finding: Finding) -> set[str]:
+    return {page for each in (finding, *finding.parts) for page in each.pages}
