@@ -19,6 +19,7 @@ RESULTS = {
     "antenna/index.html": "when the watched pages changed (open it in a browser)",
     "antenna/hina.di": "the same, for other antennas",
     "sitemap.xml": "the public pages, without the draft and the staff folder",
+    "report.html": "what is broken or exposed",
     "resources.csv": "every URL with its verdict",
 }
 
@@ -58,7 +59,8 @@ def main(output: Path) -> None:
 
     crawl(output, "site", "-a", f"url={url}", "-O", "pages.jsonl")
     crawl(output, "antenna", "-a", "config=config.wdb")
-    crawl(output, "sitemap", "-a", f"root={root}", "-a", f"url={url}", "-O", "resources.csv")
+    options = ["-a", f"root={root}", "-a", f"url={url}", "-a", "report=report.html"]
+    crawl(output, "sitemap", *options, "-O", "resources.csv")
 
     print("\nThe results:")
     for name, contents in RESULTS.items():

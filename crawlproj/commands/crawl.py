@@ -48,8 +48,9 @@ class Command(crawl.Command):
             super().process_options(args, opts)
             check_scrapy_settings(self.settings)
             spider = get_spider_loader(self.settings).load(args[0])
-            for name in set(getattr(spider, "repeatable_arguments", ())) & set(opts.spargs):
-                opts.spargs[name] = " ".join(value for key, _, value in given if key == name)
+            for name, separator in getattr(spider, "repeatable_arguments", {}).items():
+                if values := [value for key, _, value in given if key == name and value]:
+                    opts.spargs[name] = separator.join(values)
         except (InputError, UsageError, RunError) as error:
             refuse(error)
         except OSError as error:

@@ -192,6 +192,8 @@ class SitemapOptions(Options):
             raise InputError(f"lastmod=content needs {self.label('state')} to keep its hashes in")
         if self.format == "list" and (self.images or self.hreflang):
             raise InputError("images and hreflang need format=xml")
+        if self.output.suffix[1:].lower() in self.html:
+            raise InputError(f"{self.label('output')}: {self.output} is the name of a page")
         if self.root:
             self._refuse_secrets_in(self.root)
         elif needs_root := self._disk_only_choices():

@@ -29,10 +29,15 @@ class Answer:
     extension: str = ""
     lastmod: datetime | None = None
     noindex: bool = False
+    # Why it is missing, if not simply for lack of a file.
+    lacks_index: bool = False
+    dangling: bool = False
     # The server's own list of a folder's files.
     is_listing: bool = False
     # The .htaccess line that was meant to close it, on a server that ignores .htaccess.
     exposed: str | None = None
+    # The line that closes the file which this symbolic link leads to.
+    closed_elsewhere: str | None = None
     # Too large to be read for links.
     unread: bool = False
     canonical: str | None = None

@@ -1,7 +1,14 @@
 """Which of a site's URLs the options keep the walk away from."""
 
+import re
+import unicodedata
+
 from crawlproj.options.sitemap import SitemapOptions
 from crawlproj.sitemap.address import Address, folder_of
+
+EXCLUDED = "matched by SITEMAP_EXCLUDE"
+# Paths have no leading slash, but people write "/drafts/" and "^/drafts/".
+_FROM_THE_TOP = re.compile(r"(?:^|\|)[(^]*/")
 
 
 class Bounds:
@@ -24,10 +31,12 @@ class Bounds:
         return self.why_path_excluded(*spellings)
 
     def why_path_excluded(self, *spellings: str) -> str | None:
-        exclude = self._options.exclude
-        if exclude and any(map(exclude.found_in, spellings)):
-            return f"matches SITEMAP_EXCLUDE: {exclude.source}"
-        return None
+        if (exclude := self._options.exclude) is None:
+            return None
+        forms = {*spellings, *(unicodedata.normalize("NFC", each) for each in spellings)}
+        if _FROM_THE_TOP.search(exclude.source):
+            forms |= {f"/{each}" for each in forms}
+        return f"{EXCLUDED}: {exclude.source}" if any(map(exclude.found_in, forms)) else None
 
     def _is_below_a_start(self, path: str) -> bool:
         is_user_folder = self._options.follow_users and path.startswith("~")

@@ -72,6 +72,7 @@ class DiskSite:
         answer.noindex = "noindex" in header_directives([judgement.robots])
         answer.is_listing = judgement.listing
         answer.exposed = self.server.ignored_protection(url)
+        answer.closed_elsewhere = self._closed_at_home(path)
         if not answer.is_listing:
             try:
                 self._read(answer, url, path, may_be_endless=not is_own)
@@ -103,6 +104,18 @@ class DiskSite:
             with file.open("rb") as stream:
                 answer.fingerprint = hashlib.file_digest(stream, "sha256").hexdigest()
 
+    def _closed_at_home(self, path: str) -> str | None:
+        folder, _, name = path.rpartition("/")
+        way = self._way_to(folder)
+        real = way[-1] / name
+        real = real.resolve() if real.is_symlink() else real
+        own_path = real.as_posix().removeprefix(f"{way[0].as_posix()}/")
+        if own_path == path or own_path == real.as_posix():
+            return None
+        judgement = self.server.judge(self._address.url_of(own_path))
+        is_closed = judgement.status in (401, 403) and not judgement.no_index
+        return judgement.reason if is_closed else None
+
     def _loops(self, folder: str) -> bool:
         way = self._way_to(folder)
         return len(set(way)) < len(way)
@@ -126,7 +139,12 @@ def _no(judgement: Judgement) -> Answer:
         reason = f"{judgement.status} to {target or judgement.location} ({judgement.reason})"
         return Answer(Verdict.REDIRECT, reason, redirect=target)
     if judgement.no_index or judgement.dangling:
-        return Answer(Verdict.MISSING, judgement.reason)
+        return Answer(
+            Verdict.MISSING,
+            judgement.reason,
+            lacks_index=judgement.no_index,
+            dangling=judgement.dangling,
+        )
     if judgement.status >= 500:
         return Answer(Verdict.DENIED, judgement.reason)
     return Answer(answer_for_status(judgement.status).verdict, judgement.reason)

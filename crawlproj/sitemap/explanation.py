@@ -1,5 +1,6 @@
 """Why one path is or is not in the sitemap."""
 
+import os
 from collections.abc import Iterator
 
 from crawlproj.errors import InputError
@@ -44,14 +45,16 @@ def _way_back(survey: Survey, resource: Resource) -> Iterator[str]:
 
 def _never_reached(survey: Survey, url: str) -> Iterator[str]:
     yield f"{url} is not listed."
+    answer = survey.disk.get(url) if survey.disk else None
+    if answer and answer.verdict is Verdict.MISSING:
+        yield f"Why: it does not exist ({answer.reason}), and nothing links to it."
+        return
     limit = "" if survey.options.depth is None else " within the depth limit"
     yield f"Why: no link that was followed{limit} leads here."
-    if survey.disk:
-        answer = survey.disk.get(url)
-        if answer.verdict is Verdict.OK:
-            yield f"It is unlinked, yet anyone can fetch it. File: {answer.path}"
-        else:
-            yield f"With a link it would be {answer.verdict}: {answer.reason}"
+    if answer and answer.verdict is Verdict.OK:
+        yield f"It is unlinked, yet anyone can fetch it. File: {answer.path}"
+    elif answer:
+        yield f"With a link it would be {answer.verdict}: {answer.reason}"
 
 
 def _same_file(survey: Survey, url: str) -> Resource | None:
@@ -62,10 +65,11 @@ def _same_file(survey: Survey, url: str) -> Resource | None:
 
 
 def _url_for(typed: str, survey: Survey) -> str:
-    """From a URL, a path on the site, or the full path of a file in the root."""
+    """From a URL, a path on the site, or the path of a file in the root as a shell completes it."""
     address, root = survey.address, survey.options.root
-    for folder in (root.absolute(), root.resolve()) if root else ():
-        typed = typed.removeprefix(f"{folder}/")
+    if root and not os.path.lexists(root / typed.lstrip("/")):
+        for folder in (root, root.absolute(), root.resolve()):
+            typed = typed.removeprefix(f"{folder}/")
     try:
         url = normalize(resolve(typed, typed)) if is_http(typed) else _url_of_path(typed, address)
     except MalformedUrlError as error:

@@ -5,6 +5,7 @@ from collections import Counter
 from crawlproj.outcome import Outcome
 from crawlproj.sitemap.answer import Verdict
 from crawlproj.sitemap.disk import SYMLINK_LOOP
+from crawlproj.sitemap.mistakes import note_mistakes
 from crawlproj.sitemap.resource import UNASKED, Resource
 from crawlproj.sitemap.survey import Survey
 from crawlproj.text import counted
@@ -38,9 +39,8 @@ def summarize(survey: Survey, outcome: Outcome) -> None:
     outcome.findings += [
         counted(found[kind], _FINDINGS[kind]) for kind in options.fail_on if found[kind]
     ]
-    if survey.git and survey.git.is_shallow:
-        outcome.advice.append("No lastmod was given: the clone is shallow (git fetch --unshallow).")
-    if outcome.problems.total() and not options.report:
+    note_mistakes(survey, outcome)
+    if outcome.problems.total() and not options.report and not outcome.failures:
         outcome.advice.append("To see every problem with its cause, add -a report=report.html.")
 
 

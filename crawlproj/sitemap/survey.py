@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cached_property
 from typing import Self
 
 from crawlproj import times
+from crawlproj.docroot import Pitfall
 from crawlproj.options.sitemap import SitemapOptions
 from crawlproj.sitemap.address import Address
 from crawlproj.sitemap.answer import Answer, Verdict
@@ -96,6 +98,12 @@ class Survey:
                 pages = filter(None, map(self.listing.find, resource.referrers))
                 resource.referrers = list(dict.fromkeys(page.url for page in pages))
                 self.resources.append(resource)
+
+    @cached_property
+    def pitfalls(self) -> list[Pitfall]:
+        if self.disk and self.options.access_check:
+            return self.disk.server.document_root().pitfalls()
+        return []
 
     def entries(self) -> Iterator[Entry]:
         return (self.entry(resource) for resource in self.resources if resource.listed)

@@ -44,8 +44,8 @@ class ProjectSpider(Spider):
     pipelines: ClassVar[dict[str, int]]
     # In place of the project's settings, unless the user has changed those.
     defaults: ClassVar[dict[str, Any]] = {}
-    # Lists of URLs: giving the argument again adds to it.
-    repeatable_arguments: ClassVar[tuple[str, ...]] = ()
+    # Giving one of these again adds to it, after this separator.
+    repeatable_arguments: ClassVar[dict[str, str]] = {}
 
     outcome: Outcome
 

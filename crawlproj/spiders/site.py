@@ -42,7 +42,7 @@ class SiteSpider(ProjectSpider):
     name = "site"
     option_groups = (SiteOptions, MaintextOptions, ExtractContentOptions)
     item_class = PageItem
-    repeatable_arguments = ("url",)
+    repeatable_arguments: ClassVar = {"url": " ", "allow": "|", "deny": "|"}
     pipelines: ClassVar = {
         "crawlproj.pipelines.maintext.MaintextPipeline": 100,
         "crawlproj.pipelines.changes.ChangePipeline": 200,

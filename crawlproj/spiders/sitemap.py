@@ -38,6 +38,7 @@ class SitemapSpider(ProjectSpider):
     name = "sitemap"
     option_groups = (SitemapOptions,)
     item_class = ResourceItem
+    repeatable_arguments: ClassVar = {"exclude": "|", "start": ",", "expose": ",", "fail_on": ","}
     pipelines: ClassVar = {
         "crawlproj.pipelines.report.ReportPipeline": 800,
         "crawlproj.pipelines.sitemap.SitemapPipeline": 900,

@@ -43,7 +43,8 @@ def test_a_listed_page_has_its_shortest_chain(explain, crawl, serve, on_disk):
     [
         ("/staff/index.html", "Why: staff/.htaccess:2: Require all denied"),
         (f"{SITE}/draft.html", "It is unlinked, yet anyone can fetch it."),
-        ("nothing.html", "With a link it would be missing"),
+        ("nothing.html", "Why: it does not exist"),
+        ("root/draft.html", "File: draft.html"),
     ],
 )
 def test_an_unlisted_path_has_its_cause(explain, path, said):

@@ -1,6 +1,6 @@
 """Where .htaccess files do not do what their author meant."""
 
-from crawlproj.sitemap.disk import DiskSite
+from crawlproj.docroot import Pitfall
 from crawlproj.sitemap.report.findings import Finding, Kind, Section, grouped, in_order
 from crawlproj.sitemap.resource import Resource
 from crawlproj.sitemap.survey import Survey
@@ -46,8 +46,7 @@ def _meant_to_close(resource: Resource) -> str:
     )
 
 
-def pitfalls(disk: DiskSite) -> Section:
-    found = disk.server.document_root().pitfalls()
+def pitfalls(found: list[Pitfall]) -> Section:
     kinds = {
         _PITFALLS[kind]: [Finding(each.line, note=each.explanation) for each in members]
         for kind, members in grouped(found, lambda each: each.kind).items()

@@ -98,12 +98,12 @@ class _Causes:
             return _OUTSIDE, f"{split_origin(resource.url)[0]}/"
         if reason in (TOO_MANY_REDIRECTS.message, BAD_REDIRECT.message):
             return _REDIRECT, ""
-        if "no index file" in reason:
+        if resource.answer.lacks_index:
             return _NO_INDEX, ""
         path = self._address.path_of(resource.url)
         gone = next((each for each in _folders_of(path) if not self._exists(each)), None)
         shared = self._address.url_of(gone) if gone else ""
-        if reason.endswith("leads nowhere"):
+        if resource.answer.dangling:
             return _DANGLING, shared
         if resource.hint:
             return _SPELLING, shared

@@ -38,7 +38,7 @@ def report_of(survey: Survey) -> Report:
     if disk:
         sections.append(unlinked_files(survey, disk))
     if disk and options.access_check:
-        sections.append(pitfalls(disk))
+        sections.append(pitfalls(survey.pitfalls))
     sections.append(unlisted_urls(survey))
     checked = survey.walk.answered + sum(each.is_external for each in survey.resources)
     facts = [
