@@ -3,12 +3,14 @@
 from itertools import groupby
 from pathlib import Path
 
+from crawlproj.options.admin import AdminOptions
 from crawlproj.options.help import markdown_rows
 from crawlproj.spiders.antenna import AntennaSpider
 from crawlproj.spiders.site import SiteSpider
 from crawlproj.spiders.sitemap import SitemapSpider
 
-GROUPS = (*SiteSpider.option_groups, *AntennaSpider.option_groups, *SitemapSpider.option_groups)
+SPIDERS = (SiteSpider, AntennaSpider, SitemapSpider)
+GROUPS = {AdminOptions, *(group for spider in SPIDERS for group in spider.option_groups)}
 
 
 def group_of(line: str) -> type | None:

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from crawlproj.items import feed_fields
+from crawlproj.options.admin import AdminOptions
 from crawlproj.options.help import markdown_rows
 from crawlproj.spiders.antenna import AntennaSpider
 from crawlproj.spiders.site import SiteSpider
@@ -16,10 +17,11 @@ from crawlproj.spiders.sitemap import SitemapSpider
 
 PROJECT = Path(__file__).parents[1]
 SPIDERS = (SiteSpider, AntennaSpider, SitemapSpider)
+GROUPS = dict.fromkeys([AdminOptions, *(x for spider in SPIDERS for x in spider.option_groups)])
 PAGES = [*PROJECT.glob("*.md"), *PROJECT.glob("docs/*.md")]
 
 
-@pytest.mark.parametrize("group", [group for spider in SPIDERS for group in spider.option_groups])
+@pytest.mark.parametrize("group", GROUPS)
 def test_the_manual_lists_exactly_the_declared_options(group):
     lines = [line for page in PAGES for line in page.read_text("utf-8").splitlines()]
     assert [line for line in lines if line.startswith(f"| `{group.prefix}_")] == markdown_rows(

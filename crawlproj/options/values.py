@@ -42,6 +42,15 @@ def at_least(minimum: int) -> Callable[[Any], int]:
     return parse
 
 
+def whole_number(lowest: int, highest: int) -> Callable[[Any], int]:
+    def parse(value: Any) -> int:
+        if (found := at_least(lowest)(value)) > highest:
+            raise ValueError(f"{value!r} is more than {highest}")
+        return found
+
+    return parse
+
+
 def number(lowest: float, highest: float = math.inf) -> Callable[[Any], float]:
     def parse(value: Any) -> float:
         with suppress(ValueError):

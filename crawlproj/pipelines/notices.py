@@ -4,11 +4,11 @@ from typing import Any
 from itemadapter import ItemAdapter
 from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
-from scrapy.settings import BaseSettings
 
-from crawlproj.antenna.mail import MailServer, send_mail
+from crawlproj.antenna.mail import send_mail
 from crawlproj.antenna.notices import DeliveryError, mail_text, notice_of, send_webhook
 from crawlproj.antenna.round import Round
+from crawlproj.mail_settings import mail_server
 from crawlproj.options.antenna import AntennaOptions
 from crawlproj.pipelines.base import PublishingPipeline
 from crawlproj.text import counted
@@ -72,14 +72,3 @@ class NoticePipeline(PublishingPipeline):
         server, sender = mail_server(settings), settings["MAIL_FROM"]
         for address in send_mail(server, sender, options.mail_to, subject, body):
             self.outcome.problems.add("refused by the mail server", address)
-
-
-def mail_server(settings: BaseSettings) -> MailServer:
-    return MailServer(
-        settings["MAIL_HOST"],
-        settings.getint("MAIL_PORT"),
-        settings["MAIL_USER"],
-        settings["MAIL_PASS"],
-        settings.getbool("MAIL_TLS"),
-        settings.getbool("MAIL_SSL"),
-    )

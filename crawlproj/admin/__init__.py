@@ -1,0 +1,1 @@
+"""The page on which keepers manage their antennas. It needs the `admin` extra."""
