@@ -28,7 +28,7 @@ def parse_opml(text: str, file_name: str) -> Config:
     targets: dict[str, Target] = {}
     first_lines: dict[tuple[str, str], int] = {}
     warnings: list[str] = []
-    for line, attributes in _outlines(text, file_name):
+    for line, attributes in read_outlines(text, file_name):
         remarks: list[str] = []
         if target := _target(line, attributes, remarks):
             identity = (without_login(target.url), without_login(target.virtual))
@@ -76,7 +76,7 @@ def _attributes(check: Check) -> dict[str, str]:
     }
 
 
-def _outlines(text: str, file_name: str) -> list[_Outline]:
+def read_outlines(text: str, file_name: str) -> list[_Outline]:
     """Each outline's line and attributes, with the names in lower case."""
     parser = expat.ParserCreate("UTF-8")
     outlines: list[_Outline] = []

@@ -13,7 +13,7 @@ _MAX_BAD_LINES = 200
 
 def parse_plain_list(text: str, file_name: str) -> Config:
     try:
-        listed, remarks = _good_and_bad_lines(text)
+        listed, remarks = good_and_bad_lines(text)
     except csv.Error as error:
         raise InputError(f"{file_name}: not a list of URLs: {error}") from error
     if remarks and (not listed or len(remarks) > _MAX_BAD_LINES):
@@ -34,7 +34,7 @@ def parse_plain_list(text: str, file_name: str) -> Config:
     return Config(list(targets.values()), warnings=warnings)
 
 
-def _good_and_bad_lines(text: str) -> tuple[list[ListedUrl], list[Remark]]:
+def good_and_bad_lines(text: str) -> tuple[list[ListedUrl], list[Remark]]:
     """The list reader stops at a bad line, so it is started again with the read rows emptied."""
     lines = text.splitlines()
     listed: list[ListedUrl] = []

@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 from pathlib import Path
+from typing import Literal, NamedTuple
 
 from crawlproj.antenna.config import Config
 from crawlproj.antenna.opml import parse_opml
@@ -17,20 +18,38 @@ MAX_CONFIG_BYTES = 32 * 1024 * 1024
 _XML_START = re.compile(r"\s*<(?:\?xml|opml|!DOCTYPE\s+opml)", re.IGNORECASE)
 
 
+FileKind = Literal["wdb", "list", "opml"]
+
+
+class Source(NamedTuple):
+    kind: FileKind
+    text: str
+    encoding: str
+
+
 def read_config(path: Path) -> Config:
-    data = _read(path)
+    return parse_source(identify(read_config_bytes(path), path), str(path))
+
+
+def identify(data: bytes, path: Path) -> Source:
     text, encoding = decode(data, "text/plain")
     suffix = path.suffix.lower()
     is_xml = _XML_START.match(text) or (text.lstrip().startswith("<!--") and "<opml" in text)
     if not is_xml and (suffix == ".wdb" or _has_wdb_block(text)):
-        return parse_config(text, str(path), encoding)
+        return Source("wdb", text, encoding)
     if is_xml or suffix in (".opml", ".xml"):
-        text, encoding = decode(data, "application/xml")
-        return replace(parse_opml(text, str(path)), encoding=encoding)
-    return replace(parse_plain_list(text, str(path)), encoding=encoding)
+        return Source("opml", *decode(data, "application/xml"))
+    return Source("list", text, encoding)
 
 
-def _read(path: Path) -> bytes:
+def parse_source(source: Source, file_name: str) -> Config:
+    if source.kind == "wdb":
+        return parse_config(source.text, file_name, source.encoding)
+    parse = parse_opml if source.kind == "opml" else parse_plain_list
+    return replace(parse(source.text, file_name), encoding=source.encoding)
+
+
+def read_config_bytes(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
             data = file.read(MAX_CONFIG_BYTES + 1)

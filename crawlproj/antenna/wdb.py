@@ -24,8 +24,8 @@ from crawlproj.errors import InputError
 from crawlproj.web.urls import MalformedUrlError, parse_typed
 
 # EXTCMD, from a fork of WDB, had curl or w3m do the download.
-_METHODS: dict[str, Method] = {method: method for method in get_args(Method)} | {"EXTCMD": "GET2"}
-_ANSWERS = {
+METHODS: dict[str, Method] = {method: method for method in get_args(Method)} | {"EXTCMD": "GET2"}
+ANSWERS = {
     **dict.fromkeys(("yes", "y", "true", "on", "1", "はい"), True),
     **dict.fromkeys(("no", "n", "false", "off", "0", "いいえ"), False),
 }
@@ -125,14 +125,19 @@ def _answer(block: Block, key: str, remarks: list[Remark], *, default: bool) -> 
     if field is None or not field.value:
         return default
     word = unicodedata.normalize("NFKC", field.value).lower()
-    if word not in _ANSWERS:
+    if word not in ANSWERS:
         remarks.append(Remark(field.line, f"{key} takes yes or no; {field.value!r} is read as yes"))
-    return _ANSWERS.get(word, True)
+    return ANSWERS.get(word, True)
+
+
+def names_data_file(uri: str) -> bool:
+    """Whether a REMOTE's URI is a local path."""
+    return not _SCHEME.match(uri) and bool(_DATA_FILE_PATH.match(uri))
 
 
 def _remote(block: Block, remarks: list[Remark]) -> Remote:
     url, virtual, problem = block.value("URI"), block.value("VIRTUAL"), ""
-    if not _SCHEME.match(url) and _DATA_FILE_PATH.match(url):
+    if names_data_file(url):
         # An antenna's own last hina.di has no home page, and must not be taken for a host name.
         url, virtual = "", virtual or url
     else:
@@ -184,10 +189,10 @@ def _method(block: Block, remarks: list[Remark]) -> Method:
     if field is None or not field.value:
         return "HEAD"
     name = unicodedata.normalize("NFKC", field.value).upper()
-    if name not in _METHODS:
+    if name not in METHODS:
         hint = suggestion(name, get_args(Method))
         remarks.append(Remark(field.line, f"unknown METHOD {field.value!r} is read as HEAD{hint}"))
-    return _METHODS.get(name, "HEAD")
+    return METHODS.get(name, "HEAD")
 
 
 def _save_as(block: Block, remarks: list[Remark]) -> str:

@@ -1,0 +1,111 @@
+"""One version of a configuration, and the versions that edits make of it."""
+
+import hashlib
+from collections import defaultdict, deque
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from pathlib import Path
+
+from crawlproj.admin.editing.list_format import ListFormat
+from crawlproj.admin.editing.model import Entry, Item, Snapshot
+from crawlproj.admin.editing.opml_format import OpmlFormat
+from crawlproj.admin.editing.problems import Code, FieldError, Problem
+from crawlproj.admin.editing.splicing import Edit, appended, edited_bytes, edited_text
+from crawlproj.admin.editing.wdb_format import WdbFormat
+from crawlproj.antenna.config import Config, Target, match_key, without_login
+from crawlproj.antenna.sources import MAX_CONFIG_BYTES, identify, parse_source
+from crawlproj.antenna.store import keys_of
+from crawlproj.errors import InputError
+
+# Each offers edits in order of preference, and the first that reads back is taken.
+_Format = WdbFormat | ListFormat | OpmlFormat
+_FORMATS: dict[str, type[_Format]] = {"wdb": WdbFormat, "list": ListFormat, "opml": OpmlFormat}
+# A few kanji alone can be taken for another encoding; kana settle it.
+_HINT = "このぎょうは、もじコードをただしくみわけるためのものです。けさないでください。"
+
+
+def version_of(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
+
+
+def address_of(url: str, virtual: str) -> tuple[str, str]:
+    page, source = match_key(url), match_key(virtual)
+    return page, "" if source == page else source
+
+
+class Document:
+    def __init__(self, path: Path, data: bytes) -> None:
+        self.path, self.data = path, data
+        self.source = identify(data, path)
+        self._format = _FORMATS[self.source.kind](self.source.text)
+        self.items = self._format.items
+
+    @cached_property
+    def snapshot(self) -> Snapshot:
+        try:
+            config, problem = parse_source(self.source, self.path.name), ""
+        except InputError as error:
+            config, problem = None, str(error)
+        return Snapshot(
+            version_of(self.data),
+            self.source.kind,
+            self.source.encoding,
+            list(self._entries(config or Config([]))),
+            config,
+            problem,
+            config.warnings if config else [],
+        )
+
+    def adding(self, items: Sequence[Item]) -> "Document":
+        return self._becoming([*self.items, *items], self._format.add(items))
+
+    def updating(self, index: int, item: Item) -> "Document":
+        intended = [*self.items[:index], item, *self.items[index + 1 :]]
+        return self._becoming(intended, self._format.update(index, item))
+
+    def deleting(self, index: int) -> "Document":
+        intended = [*self.items[:index], *self.items[index + 1 :]]
+        return self._becoming(intended, self._format.delete(index))
+
+    def _becoming(self, intended: list[Item], offers: Iterable[list[Edit]]) -> "Document":
+        if intended == self.items:
+            return self
+        for edits in self._or_with_hint(offers):
+            data = edited_bytes(self.data, self.source, edits)
+            if len(data) > MAX_CONFIG_BYTES:
+                raise FieldError([Problem("", Code.TOO_LONG, str(MAX_CONFIG_BYTES))])
+            result = Document(self.path, data)
+            if (
+                result.source.text == edited_text(self.source.text, edits)
+                and result.items == intended
+                and (result.source.kind == self.source.kind or not intended)
+            ):
+                return result
+        raise FieldError([Problem("", Code.UNFAITHFUL)])
+
+    def _or_with_hint(self, offers: Iterable[list[Edit]]) -> Iterator[list[Edit]]:
+        plain = list(offers)
+        yield from plain
+        kind, text, encoding = self.source
+        if encoding in ("Shift_JIS", "EUC-JP"):
+            comment = f"<!-- {_HINT} -->" if kind == "opml" else f"# {_HINT}"
+            for edits in plain:
+                ending = appended(edited_text(text, edits), [comment]).text
+                yield [*edits, Edit(len(text), len(text), ending)]
+
+    def _entries(self, config: Config) -> Iterator[Entry]:
+        """The reader skips a repeated address, so only the first such entry has a target."""
+        is_named = self.source.kind == "wdb"
+        waiting: defaultdict[object, deque[tuple[Target, str]]] = defaultdict(deque)
+        for each, state_key in zip(config.targets, keys_of(config.targets), strict=True):
+            identity = each.name if is_named else address_of(each.url, each.virtual)
+            waiting[identity].append((each, state_key))
+        for index, (kind, name, fields) in enumerate(self.items):
+            url, virtual = fields.get("URI", ""), fields.get("VIRTUAL", "")
+            if is_named:
+                found = waiting[name]
+            else:  # a feed stands in for a page whose address is bad
+                found = waiting[address_of(url, virtual)] or waiting[address_of(virtual, "")]
+            target, key = found.popleft() if found and kind == "PAGE" else (None, None)
+            shown = name if is_named else target.name if target else without_login(url)
+            yield Entry(index, kind, shown, dict(fields), target, key)

@@ -1,0 +1,97 @@
+"""Edits of a list of URLs. It may be a table of any dialect, so several spellings are offered."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import accumulate
+
+from crawlproj.admin.editing.model import Item
+from crawlproj.admin.editing.splicing import Edit, appended
+from crawlproj.antenna.plain_list import good_and_bad_lines
+from crawlproj.web.url_list import ListedUrl
+from crawlproj.web.urls import MalformedUrlError, parse_typed
+
+_DELIMITERS = " \t,;|"
+_COMMENT = re.compile(r"\s+#.*")
+_WORDS = (re.compile(r"\S+"), re.compile(r'[^\s,;|"]+'))
+
+
+class ListFormat:
+    def __init__(self, text: str) -> None:
+        self._text = text
+        self._lines = text.splitlines()
+        self._starts = [0, *accumulate(map(len, text.splitlines(keepends=True)))]
+        self._listed: list[ListedUrl] = []
+        with suppress(csv.Error):
+            self._listed, _ = good_and_bad_lines(text)
+        self.items = [
+            Item("PAGE", "", {"URI": url, "TITLE": label} if label else {"URI": url})
+            for url, _, label in self._listed
+        ]
+
+    def add(self, items: Sequence[Item]) -> Iterator[list[Edit]]:
+        # A table keeps the order of its columns.
+        title_first = any(
+            label and self._lines[line - 1].lstrip('"').startswith(label)
+            for _, line, label in self._listed[-1:]
+        )
+        for delimiter in _DELIMITERS:
+            rows = [_row(item, delimiter, title_first=title_first) for item in items]
+            yield [appended(self._text, rows)]
+
+    def update(self, index: int, item: Item) -> Iterator[list[Edit]]:
+        url, number, label = self._listed[index]
+        start, line = self._starts[number - 1], self._content(number)
+        title = item.fields.get("TITLE", "")
+        for begin, end in _places_of(url, line):
+            edits = [Edit(start + begin, start + end, item.fields["URI"])]
+            edits = edits if item.fields["URI"] != url else []
+            at = (line[:begin] + "\0" * (end - begin) + line[end:]).find(label)
+            if title == label:
+                yield edits
+            elif label and at >= 0:
+                yield [*edits, Edit(start + at, start + at + len(label), title)]
+        yield from self._rewrite(index, [item])
+
+    def delete(self, index: int) -> Iterator[list[Edit]]:
+        return self._rewrite(index, [])
+
+    def _rewrite(self, index: int, items: list[Item]) -> Iterator[list[Edit]]:
+        """A line with several URLs becomes one line for each."""
+        number = self._listed[index].line
+        kept = [
+            item
+            for at, listed in enumerate(self._listed)
+            if listed.line == number
+            for item in (items if at == index else [self.items[at]])
+        ]
+        start = self._starts[number - 1]
+        if not kept:
+            yield [Edit(start, self._starts[number])]
+            return
+        newline = self._text[start + len(self._lines[number - 1]) : self._starts[number]] or "\n"
+        for delimiter in _DELIMITERS:
+            rows = newline.join(_row(item, delimiter) for item in kept)
+            yield [Edit(start, start + len(self._content(number)), rows)]
+
+    def _content(self, number: int) -> str:
+        return _COMMENT.sub("", self._lines[number - 1])
+
+
+def _places_of(url: str, line: str) -> Iterator[tuple[int, int]]:
+    for word in (word for pattern in _WORDS for word in pattern.finditer(line)):
+        with suppress(MalformedUrlError):
+            if parse_typed(word[0]) == url:
+                yield word.span()
+
+
+def _row(item: Item, delimiter: str, *, title_first: bool = False) -> str:
+    keys = ("TITLE", "URI") if title_first else ("URI", "TITLE")
+    cells = [item.fields[key] for key in keys if key in item.fields]
+    if delimiter == " ":
+        return " ".join(cells)
+    row = io.StringIO()
+    csv.writer(row, delimiter=delimiter, lineterminator="").writerow(cells)
+    return row.getvalue()

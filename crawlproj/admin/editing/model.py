@@ -1,0 +1,60 @@
+"""A configuration as the admin page sees it."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from crawlproj.antenna.config import Config, Target
+from crawlproj.antenna.sources import FileKind
+from crawlproj.antenna.wdb_syntax import BLOCK_KEYS
+
+_KEYS: dict[FileKind, dict[str, tuple[str, ...]]] = {
+    "wdb": dict(BLOCK_KEYS),
+    "list": {"PAGE": ("URI", "TITLE")},
+    "opml": {"PAGE": ("URI", "TITLE", "AUTHOR", "VIRTUAL", "COMMENT")},
+}
+
+
+class Item(NamedTuple):
+    """What an entry says, wherever it stands. Only a .wdb file gives it a name."""
+
+    kind: str
+    name: str
+    fields: dict[str, str]
+
+
+@dataclass(frozen=True)
+class Entry:
+    index: int
+    kind: str
+    """PAGE or REMOTE."""
+    name: str
+    """Only a .wdb file stores names. In the others it comes from the address."""
+    fields: dict[str, str]
+    """As the file has them, by upper-case key. Empty ones are left out."""
+    target: Target | None = None
+    state_key: str | None = None
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    version: str
+    kind: FileKind
+    encoding: str
+    entries: list[Entry]
+    config: Config | None
+    """None if a run would refuse the file, as it does one with no page yet."""
+    problem: str = ""
+    warnings: list[str] = field(default_factory=list)
+
+    def editable_keys(self, kind: str) -> tuple[str, ...]:
+        return _KEYS[self.kind].get(kind, ())
+
+
+@dataclass(frozen=True)
+class Saved:
+    snapshot: Snapshot
+    content: bytes
+    index: int | None = None
+    """Of the entry that was added or updated."""
+    added: int = 0
+    skipped: int = 0

@@ -1,0 +1,76 @@
+"""Import and export of OPML."""
+
+from contextlib import suppress
+from html import escape
+
+from crawlproj import times
+from crawlproj.admin.editing.checks import problems_of
+from crawlproj.admin.editing.composing import name_for, stored_value
+from crawlproj.admin.editing.list_format import ListFormat
+from crawlproj.admin.editing.model import Item, Snapshot
+from crawlproj.admin.editing.opml_format import OpmlFormat
+from crawlproj.admin.editing.problems import Code, FieldError, Problem
+from crawlproj.antenna.check import Check, Record
+from crawlproj.antenna.config import Target, match_key
+from crawlproj.antenna.opml import parse_opml, write_opml
+from crawlproj.errors import InputError
+from crawlproj.web.decoding import decode
+
+
+def items_to_import(snapshot: Snapshot, data: bytes) -> tuple[list[Item], int]:
+    """The new items, and how many outlines are left out as watched already or unusable."""
+    text = decode(data, "application/xml").text
+    try:
+        targets = parse_opml(text, "OPML").targets
+    except InputError as error:
+        raise FieldError([Problem("", Code.BAD_OPML, str(error))]) from error
+    pages = [entry for entry in snapshot.entries if entry.kind == "PAGE"]
+    names = {entry.name for entry in pages}
+    linked = {match_key(entry.fields.get("URI", "")) for entry in pages}
+    fetched = linked | {match_key(entry.fields.get("VIRTUAL", "")) for entry in pages}
+    items = []
+    for target in targets:
+        source = match_key(target.request_url)
+        is_new = source not in fetched and match_key(target.url) not in linked
+        if not is_new or target.problem or not (fields := _fields(snapshot, target)):
+            continue
+        fetched.add(source)
+        name = name_for(target.url, names) if snapshot.kind == "wdb" else ""
+        names.add(name)
+        items.append(Item("PAGE", name, fields))
+    return items, len(OpmlFormat(text).items) - len(items)
+
+
+def exported(snapshot: Snapshot, title: str) -> bytes:
+    if snapshot.config is None and any(entry.kind == "PAGE" for entry in snapshot.entries):
+        raise InputError(snapshot.problem)
+    now = times.now()
+    # A VIRTUAL goes as a feed, since OPML has no other way to say "fetch this in its place".
+    checks = [
+        Check(target, Record(evidence="feed" if target.virtual else None), now)
+        for target in (snapshot.config.targets if snapshot.config else [])
+    ]
+    return write_opml(checks, title, now)
+
+
+def _fields(snapshot: Snapshot, target: Target) -> dict[str, str]:
+    """A label that the file cannot hold is dropped: the page's own takes its place."""
+    if snapshot.kind == "list":
+        addresses = {"URI": target.virtual or target.url}
+    else:
+        addresses = {"URI": target.url, "VIRTUAL": target.virtual}
+    if problems_of("PAGE", "", addresses):
+        return {}
+    fields = {key: stored_value(snapshot, key, url) for key, url in addresses.items() if url}
+    labels = {"TITLE": target.title, "AUTHOR": target.author, "COMMENT": target.comment}
+    for key, label in labels.items():
+        # In a .wdb file these are HTML, which the classic page publishes as it is.
+        value = escape(label, quote=False) if snapshot.kind == "wdb" else label
+        is_held = value and key in snapshot.editable_keys("PAGE")
+        if is_held and not problems_of("PAGE", "", {**addresses, key: value}):
+            with suppress(UnicodeEncodeError):
+                fields[key] = stored_value(snapshot, key, value)
+    if snapshot.kind == "list":
+        read = ListFormat(" ".join(fields.values())).items
+        return fields if [item.fields for item in read] == [fields] else {"URI": fields["URI"]}
+    return fields | {"METHOD": "GET"} if snapshot.kind == "wdb" else fields

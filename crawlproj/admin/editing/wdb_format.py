@@ -1,0 +1,82 @@
+"""Edits of a config.wdb."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from crawlproj.admin.editing.model import Item
+from crawlproj.admin.editing.splicing import Edit, appended, newline_of
+from crawlproj.antenna.exchange import LINE_END
+from crawlproj.antenna.wdb_syntax import Block, parse_blocks, split_lines
+
+_KEY_AND_GAP = re.compile(r"[^:：]*[:：](\s*)")
+
+
+def block_lines(item: Item) -> list[str]:
+    return [_line(item.kind, item.name), *(_line(*field) for field in item.fields.items())]
+
+
+class WdbFormat:
+    def __init__(self, text: str) -> None:
+        self._text = text
+        self._lines = split_lines(text)
+        self._starts = [0, *(end.end() for end in LINE_END.finditer(text)), len(text)]
+        self._blocks, _ = parse_blocks(self._lines)
+        self.items = [_item(block) for block in self._blocks]
+
+    def add(self, items: Sequence[Item]) -> Iterator[list[Edit]]:
+        lines = [line for item in items for line in ("", *block_lines(item))]
+        is_parted = not any(self._lines[-2:])
+        yield [appended(self._text, lines[1:] if is_parted else lines)]
+
+    def update(self, index: int, item: Item) -> Iterator[list[Edit]]:
+        block, old = self._blocks[index], self.items[index]
+        edits = [self._set(block.line, item.name)] if item.name != old.name else []
+        # Every line of a repeated key goes, or an earlier one would come into force.
+        gone = old.fields.keys() - item.fields.keys()
+        edits += [self._remove(field.line) for field in block.fields if field.key in gone]
+        new_lines = []
+        for key, value in item.fields.items():
+            if (field := block.find(key)) is None:
+                new_lines.append(_line(key, value))
+            elif field.value != value:
+                edits.append(self._set(field.line, value))
+        if new_lines:
+            last = max([block.line, *(each.line for each in block.fields if each.key not in gone)])
+            end = self._starts[last - 1] + len(self._lines[last - 1])
+            newline = newline_of(self._text[end:] or self._text)
+            edits.append(Edit(end, end, "".join(newline + line for line in new_lines)))
+        yield edits
+
+    def delete(self, index: int) -> Iterator[list[Edit]]:
+        """Comments stay, even those inside the block."""
+        block = self._blocks[index]
+        numbers = [block.line, *(field.line for field in block.fields)]
+        first, last = numbers[0], numbers[-1]
+        stands_alone = last - first + 1 == len(numbers) and not (
+            first > 1 and self._lines[first - 2]
+        )
+        if stands_alone and last + 1 < len(self._lines) and not self._lines[last]:
+            numbers.append(last + 1)
+        elif stands_alone and first > 1 and not any(self._lines[last:]):
+            numbers.append(first - 1)
+        yield [self._remove(number) for number in numbers]
+
+    def _remove(self, number: int) -> Edit:
+        return Edit(self._starts[number - 1], self._starts[number])
+
+    def _set(self, number: int, value: str) -> Edit:
+        start, line = self._starts[number - 1], self._lines[number - 1]
+        head = _KEY_AND_GAP.match(line)
+        assert head is not None
+        # WDB itself needs a blank after the colon.
+        gap = "\t\t" if head.end() == len(line) and not head[1] else ""
+        return Edit(start + head.end(), start + len(line), gap + value)
+
+
+def _line(key: str, value: str) -> str:
+    return f"{key}:\t\t{value}"
+
+
+def _item(block: Block) -> Item:
+    values = {field.key: field.value for field in block.fields}
+    return Item(block.kind, block.name, {key: value for key, value in values.items() if value})
