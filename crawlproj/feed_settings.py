@@ -38,12 +38,12 @@ def check_feeds(spider: Spider, item_fields: list[str]) -> None:
 
 def local_feeds(settings: BaseSettings) -> dict[Path, dict[str, Any]]:
     """The options of each feed that is a file."""
-    feeds = {}
-    for uri, options in _feeds(settings):
-        name = file_uri_to_path(uri) if uri.startswith("file:") else uri
-        if "://" not in name and name != "stdout:":
-            feeds[Path(name).expanduser().resolve()] = options
-    return feeds
+    return {file: options for uri, options in _feeds(settings) if (file := local_path(uri))}
+
+
+def local_path(uri: str) -> Path | None:
+    name = file_uri_to_path(uri) if uri.startswith("file:") else uri
+    return None if "://" in name or name == "stdout:" else Path(name).expanduser().resolve()
 
 
 def refuse_as_feed(path: Path, settings: BaseSettings) -> None:

@@ -6,6 +6,7 @@ import gc
 import logging
 import sys
 from collections.abc import Awaitable
+from contextlib import suppress
 from typing import Any, NoReturn
 
 from scrapy.commands import crawl
@@ -19,7 +20,9 @@ from twisted.python.failure import Failure
 from crawlproj.errors import InputError, RunError
 from crawlproj.extensions.outcome import outcome_of
 from crawlproj.options.help import describe_options
+from crawlproj.options.run import RunOptions
 from crawlproj.outcome import ExitStatus, Outcome
+from crawlproj.outcome_file import OutcomeFile
 from crawlproj.scrapy_settings import check_assignments, check_scrapy_settings
 from crawlproj.text import hide_credentials, nearest, printable
 
@@ -29,6 +32,8 @@ _ALLOCATIONS_PER_COLLECTION = 50_000
 
 
 class Command(crawl.Command):
+    _outcome_file: OutcomeFile | None = None
+
     def add_options(self, parser: argparse.ArgumentParser) -> None:
         super().add_options(parser)
         self._parser = parser
@@ -41,6 +46,7 @@ class Command(crawl.Command):
         try:
             if opts.help:
                 self._show_help(args)
+            self._begin_outcome_file(args, opts)
             self._load_only(args)
             self._check_spider_name(args)
             check_assignments(opts.set)
@@ -52,9 +58,9 @@ class Command(crawl.Command):
                 if values := [value for key, _, value in given if key == name and value]:
                     opts.spargs[name] = separator.join(values)
         except (InputError, UsageError, RunError) as error:
-            refuse(error)
+            self._refuse(error)
         except OSError as error:
-            refuse(RunError(f"cannot write {error.filename}: {error.strerror}"))
+            self._refuse(RunError(f"cannot write {error.filename}: {error.strerror}"))
 
     def run(self, args: list[str], opts: argparse.Namespace) -> None:
         assert self.crawler_process is not None
@@ -66,14 +72,43 @@ class Command(crawl.Command):
         gc.freeze()  # nor need it walk them on the way out
         for error in errors:
             if isinstance(error, InputError | RunError):
-                refuse(error)
+                self._refuse(error)
+            self._end_outcome_file(ExitStatus.FAILED, f"unexpected {error!r}")
             raise error
         self.report(crawler)
 
     def report(self, crawler: Crawler) -> None:
         outcome = outcome_of(crawler)
+        if self._outcome_file:
+            try:
+                self._outcome_file.end_with(
+                    outcome, crawler.stats.get_value("item_scraped_count", 0)
+                )
+            except RunError as error:
+                outcome.fail(str(error))
         _report(crawler, outcome)
         self.exitcode = int(outcome.exit_status)
+
+    def _begin_outcome_file(self, args: list[str], opts: argparse.Namespace) -> None:
+        """From the raw command line, so that a run refused for its other options is told of too."""
+        assert self.settings is not None
+        (setting,) = RunOptions.declared()
+        given = dict(each.partition("=")[::2] for each in (*opts.set, *opts.spargs))
+        names = ("outcome_file", "outcome-file", setting.lower(), setting)
+        value = next(filter(None, map(given.get, names)), self.settings[setting])
+        if template := RunOptions.read({setting: value}).outcome_file:
+            file = OutcomeFile(template, "".join(args[:1]), given.get("_job"))
+            file.begin()
+            self._outcome_file = file
+
+    def _end_outcome_file(self, status: ExitStatus, message: str) -> None:
+        if self._outcome_file:
+            with suppress(RunError):  # the run's own cause matters more
+                self._outcome_file.end(status, message)
+
+    def _refuse(self, error: Exception) -> NoReturn:
+        self._end_outcome_file(_status_for(error), str(error))
+        refuse(error)
 
     def _load_only(self, args: list[str]) -> None:
         """Spare a run the import of the other spiders and their packages."""
@@ -131,7 +166,11 @@ def refuse(error: Exception) -> NoReturn:
     line = printable(hide_credentials(f"crawlproj: {error}"))
     print(line, file=sys.stderr)
     _copy_to_log_file(line, logging.ERROR)
-    sys.exit(int(ExitStatus.FAILED if isinstance(error, RunError) else ExitStatus.BAD_INPUT))
+    sys.exit(int(_status_for(error)))
+
+
+def _status_for(error: Exception) -> ExitStatus:
+    return ExitStatus.FAILED if isinstance(error, RunError) else ExitStatus.BAD_INPUT
 
 
 def _report(crawler: Crawler, outcome: Outcome) -> None:

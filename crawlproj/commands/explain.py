@@ -38,6 +38,9 @@ class Command(crawl.Command):
         pipelines = [*SitemapSpider.pipelines, *self.settings.getdict("ITEM_PIPELINES")]
         self.settings.set("ITEM_PIPELINES", dict.fromkeys(pipelines), "cmdline")
 
+    def _begin_outcome_file(self, args: list[str], opts: argparse.Namespace) -> None:
+        """The crawl's own stays as it is."""
+
     def run(self, args: list[str], opts: argparse.Namespace) -> None:
         super().run(["sitemap"], opts)
 

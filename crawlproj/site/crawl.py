@@ -169,15 +169,18 @@ class Crawl:
         visit, page = found
         if visit.url in self.starts:
             self.scope.add_start(visit.url)
-            self._originals.note_home(page)
+            self._originals.note_home(page.url, page.gist)
         if page.noindex:
             self._outcome.skipped.add("marked noindex", visit.url)
         elif preferred := self._preferred_url(found):
-            self._held.setdefault(preferred, []).append(found)
-            self._keep_html(page)
+            self._hold(found, preferred)
         else:
             self._offer(found)
         self._follow_links(found)
+
+    def _hold(self, found: Found, preferred: str) -> None:
+        self._held.setdefault(preferred, []).append(found)
+        self._keep_html(found.page)
 
     def _preferred_url(self, found: Found) -> str | None:
         """A URL to hear from first: the canonical one, or that of last time's item."""

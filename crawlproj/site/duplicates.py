@@ -22,8 +22,8 @@ class Originals:
         self._by_key: dict[str, str] = {}
         self._by_body: dict[str | None, str] = {}
 
-    def note_home(self, page: Page) -> None:
-        self._home_gists[_path(page.url)] = page.gist
+    def note_home(self, url: str, gist: str | None) -> None:
+        self._home_gists[_path(url)] = gist
 
     def canonical_of(self, page: Page) -> str | None:
         """The other URL that a page names as its real one, if that can be believed."""
@@ -49,11 +49,16 @@ class Originals:
         return original
 
     def accept(self, page: Page) -> None:
-        self._by_key[page_key(page.url)] = self._by_body[page.body_hash] = page.url
+        self._by_body[page.body_hash] = page.url
+        for key in self._own_keys(page):
+            self._by_key.setdefault(key, page.url)
+
+    def _own_keys(self, page: Page) -> Iterator[str]:
+        yield page_key(page.url)
         # A canonical that gave no item may be a mistake on every page of the site. Only the
         # variants of one path are merged on its word alone.
         if (canonical := self.canonical_of(page)) and _path(canonical) == _path(page.url):
-            self._by_key.setdefault(page_key(canonical), page.url)
+            yield page_key(canonical)
 
     def _keys(self, page: Page) -> Iterator[str]:
         yield page_key(page.url)

@@ -6,7 +6,7 @@ from urllib.parse import quote, unquote_to_bytes
 from crawlproj.errors import InputError
 from crawlproj.options.sitemap import SitemapOptions
 from crawlproj.sitemap.answer import extension_of
-from crawlproj.web.urls import MalformedUrlError, normalize, origin, resolve
+from crawlproj.web.urls import MalformedUrlError, normalize, origin, place_of, resolve
 
 UNKNOWN_PLACE = "/.unknown/1/2/3/4/5/6/7/8/"
 """For a root whose place in its site is not known: `../x` leaves it, while `/x` starts from it."""
@@ -36,7 +36,7 @@ class Address:
                 return self.base[:-1] + url[len(alias) - 1 :]
         if self.base.endswith(UNKNOWN_PLACE):
             origin, path = split_origin(url)
-            is_own = _site_name(origin) == _site_name(self.origin)
+            is_own = place_of(origin) == place_of(self.origin)
             return self.base + path[1:] if is_own and not path.startswith("/.unknown/") else None
         return None
 
@@ -44,7 +44,7 @@ class Address:
         """Move with a start page's redirect to https, www or, if live, another folder."""
         (old_origin, old_path), (new_origin, new_path) = split_origin(start), split_origin(target)
         base_path = split_origin(self.base)[1]
-        same_site = _site_name(old_origin) == _site_name(new_origin)
+        same_site = place_of(old_origin) == place_of(new_origin)
         if self._options.root:
             moves = new_path == old_path or (same_site and new_path.startswith(base_path))
         else:
@@ -93,7 +93,3 @@ def split_origin(url: str) -> tuple[str, str]:
 def folder_of(url: str) -> str:
     path = url.partition("?")[0]
     return path[: path.rfind("/") + 1]
-
-
-def _site_name(site: str) -> str:
-    return site.partition("://")[2].removeprefix("www.")

@@ -8,6 +8,7 @@ from crawlproj import times
 from crawlproj.errors import RunError
 from crawlproj.sitemap.resource import Resource
 from crawlproj.state import StateFile, StateFormat
+from crawlproj.web.urls import place_of
 
 FORMAT = StateFormat(
     "sitemap",
@@ -27,7 +28,7 @@ class Memory:
 
     def __init__(self, path: Path, base: str) -> None:
         self.file = StateFile(path, FORMAT)
-        self._address = _without_scheme(base)
+        self._address = place_of(base)
         if (row := self.file.row("SELECT address FROM site")) and row[0] != self._address:
             self.file.close()
             raise RunError(f"the state {path} belongs to {row[0]}; give each site its own")
@@ -59,7 +60,3 @@ class Memory:
             db.execute("INSERT INTO site VALUES (?)", [self._address])
             db.execute("DELETE FROM published")
             db.executemany("INSERT INTO published VALUES (?)", ([url] for url in published))
-
-
-def _without_scheme(url: str) -> str:
-    return url.partition("://")[2].removeprefix("www.")

@@ -1,5 +1,6 @@
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
+from pathlib import Path
 from typing import Any, ClassVar
 
 from scrapy import Request, signals
@@ -19,6 +20,7 @@ from crawlproj.items import CheckItem
 from crawlproj.middlewares.offline import turn
 from crawlproj.middlewares.robots import robots_of
 from crawlproj.options.antenna import AntennaOptions
+from crawlproj.options.run import RunOptions
 from crawlproj.spiders.base import ProjectSpider, exact_request
 from crawlproj.text import counted
 from crawlproj.web.credentials import Credentials
@@ -35,7 +37,7 @@ class AntennaSpider(ProjectSpider):
     """Finds when the watched pages changed, and publishes that for people and other antennas."""
 
     name = "antenna"
-    option_groups = (AntennaOptions,)
+    option_groups = (AntennaOptions, RunOptions)
     item_class = CheckItem
     pipelines: ClassVar = {
         "crawlproj.pipelines.hinadi.HinaDiPipeline": 900,
@@ -60,6 +62,10 @@ class AntennaSpider(ProjectSpider):
         total = counted(len(self.round.config.targets), "page")
         self.outcome.progress = lambda: f"{self.round.checked:,} of {total}"
         self.crawler.signals.connect(self.stopped, signals.engine_stopped)
+
+    def own_files(self) -> tuple[str, Sequence[Path | None]]:
+        options = AntennaOptions.read(self.settings)
+        return str(options.config and options.config.resolve()), [options.output_dir, options.state]
 
     async def start(self) -> AsyncIterator[Any]:
         robots_of(self.crawler).remembered = self.round.store.robots_files(times.now())

@@ -1,4 +1,6 @@
+from collections.abc import Sequence
 from dataclasses import fields
+from pathlib import Path
 from typing import Any, ClassVar, Self
 
 from scrapy import Request, Spider
@@ -8,13 +10,14 @@ from scrapy.settings import SETTINGS_PRIORITIES, BaseSettings
 from crawlproj import settings as project_settings
 from crawlproj.errors import InputError
 from crawlproj.extensions.outcome import outcome_of
-from crawlproj.feed_settings import check_feeds
+from crawlproj.feed_settings import check_feeds, local_feeds
 from crawlproj.items import feed_fields
 from crawlproj.options import Options, refuse_misspelt, settings_for
 from crawlproj.outcome import Outcome
 from crawlproj.web.frontier import Limits
 
-_ARGUMENT_PRIORITY = SETTINGS_PRIORITIES["cmdline"] + 10
+_COMMAND_LINE = SETTINGS_PRIORITIES["cmdline"]
+_ARGUMENT_PRIORITY = _COMMAND_LINE + 10
 
 # The spiders keep scope, depth and seen URLs themselves, and every status means something to them.
 _UNUSED_SPIDER_MIDDLEWARES = (
@@ -82,6 +85,10 @@ class ProjectSpider(Spider):
         spider = super().from_crawler(crawler, *args, **from_scrapyd)
         spider.outcome = outcome_of(crawler)
         check_feeds(spider, [field.name for field in fields(cls.item_class)])
+        if "_job" in from_scrapyd:
+            spider._reserve_files()
+        if cls.name != "site" and crawler.settings.getpriority("REDIS_URL") == _COMMAND_LINE:
+            raise InputError(f"REDIS_URL shares only a crawl of site; {cls.name} runs alone")
         spider.prepare()
         has_login = crawler.settings["HTTPAUTH_USER"] or crawler.settings["HTTPAUTH_PASS"]
         if has_login and not crawler.settings.getpriority("HTTPAUTH_DOMAIN"):
@@ -91,6 +98,18 @@ class ProjectSpider(Spider):
     def prepare(self) -> None:
         """Read the options and what they name. Raises InputError or RunError."""
         raise NotImplementedError
+
+    def own_files(self) -> tuple[str, Sequence[Path | None]]:
+        """What the run is about, and the files that no run about something else may use."""
+        raise NotImplementedError
+
+    def _reserve_files(self) -> None:
+        from crawlproj.owners import reserve
+
+        subject, files = self.own_files()
+        feeds = local_feeds(self.settings).items()
+        replaced = [file for file, feed in feeds if feed.get("overwrite") and "%(" not in str(file)]
+        self._reserved = reserve([*filter(None, files), *replaced], f"{self.name} {subject}")
 
     def limits(self, max_depth: int | None) -> Limits:
         settings = self.settings

@@ -1,20 +1,26 @@
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Iterator, Sequence
+from importlib.util import find_spec
 from itertools import islice
-from typing import Any, ClassVar
+from pathlib import Path
+from typing import Any, ClassVar, Self, cast
 
 from scrapy import Request, signals
+from scrapy.crawler import Crawler
 from scrapy.http import Response
 from scrapy.http.request import NO_CALLBACK
+from scrapy.utils.misc import load_object
 from twisted.python.failure import Failure
 
 from crawlproj import __version__, times
 from crawlproj.downloads import fault_of, reply_of, request_of
+from crawlproj.errors import RunError
 from crawlproj.feed_settings import local_feeds, refuse_as_feed
 from crawlproj.items import PageItem
 from crawlproj.middlewares.credentials import take_secret_headers
 from crawlproj.middlewares.offline import turn
 from crawlproj.middlewares.robots import robots_of
 from crawlproj.options.maintext import ExtractContentOptions, MaintextOptions, extraction_arguments
+from crawlproj.options.run import RunOptions
 from crawlproj.options.site import SiteOptions
 from crawlproj.site.crawl import Crawl
 from crawlproj.site.duplicates import Found
@@ -30,6 +36,7 @@ from crawlproj.web.fault import Fault, FaultKind
 from crawlproj.web.frontier import Visit
 from crawlproj.web.reply import HTML_TYPES, describe_status, is_passing_failure
 from crawlproj.web.url_list import read_url_list
+from crawlproj.web.urls import place_of
 
 _BATCH = 100
 
@@ -40,7 +47,7 @@ class SiteSpider(ProjectSpider):
     """Crawls a site and yields each page once, with its main text."""
 
     name = "site"
-    option_groups = (SiteOptions, MaintextOptions, ExtractContentOptions)
+    option_groups = (SiteOptions, MaintextOptions, ExtractContentOptions, RunOptions)
     item_class = PageItem
     repeatable_arguments: ClassVar = {"url": " ", "allow": "|", "deny": "|"}
     pipelines: ClassVar = {
@@ -48,12 +55,29 @@ class SiteSpider(ProjectSpider):
         "crawlproj.pipelines.changes.ChangePipeline": 200,
     }
 
+    @classmethod
+    def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
+        if crawler.settings["REDIS_URL"] and cls is SiteSpider:
+            if not find_spec("scrapy_redis"):
+                raise RunError("REDIS_URL needs scrapy-redis: install crawlproj[redis]")
+            worker = load_object("crawlproj.distributed.spider.SiteWorker")
+            return cast(Self, worker.from_crawler(crawler, *args, **kwargs))
+        return super().from_crawler(crawler, *args, **kwargs)
+
     def prepare(self) -> None:
         options = SiteOptions.read(self.settings)
         listed = read_url_list(options.url_file) if options.url_file else []
         urls = [*options.url, *(each.url for each in listed)]
         self.logins = Logins(urls, take_secret_headers(self.settings) | dict(options.headers))
-        extraction = f"{__version__} {extraction_arguments(self.settings)}"
+        self.outcome.progress = self.progress
+        self.plan(options, urls, f"{__version__} {extraction_arguments(self.settings)}")
+
+    def own_files(self) -> tuple[str, Sequence[Path | None]]:
+        options = SiteOptions.read(self.settings)
+        subject = options.url_file.resolve() if options.url_file else place_of(min(options.url))
+        return str(subject), [options.state]
+
+    def plan(self, options: SiteOptions, urls: list[str], extraction: str) -> None:
         if options.state:
             refuse_as_feed(options.state, self.settings)
         memory = Memory(options.state, extraction) if options.state else None
@@ -63,7 +87,6 @@ class SiteSpider(ProjectSpider):
             self.crawl.start_at(url)
         if self.history:
             self.history.begin(self.crawl.starts, local_feeds(self.settings))
-        self.outcome.progress = self.progress
         self.crawler.signals.connect(self.idle, signals.spider_idle)
         self.crawler.signals.connect(self.stopped, signals.engine_stopped)
         self.ending = False
@@ -154,8 +177,12 @@ class SiteSpider(ProjectSpider):
 
     async def read_sitemaps(self, response: Response) -> Output:
         self.crawl.wants_seeds = False
+        await self.seed_from_sitemaps(sorted(self.crawl.starts))
+        return self.advance() if self.crawler.engine.running else []
+
+    async def seed_from_sitemaps(self, starts: list[str]) -> None:
         reader = SitemapReader(self.crawl.scope, self.outcome)
-        for url in sorted(filter(self.crawl.scope.covers, self.crawl.starts)):
+        for url in filter(self.crawl.scope.covers, starts):
             rules = await robots_of(self.crawler).rules_for(self.request(url))
             reader.look_for(url, [] if isinstance(rules, Fault) else rules.sitemaps)
         while self.crawler.engine.running and (sitemap := reader.next_sitemap()):
@@ -167,12 +194,11 @@ class SiteSpider(ProjectSpider):
             else:
                 reader.read(sitemap, reply_of(answer))
         if not self.crawler.engine.running:
-            return []
+            return
         self.outcome.done.append(f"The site's sitemaps name {counted(len(reader.seeds), 'URL')}.")
         if self.history:
             self.history.keep_seeds(reader)
         self.crawl.seed(reader.seeds)
-        return self.advance()
 
     def report_gone(self, response: Response) -> Output:
         batch = list(islice(self.gone, _BATCH))

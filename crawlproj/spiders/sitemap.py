@@ -1,5 +1,6 @@
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Iterator, Sequence
 from itertools import islice
+from pathlib import Path
 from typing import Any, ClassVar
 
 from scrapy import Request, signals
@@ -12,6 +13,7 @@ from crawlproj.items import ResourceItem
 from crawlproj.middlewares.credentials import drop_credentials
 from crawlproj.middlewares.offline import turn
 from crawlproj.middlewares.robots import robots_of
+from crawlproj.options.run import RunOptions
 from crawlproj.options.sitemap import SitemapOptions
 from crawlproj.sitemap import external
 from crawlproj.sitemap.address import Address
@@ -27,7 +29,7 @@ from crawlproj.text import counted, valid_text
 from crawlproj.web.fault import Fault, describe_lost_start
 from crawlproj.web.frontier import Frontier, Visit
 from crawlproj.web.robots import RobotRules
-from crawlproj.web.urls import credentials
+from crawlproj.web.urls import credentials, place_of
 
 _BATCH = 100
 
@@ -36,7 +38,7 @@ class SitemapSpider(ProjectSpider):
     """Follows a site's links, on disk or live, to write sitemap.xml and show what is broken."""
 
     name = "sitemap"
-    option_groups = (SitemapOptions,)
+    option_groups = (SitemapOptions, RunOptions)
     item_class = ResourceItem
     repeatable_arguments: ClassVar = {"exclude": "|", "start": ",", "expose": ",", "fail_on": ","}
     pipelines: ClassVar = {
@@ -59,6 +61,10 @@ class SitemapSpider(ProjectSpider):
         self.live = LiveSite(options)
         self.outside = Frontier(self.limits(0))
         self.outcome.progress = self.progress
+
+    def own_files(self) -> tuple[str, Sequence[Path | None]]:
+        options = SitemapOptions.read(self.settings)
+        return place_of(Address(options).base), [options.output, options.report, options.state]
 
     async def start(self) -> AsyncIterator[Any]:
         if await self.read_robots():

@@ -68,7 +68,7 @@ class Pace:
         self._rate_limited = reply is not None and reply.status == 429
         pause = _FIRST_PAUSE * 2 ** min(self._failures - 1, _FAILURES_WORTH_RETRYING)
         pause = min(pause, _FIRST_PAUSE if self._excused else _LONGEST_PAUSE)
-        asked = _retry_after(reply) if reply else 0
+        asked = retry_after(reply) if reply else 0
         if asked > LONGEST_WAIT:
             self._give_up(f"it asked for a pause of {asked / 60:,.0f} minutes")
             return
@@ -80,7 +80,7 @@ class Pace:
         self.given_up = Fault(FaultKind.GIVEN_UP, f"the server was left alone: {cause}", after)
 
 
-def _retry_after(reply: Reply) -> float:
+def retry_after(reply: Reply) -> float:
     value = reply.header("retry-after")
     if value.isascii() and value.isdigit():
         return float(value[:12])

@@ -79,6 +79,11 @@ def without_credentials(url: str) -> str:
     return parts[1] + parts[3] + parts[4] if parts else url
 
 
+def place_of(url: str) -> str:
+    """Without what a site may change and stay the same: the scheme, "www." and a login."""
+    return without_credentials(url).partition("://")[2].removeprefix("www.")
+
+
 def credentials(url: str) -> tuple[str, str] | None:
     """The user name and password in `url`, percent-decoded."""
     parts = _PARTS.match(url)

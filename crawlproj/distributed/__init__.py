@@ -1,0 +1,1 @@
+"""The Scrapy components of a `site` worker. They need the `redis` extra."""

@@ -1,0 +1,51 @@
+import asyncio
+from typing import Self
+
+from scrapy import Request
+from scrapy.crawler import Crawler
+from scrapy.http import Response
+
+from crawlproj.downloads import RequestRefusedError, reply_of
+from crawlproj.errors import RunError
+from crawlproj.extensions.outcome import abort, outcome_of
+from crawlproj.site.shared.ledger import Ledger
+from crawlproj.web.fault import STOPPED
+from crawlproj.web.pace import LONGEST_WAIT, retry_after
+from crawlproj.web.reply import is_passing_failure
+
+_LONGEST_NAP = 0.25  # between two looks at whether the run is stopping
+
+
+class SharedDelayMiddleware:
+    """Makes a host's delay, Crawl-delay and Retry-After hold for all workers together."""
+
+    def __init__(self, crawler: Crawler) -> None:
+        self.crawler = crawler
+        self.outcome = outcome_of(crawler)
+        self.ledger: Ledger = vars(crawler.spider)["ledger"]
+        self.least_delay = crawler.settings.getfloat("DOWNLOAD_DELAY")
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        return cls(crawler)
+
+    async def process_request(self, request: Request) -> None:
+        downloader = self.crawler.engine.downloader
+        host = downloader.get_slot_key(request)
+        # No less than the slot's own, which could otherwise hold the request back once more.
+        slot = downloader.slots.get(host)
+        delay = max(slot.delay if slot else self.least_delay, request.meta.get("crawl_delay", 0))
+        try:
+            while self.crawler.engine.running and not self.outcome.aborted:
+                if not (wait := self.ledger.wait_for_host(host, delay)):
+                    return
+                await asyncio.sleep(min(wait, _LONGEST_NAP))
+        except RunError as error:
+            abort(self.crawler, str(error))
+        raise RequestRefusedError(STOPPED)
+
+    def process_response(self, request: Request, response: Response) -> Response:
+        pause = retry_after(reply_of(response)) if is_passing_failure(response.status) else 0
+        if 0 < pause <= LONGEST_WAIT:
+            self.ledger.pause_host(self.crawler.engine.downloader.get_slot_key(request), pause)
+        return response

@@ -1,0 +1,47 @@
+"""A page that counts as done must be in a feed for good, whatever happens to its worker."""
+
+import socket
+from pathlib import Path
+
+from scrapy.settings import BaseSettings
+
+from crawlproj.errors import InputError
+from crawlproj.feed_settings import local_feeds, local_path
+from crawlproj.files import check_writable
+from crawlproj.site.shared.ledger import Ledger
+
+_ONE_ITEM_A_LINE = ("jsonl", "jsonlines", "jl")
+
+
+def refuse_buffered_feeds(settings: BaseSettings) -> None:
+    for uri, options in settings.getdict("FEEDS").items():
+        if options.get("postprocessing") or not (local_path(str(uri)) or uri == "stdout:"):
+            raise InputError(
+                f"feed {uri}: with REDIS_URL a feed must be a plain local file, "
+                "or a killed worker would take its items with it"
+            )
+
+
+def share_feeds(settings: BaseSettings, ledger: Ledger) -> None:
+    """Workers with one command line name one file, and none may erase what another wrote."""
+    feeds, complete = settings.getdict("FEEDS"), local_feeds(settings)
+    for uri, options in feeds.items():
+        if (file := local_path(str(uri))) is None or "%(worker)s" in file.as_posix():
+            continue
+        check_writable(file, in_place=True)
+        is_first = ledger.is_first_to_write(f"{socket.gethostname()} {file}")
+        if complete[file]["format"] in _ONE_ITEM_A_LINE and "%(" not in file.as_posix():
+            if is_first and options.get("overwrite"):
+                _empty(file)
+            feeds[uri] = options | {"overwrite": False}
+        elif not is_first:
+            raise InputError(
+                f"feed {uri} belongs to another worker of this crawl: "
+                "put %(worker)s in its name, or use a .jsonl file, which workers can share"
+            )
+    settings.set("FEEDS", feeds, settings.getpriority("FEEDS") or 0)
+
+
+def _empty(file: Path) -> None:
+    if file.is_file():
+        file.write_bytes(b"")

@@ -1,0 +1,156 @@
+import os
+import socket
+from collections.abc import AsyncIterator
+from typing import Any, ClassVar
+
+from scrapy import Request, signals
+from scrapy.http import Response
+from twisted.python.failure import Failure
+
+from crawlproj.distributed.connection import connect
+from crawlproj.distributed.delay import SharedDelayMiddleware
+from crawlproj.distributed.feeds import refuse_buffered_feeds, share_feeds
+from crawlproj.downloads import fault_of, request_of
+from crawlproj.errors import InputError
+from crawlproj.extensions.outcome import abort
+from crawlproj.middlewares.offline import turn
+from crawlproj.options.site import SiteOptions
+from crawlproj.site.identity import clean
+from crawlproj.site.shared.crawl import SharedCrawl
+from crawlproj.site.shared.job import Job
+from crawlproj.site.shared.ledger import Ledger
+from crawlproj.spiders.site import Output, SiteSpider
+from crawlproj.text import counted
+from crawlproj.web.fault import FaultKind
+from crawlproj.web.urls import normalize, origin
+
+
+class SiteWorker(SiteSpider):
+    """What `site` becomes with REDIS_URL: one of any number of workers on one crawl."""
+
+    crawl: SharedCrawl
+    # For the names of feeds.
+    worker = f"{socket.gethostname()}-{os.getpid()}"
+    defaults: ClassVar = {
+        "SCHEDULER": "crawlproj.distributed.scheduler.LeasingScheduler",
+        "DOWNLOAD_DELAY_JITTER": 0,
+    }
+
+    def plan(self, options: SiteOptions, urls: list[str], extraction: str) -> None:
+        settings, limits = self.settings, self.limits(options.depth)
+        if options.state:
+            raise InputError(f"{options.label('state')} serves one process; drop it or REDIS_URL")
+        if settings["SCHEDULER"] != self.defaults["SCHEDULER"]:
+            raise InputError("REDIS_URL brings its own SCHEDULER; drop yours")
+        refuse_buffered_feeds(settings)
+        settings["DOWNLOADER_MIDDLEWARES_BASE"][SharedDelayMiddleware] = 960
+        starts = sorted({clean(normalize(url)) for url in urls})
+        patterns = [each and each.source for each in (options.allow, options.deny)]
+        bounds = (options.scope, patterns, limits.max_depth, options.max_pages)
+        description = repr((starts, bounds, options.use_sitemaps, options.traps, extraction))
+        self.ledger = Ledger(connect(settings), description, limits.max_depth, options.max_pages)
+        share_feeds(settings, self.ledger)
+        self.history = None
+        self.crawl = SharedCrawl(options, limits, self.outcome, self.ledger)
+        for url in starts:
+            self.crawl.start_at(url)
+            if url.endswith("/") and len(starts) > 1:  # another start page may link here first
+                self.crawl.scope.add_start(url)
+        self.use_sitemaps = options.use_sitemaps
+        self.window, self.origins = limits.window, set(map(origin, starts))
+        self.has_joined, self.jobs_left = False, 0
+        self.busy: set[Job] = set()
+        # Jobs pass from one list to the next at a report, by when the feeds have been flushed.
+        self.just_done: list[Job] = []
+        self.done: list[Job] = []
+        for signal in (signals.item_scraped, signals.item_dropped):
+            self.crawler.signals.connect(self.item_left, signal)
+        for signal in (signals.item_error, signals.spider_error):
+            self.crawler.signals.connect(self.give_up, signal)
+
+    async def start(self) -> AsyncIterator[Any]:
+        yield turn(self.join)
+
+    def join(self, response: Response) -> None:
+        self.queue_jobs()
+        self.has_joined = True
+
+    @property
+    def has_room(self) -> bool:
+        """Jobs beyond what its connections can take would only be kept from the other workers."""
+        is_running = self.has_joined and not self.outcome.items_lost
+        return is_running and len(self.busy) < self.window * len(self.origins)
+
+    def take_on(self, job: Job) -> Request:
+        self.busy.add(job)
+        self.origins.add(origin(job.visit.url))
+        request = self.page_request(job.visit, None)
+        request.meta["job"], request.callback = job, self.work
+        return request
+
+    async def work(self, response: Response, **arguments: Any) -> Output:
+        job = response.meta["job"]
+        self.crawl.open(job)
+        items = self.parse(response, **arguments)
+        jobs = self.crawl.take_jobs()
+        if job.is_start and self.use_sitemaps and self.crawl.scope.covers(job.visit.url):
+            # Seeds go first, so that a page that is also linked has their depth.
+            await self.seed_from_sitemaps([job.visit.url])
+            if not self.crawler.engine.running:
+                return []
+        self.queue_jobs(jobs)
+        if not items:
+            self.finish(job)
+        return items
+
+    def failed(self, failure: Failure) -> Output:
+        if fault_of(failure.value).kind is not FaultKind.STOPPED:
+            self.crawl.open(job := request_of(failure).meta["job"])
+            super().failed(failure)
+            self.finish(job)
+        return []
+
+    def advance(self, response: Response | None = None) -> Output:
+        return [self.item(found) for found in self.crawl.take_found()]
+
+    def queue_jobs(self, earlier: list[Job] | None = None) -> None:
+        """At once, and not as output: they must be in Redis before their page is done."""
+        for job in [*self.crawl.take_jobs(), *(earlier or ())]:
+            meta = {"job": job, "verbatim_url": True}
+            self.crawler.engine.crawl(Request(job.visit.url, meta=meta))
+
+    def item_left(self, response: Response) -> None:
+        self.finish(response.meta["job"])
+
+    def finish(self, job: Job) -> None:
+        self.busy.discard(job)
+        self.just_done.append(job)
+
+    def give_up(self, failure: Failure) -> None:
+        """Or the job would be held for ever. Another worker may have more luck with it."""
+        abort(self.crawler, (self.outcome.failures or [failure.getErrorMessage()])[0])
+
+    def report(self, *, is_leaving: bool = False) -> int:
+        """Tell Redis what is done and what is still in hand. Gives the number of jobs left."""
+        outcome, done, held = self.outcome, self.done, [*self.busy, *self.just_done]
+        if is_leaving:
+            done, held = done + self.just_done, list(self.busy)
+        if outcome.items_lost:
+            done, held = [], held + done
+        # A failure that stops only this worker is not the crawl's.
+        failure = outcome.failures[0] if outcome.failures and not outcome.items_lost else ""
+        held, returned = ([], held) if is_leaving else (held, [])
+        self.jobs_left = self.ledger.report(done, held, returned, failure)
+        if not outcome.items_lost:
+            self.done, self.just_done = self.just_done, []
+        return self.jobs_left
+
+    def end(self, response: Response) -> None:
+        if failure := self.ledger.failure():
+            self.outcome.fail(failure)
+        self.outcome.done.append(
+            "The shared crawl is done; other workers' pages are in their feeds."
+        )
+
+    def progress(self) -> str:
+        return f"{counted(self.crawl.pages, 'page')}, {self.jobs_left:,} to go for all workers"

@@ -1,0 +1,1 @@
+"""One crawl that several workers share through Redis."""
