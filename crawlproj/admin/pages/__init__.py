@@ -1,0 +1,17 @@
+"""The admin's pages. Who may see them is the guard's business."""
+
+from flask import Flask
+
+from crawlproj.admin.guard import Guard
+from crawlproj.admin.pages import access, checking, entries, errors, language, listing, opml, shown
+from crawlproj.admin.pages.context import Context
+from crawlproj.admin.settings import AdminSettings
+
+
+def install(app: Flask, settings: AdminSettings, guard: Guard) -> None:
+    Context(settings, guard).install(app)
+    language.install(app)
+    shown.install(app)
+    errors.install(app)
+    for module in (access, listing, entries, checking, opml):
+        app.register_blueprint(module.blueprint)

@@ -1,0 +1,147 @@
+"""One antenna: its file, its runs, and its entries beside their last results."""
+
+import atexit
+import hashlib
+import os
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cached_property
+from pathlib import Path
+
+from crawlproj.admin.editing import ConfigFile, Entry, Snapshot
+from crawlproj.admin.editing.document import version_of
+from crawlproj.admin.runs import Runner, last_checks, state_path
+from crawlproj.antenna.check import Check
+from crawlproj.antenna.config import without_login
+from crawlproj.antenna.markup import strip_markup
+from crawlproj.antenna.sources import read_config_bytes
+from crawlproj.errors import RunError
+from crawlproj.text import hide_credentials, valid_text
+
+_MERELY_EMPTY = re.compile("no PAGE block found; one is|holds no URL|no outline has|file is empty")
+
+
+@dataclass
+class Row:
+    id: str
+    """Follows the entry when others come and go, as its index does not."""
+    entry: Entry
+    check: Check | None
+
+    @property
+    def url(self) -> str:
+        target = self.entry.target
+        return without_login(target.url if target else self.entry.fields.get("URI", ""))
+
+    @property
+    def name(self) -> str:
+        name = self.entry.name
+        return without_login(name) if "://" in name else name
+
+    @property
+    def title(self) -> str:
+        target = self.entry.target
+        given = target.plain_title if target else strip_markup(self.entry.fields.get("TITLE", ""))
+        return given or (self.check.record.title if self.check else "") or self.name or self.url
+
+    @property
+    def failing(self) -> bool:
+        return bool(self.check and self.check.error)
+
+    @property
+    def changed(self) -> bool:
+        return bool(self.check and self.check.changed)
+
+
+@dataclass
+class View:
+    snapshot: Snapshot
+    rows: list[Row]
+    state_problem: str = ""
+
+    def find(self, row_id: str) -> Row | None:
+        return next((row for row in self.rows if row.id == row_id), None)
+
+    @property
+    def refused(self) -> bool:
+        """A file with no entry yet is refused by a run too, but that needs no warning."""
+        problem = self.snapshot.problem
+        return bool(problem and (self.rows or not _MERELY_EMPTY.search(problem)))
+
+    @cached_property
+    def checked(self) -> datetime | None:
+        return max((row.check.at for row in self.rows if row.check), default=None)
+
+    @cached_property
+    def counts(self) -> dict[str, int]:
+        kinds = Counter(row.entry.kind for row in self.rows)
+        return {
+            "all": len(self.rows),
+            "pages": kinds["PAGE"],
+            "changed": sum(row.changed for row in self.rows),
+            "failing": sum(row.failing for row in self.rows),
+            "remotes": kinds["REMOTE"],
+        }
+
+
+class Antenna:
+    def __init__(self, path: Path, name: str, settings: Mapping[str, str]) -> None:
+        self.id = hashlib.sha256(bytes(path.resolve())).hexdigest()[:8]
+        self.name, self.settings = valid_text(name), settings
+        self.file = ConfigFile(path)
+        self.runner = Runner(path, settings)
+        atexit.register(self.runner.stop)
+        self._state = state_path(path, settings)
+        self._cached: tuple[object, View] | None = None
+
+    def view(self) -> View:
+        """Thousands of entries take a while to read, so that is done only after a change."""
+        stamp = (_stamp(self._state), _stamp(Path(f"{self._state}-wal")))
+        version, cached = version_of(read_config_bytes(self.file.path)), self._cached
+        if cached is None or cached[1].snapshot.version != version:
+            snapshot = self.file.load()
+        elif cached[0] == stamp:
+            return cached[1]
+        else:
+            snapshot = cached[1].snapshot
+        try:
+            checks, problem = last_checks(snapshot, self._state), ""
+        except (RunError, OSError) as error:
+            checks, problem = {}, str(error)
+        rows = [
+            Row(row_id, entry, checks.get(entry.index))
+            for row_id, entry in zip(row_ids(snapshot), snapshot.entries, strict=True)
+        ]
+        view = View(snapshot, rows, problem)
+        self._cached = None if problem else (stamp, view)
+        return view
+
+    def discreet(self, message: str) -> str:
+        """Without passwords, and with file names in place of the server's paths."""
+        paths = [self.file.path, self._state, Path(self.settings.get("ANTENNA_OUTPUT_DIR", "."))]
+        folders = {str(form.parent) for path in paths for form in (path.absolute(), path.resolve())}
+        for folder in sorted(folders, key=len, reverse=True):
+            message = re.sub(rf"(?<![\w/.]){re.escape(folder + os.sep)}", "", message)
+        return valid_text(hide_credentials(message))
+
+
+def row_ids(snapshot: Snapshot) -> Iterator[str]:
+    """Entries that share a name are told apart by their fields, and only twins by their order."""
+    names = Counter((entry.kind, entry.name) for entry in snapshot.entries)
+    seen: Counter[str] = Counter()
+    for entry in snapshot.entries:
+        is_unique = names[entry.kind, entry.name] == 1
+        identity = ascii((entry.kind, entry.name, None if is_unique else entry.fields))
+        seen[identity] += 1
+        yield hashlib.sha256(f"{identity}{seen[identity]}".encode()).hexdigest()[:16]
+
+
+def _stamp(path: Path) -> tuple[int, int] | None:
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return (status.st_mtime_ns, status.st_size) if status.st_size else None

@@ -1,0 +1,74 @@
+"""The form of one entry, as it goes to the browser and comes back."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Self, get_args
+
+from crawlproj.admin.editing import Entry, FieldError, Snapshot
+from crawlproj.admin.pages.saving import worded
+from crawlproj.antenna.config import Method
+
+_CHOICES = {"METHOD": ("", *get_args(Method)), "REVERTS": ("", "yes", "no")}
+_CHOICES["PRIVATE"] = _CHOICES["REVERTS"]
+_GROUPS = {
+    "naming": ("TITLE", "AUTHOR", "COMMENT", "NAME", "MARK", "PRIVATE"),
+    "detecting": ("METHOD", "KEY", "SELECT", "IGNORE", "VIRTUAL", "REVERTS", "SAVEAS", "TIMEZONE"),
+}
+# A HEAD, which the file takes by default, would bring neither a title nor what changed.
+_NEW_PAGE = {"METHOD": "GET"}
+
+
+@dataclass
+class Form:
+    kind: str
+    version: str
+    values: dict[str, str]
+    original: dict[str, str]
+    """The values of `version`, which tell the keeper's own edits from those made meanwhile."""
+    problems: dict[str, str] = field(default_factory=dict)
+    """By key. The empty key is the edit as a whole."""
+
+    @classmethod
+    def of(cls, snapshot: Snapshot, kind: str, entry: Entry | None = None) -> Self:
+        keys = [*snapshot.editable_keys(kind), *(["NAME"] if snapshot.kind == "wdb" else [])]
+        known = {**entry.fields, "NAME": entry.name} if entry else _NEW_PAGE
+        values = {key: known.get(key, "") for key in keys}
+        return cls(kind, snapshot.version, values, dict(values))
+
+    def fill(self, posted: Mapping[str, str]) -> None:
+        self.version = posted.get("version", "")
+        for key, value in self.values.items():
+            self.values[key] = posted.get(key, value).strip(" \u3000")
+            self.original[key] = posted.get(f"was-{key}", self.original[key])
+
+    def rebase(self, now: "Form") -> list[str]:
+        """Takes in what changed meanwhile, unless the keeper edited it too. Returns its keys."""
+        moved = [key for key, value in now.values.items() if value != self.original[key]]
+        for key in moved:
+            if self.values[key] == self.original[key]:
+                self.values[key] = now.values[key]
+        self.version, self.original = now.version, now.original
+        return moved
+
+    def refuse(self, error: FieldError) -> None:
+        for problem in error.problems:
+            key = problem.key if problem.key in self.values else ""
+            self.problems.setdefault(key, worded(problem))
+
+    @property
+    def name(self) -> str:
+        return self.values.get("NAME", "")
+
+    @property
+    def fields(self) -> dict[str, str]:
+        return {key: value for key, value in self.values.items() if key != "NAME"}
+
+    @property
+    def groups(self) -> dict[str, list[str]]:
+        return {name: [k for k in keys if k in self.values] for name, keys in _GROUPS.items()}
+
+    def choices(self, key: str) -> list[str]:
+        """With the file's own spelling, such as "はい", so that a save leaves it alone."""
+        if key not in _CHOICES:
+            return []
+        return list(dict.fromkeys([*_CHOICES[key], self.values[key]]))

@@ -1,0 +1,60 @@
+"""The browser's language, unless the visitor has used the switch."""
+
+from urllib.parse import quote, urlencode
+
+from flask import Flask, Response, request, url_for
+
+from crawlproj.admin.pages.words import WORDS
+from crawlproj.antenna.wording import LANGUAGES, Wording
+
+_COOKIE = "crawlproj_language"
+_YEAR = 365 * 24 * 3600
+
+
+def install(app: Flask) -> None:
+    app.after_request(_remember)
+    app.jinja_env.tests["worded"] = WORDS.__contains__
+    app.jinja_env.globals.update(say=say, language=language, wording=wording, switch=_switch)
+
+
+def language() -> str:
+    for wish in (request.args.get("lang"), request.cookies.get(_COOKIE)):
+        if wish in LANGUAGES:
+            return wish
+    # Werkzeug's best_match would rank an exact "en" above a preferred "ja-JP".
+    wishes = (tag[:2].lower() for tag, quality in _by_quality() if quality)
+    return next((wish for wish in wishes if wish in LANGUAGES), LANGUAGES[0])
+
+
+def wording() -> Wording:
+    return Wording(language())
+
+
+def say(key: str, *values: object) -> str:
+    return WORDS[key][LANGUAGES.index(language())].format(*values)
+
+
+def _by_quality() -> list[tuple[str, float]]:
+    return sorted(request.accept_languages, key=lambda pair: -pair[1])
+
+
+def _switch(other: str) -> str:
+    rule = request.url_rule
+    if rule is None or "GET" not in (rule.methods or ()):
+        return url_for("listing.home", lang=other)
+    query = urlencode({**request.args, "lang": other})
+    return f"{quote(request.script_root + request.path)}?{query}"
+
+
+def _remember(response: Response) -> Response:
+    if (wish := request.args.get("lang")) in LANGUAGES:
+        response.set_cookie(
+            _COOKIE,
+            wish,
+            max_age=_YEAR,
+            path=request.script_root or "/",
+            secure=request.is_secure,
+            httponly=True,
+            samesite="Lax",
+        )
+    return response

@@ -1,0 +1,45 @@
+"""How the templates write times, addresses and failures."""
+
+from datetime import datetime
+
+from flask import Flask
+
+from crawlproj.admin.pages.context import context
+from crawlproj.admin.pages.language import wording
+from crawlproj.antenna.check import Check, Record
+from crawlproj.antenna.config import without_login
+from crawlproj.text import hide_credentials, printable
+from crawlproj.web.urls import is_http
+
+
+def install(app: Flask) -> None:
+    app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
+    app.jinja_env.tests["http"] = is_http
+    app.jinja_env.filters.update(
+        clock=_clock,
+        updated=_updated,
+        known_by=_known_by,
+        failure=_failure,
+        without_login=without_login,
+        printable=printable,
+    )
+
+
+def _clock(time: datetime) -> str:
+    return f"{time.astimezone(context().settings.zone):%Y-%m-%d %H:%M}"
+
+
+def _updated(record: Record) -> str:
+    if record.shown_time is None:
+        return wording().say("undated")
+    written = _clock(record.shown_time)
+    return written if record.shows_first_seen or not record.date_only else written.split()[0]
+
+
+def _known_by(record: Record) -> str:
+    words = wording()
+    return words.say("via", record.source) if record.source else words.evidence(record.evidence)
+
+
+def _failure(check: Check) -> str:
+    return wording().failure(check.error or "E", hide_credentials(check.message or ""))
