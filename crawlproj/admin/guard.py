@@ -33,6 +33,7 @@ class Guard:
             SESSION_COOKIE_NAME="crawlproj_admin",
             SESSION_COOKIE_HTTPONLY=True,
             SESSION_COOKIE_SAMESITE="Lax",
+            SESSION_REFRESH_EACH_REQUEST=False,
             PERMANENT_SESSION_LIFETIME=SIGNED_IN_FOR,
         )
         app.before_request(self._check)

@@ -34,8 +34,11 @@ class SharedDelayMiddleware:
         host = downloader.get_slot_key(request)
         # No less than the slot's own, which could otherwise hold the request back once more.
         slot = downloader.slots.get(host)
-        delay = max(slot.delay if slot else self.least_delay, request.meta.get("crawl_delay", 0))
+        delay = slot.delay if slot else self.least_delay
         try:
+            # The request for robots.txt itself has none.
+            if (crawl_delay := request.meta.get("crawl_delay")) != 0:
+                delay = max(delay, self.ledger.share_crawl_delay(host, crawl_delay or 0))
             while self.crawler.engine.running and not self.outcome.aborted:
                 if not (wait := self.ledger.wait_for_host(host, delay)):
                     return

@@ -20,6 +20,12 @@ def refuse_buffered_feeds(settings: BaseSettings) -> None:
                 f"feed {uri}: with REDIS_URL a feed must be a plain local file, "
                 "or a killed worker would take its items with it"
             )
+    for file, options in local_feeds(settings).items():
+        if options["format"] in ("json", "xml"):
+            raise InputError(
+                f"feed {file}: with REDIS_URL use .jsonl or .csv, "
+                "since a killed worker would leave this format without its ending"
+            )
 
 
 def share_feeds(settings: BaseSettings, ledger: Ledger) -> None:

@@ -49,6 +49,13 @@ class SiteWorker(SiteSpider):
         bounds = (options.scope, patterns, limits.max_depth, options.max_pages)
         description = repr((starts, bounds, options.use_sitemaps, options.traps, extraction))
         self.ledger = Ledger(connect(settings), description, limits.max_depth, options.max_pages)
+        if pages := self.ledger.join(afresh=settings.getbool("SCHEDULER_FLUSH_ON_START")):
+            self.outcome.done.append(
+                f"Joined an unfinished crawl after {counted(pages, 'page')}, "
+                "which went to the feeds of its earlier workers."
+            )
+        if not (settings.getdict("FEEDS") or settings["ITEM_PIPELINES"]):
+            self.logger.warning("This worker has no feed (-O): its pages are saved nowhere")
         share_feeds(settings, self.ledger)
         self.history = None
         self.crawl = SharedCrawl(options, limits, self.outcome, self.ledger)
@@ -148,9 +155,15 @@ class SiteWorker(SiteSpider):
     def end(self, response: Response) -> None:
         if failure := self.ledger.failure():
             self.outcome.fail(failure)
-        self.outcome.done.append(
-            "The shared crawl is done; other workers' pages are in their feeds."
-        )
+        self.outcome.done.append("The shared crawl is done.")
+
+    def closed(self, reason: str) -> None:
+        super().closed(reason)
+        if reason != "finished":
+            self.outcome.advice.append(
+                "The crawl stays in Redis, and the same command goes on with it. "
+                "-s SCHEDULER_FLUSH_ON_START=True starts anew."
+            )
 
     def progress(self) -> str:
         return f"{counted(self.crawl.pages, 'page')}, {self.jobs_left:,} to go for all workers"

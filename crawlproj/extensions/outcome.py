@@ -8,6 +8,7 @@ from scrapy import signals
 from scrapy.crawler import Crawler
 from scrapy.extensions.feedexport import FeedSlot
 from scrapy.utils.defer import deferred_from_coro
+from w3lib.url import file_uri_to_path
 
 from crawlproj.errors import RunError
 from crawlproj.outcome import Outcome
@@ -66,6 +67,7 @@ class OutcomeExtension:
     def feed_slot_closed(self, slot: FeedSlot) -> None:
         if not getattr(slot.storage, "incomplete", False):
             name = "standard output" if slot.uri == "stdout:" else slot.uri
+            name = file_uri_to_path(name) if name.startswith("file:") else name
             self.outcome.wrote(name, counted(slot.itemcount, "item"))
 
     def engine_stopped(self) -> None:

@@ -94,14 +94,22 @@ def test_a_stopped_worker_hands_its_pages_back_and_its_feed_is_kept(serve, crawl
     first.send_signal(signal.SIGINT)
     crawl.wait(first, expect=1)
     assert not redis.client.keys("*:leases")
-    crawl.wait(worker(site, "pages.jsonl"))
+    assert "Joined an unfinished crawl" in crawl.wait(worker(site, "pages.jsonl")).stderr
     assert paths_in(crawl, site, "pages.jsonl") == sorted(routes)
 
 
-def test_the_delay_holds_for_all_workers_together(serve, crawl, worker, redis):
-    site = serve(routes := tree(13, 0))
+def test_an_unfinished_crawl_can_be_dropped(serve, crawl, worker):
+    site = serve(routes := tree(40, 0))
+    crawl.wait(worker(site, "a.jsonl", CLOSESPIDER_ITEMCOUNT=3), expect=1)
+    crawl.wait(worker(site, "a.jsonl", SCHEDULER_FLUSH_ON_START=True))
+    assert paths_in(crawl, site, "a.jsonl") == sorted(routes)
+
+
+@pytest.mark.parametrize(("delay", "robots"), [(0.2, ""), (0, "User-agent: *\nCrawl-delay: 0.2")])
+def test_the_delay_holds_for_all_workers_together(serve, crawl, worker, redis, delay, robots):
+    site = serve(routes := tree(13, 0) | {"/robots.txt": robots})
     routes["/"] = held_until(both_joined(redis), routes["/"])
-    for process in [worker(site, f"{name}.jsonl", DOWNLOAD_DELAY=0.2) for name in "ab"]:
+    for process in [worker(site, f"{name}.jsonl", DOWNLOAD_DELAY=delay) for name in "ab"]:
         crawl.wait(process)
     assert paths_in(crawl, site, "a.jsonl")
     assert paths_in(crawl, site, "b.jsonl")
@@ -174,6 +182,7 @@ def test_a_mishap_in_redis_ends_the_worker_with_its_cause(
         ([], 1, "cannot use Redis"),
         (["-a", "state=site.db"], 2, "serves one process"),
         (["-O", "ftp://127.0.0.1/a.jsonl"], 2, "plain local file"),
+        (["-O", "a.json"], 2, "use .jsonl or .csv"),
         (["-s", "REDIS_URL=localhost"], 2, "redis://"),
     ],
 )

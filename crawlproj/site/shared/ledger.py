@@ -16,10 +16,11 @@ from crawlproj.site.shared.job import Job
 
 # In every key's name, so that workers with another layout never share a crawl with these.
 _FORMAT = 1
+_DELAY_REMEMBERED = 60
 
 
 class Ledger:
-    """Joins the crawl that has this description, or begins it."""
+    """Workers that give the same description are in the same crawl."""
 
     def __init__(
         self, server: Redis, description: str, max_depth: int | None, max_pages: int | None
@@ -33,7 +34,14 @@ class Ledger:
         self._order = "any" if max_depth is None else "level by level"
         self.start_count = 0
         self._id = ""
-        self._id = self._run(scripts.JOIN, secrets.token_hex(8)).decode(errors="replace")
+
+    def join(self, *, afresh: bool) -> int:
+        """Begins the crawl if there is none. Gives the number of pages that it has so far."""
+        if afresh:
+            self._command("DEL", *map(self.key, scripts.KEYS))
+        crawl_id, pages = self._run(scripts.JOIN, secrets.token_hex(8))
+        self._id = crawl_id.decode(errors="replace")
+        return int(pages or 0)
 
     def key(self, name: str) -> str:
         return f"{self._prefix}:{name}"
@@ -95,6 +103,13 @@ class Ledger:
         if milliseconds and self._command("SET", key, 1, "NX", "PX", milliseconds):
             return 0
         return float(max(self._command("PTTL", key), 1 if milliseconds else 0) / 1000)
+
+    def share_crawl_delay(self, host: str, delay: float) -> float:
+        """With 0, what another worker has read in robots.txt."""
+        key = f"{_host_key(host)}:crawl-delay"
+        if delay:
+            self._command("SET", key, str(delay), "EX", int(delay) + _DELAY_REMEMBERED)
+        return delay or float(self._command("GET", key) or 0)
 
     def pause_host(self, host: str, seconds: float) -> None:
         if seconds > self.wait_for_host(host, 0) + 0.001:

@@ -24,7 +24,7 @@ end
 JOIN = f"""{_NAMES}
 redis.call('HSETNX', crawl, 'id', ARGV[2])
 redis.call('EXPIRE', crawl, {_ABANDONED_AFTER})
-return redis.call('HGET', crawl, 'id')
+return redis.call('HMGET', crawl, 'id', 'pages')
 """
 
 # One step, or a worker that died between the two would leave a page seen but never queued.
