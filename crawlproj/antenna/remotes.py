@@ -47,6 +47,15 @@ class RemoteFile:
         return read_remote_file(self.data, file_time=self.time, zone=zone, maker=maker)
 
 
+@dataclass(frozen=True)
+class Hearing:
+    """How the reading of one remote went."""
+
+    at: datetime
+    entries: int = 0
+    problem: str = ""
+
+
 class Neighbourhood:
     """The best word on each target among the remotes, which are heard in their order."""
 

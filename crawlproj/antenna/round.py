@@ -12,7 +12,7 @@ from crawlproj.antenna.check import Check, Record
 from crawlproj.antenna.config import Remote, Target, match_key
 from crawlproj.antenna.exchange import BadExchangeFileError
 from crawlproj.antenna.inheritance import find_own_remote, inherited_records
-from crawlproj.antenna.remotes import Neighbourhood, RemoteFile, local_path, read_local
+from crawlproj.antenna.remotes import Hearing, Neighbourhood, RemoteFile, local_path, read_local
 from crawlproj.antenna.sources import read_config
 from crawlproj.antenna.store import Store, default_state_path, keys_of
 from crawlproj.antenna.watch import Watch
@@ -62,8 +62,9 @@ class Round:
         try:
             if isinstance(file, BadExchangeFileError):
                 raise file
-            self._neighbourhood.hear(remote, file.entries(remote), now)
+            self._neighbourhood.hear(remote, entries := file.entries(remote), now)
         except BadExchangeFileError as error:
+            self.store.keep_hearing(remote.name, Hearing(now, problem=str(error)))
             saved = self.store.saved_remote(remote.name) if remote.save_as else None
             if saved:
                 self._neighbourhood.hear(remote, saved.entries(remote), now)
@@ -72,6 +73,7 @@ class Round:
                 f"remote unread, and {consequence}", f"{remote.name} ({error})"
             )
         else:
+            self.store.keep_hearing(remote.name, Hearing(now, len(entries)))
             if remote.save_as:
                 self.store.save_remote(remote.name, file)
 

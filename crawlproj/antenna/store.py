@@ -15,7 +15,7 @@ import platformdirs
 from crawlproj.antenna.baseline import Baseline
 from crawlproj.antenna.check import Change, Check, Record
 from crawlproj.antenna.config import Target, match_key
-from crawlproj.antenna.remotes import RemoteFile
+from crawlproj.antenna.remotes import Hearing, RemoteFile
 from crawlproj.state import StateFile, StateFormat
 
 FORMAT = StateFormat(
@@ -28,6 +28,7 @@ FORMAT = StateFormat(
         );
         CREATE INDEX targets_by_url ON targets (url);
         CREATE TABLE remotes (name TEXT PRIMARY KEY, time TEXT NOT NULL, data BLOB NOT NULL);
+        CREATE TABLE hearings (name TEXT PRIMARY KEY, result TEXT NOT NULL);
         CREATE TABLE robots (origin TEXT PRIMARY KEY, fetched REAL NOT NULL, body BLOB NOT NULL);
         CREATE TABLE outbox (id INTEGER PRIMARY KEY, channel TEXT NOT NULL, notice TEXT NOT NULL)
         """
@@ -105,6 +106,14 @@ class Store:
         self._file.stage(
             "REPLACE INTO remotes VALUES (?, ?, ?)", name, file.time.isoformat(), file.data
         )
+
+    def keep_hearing(self, name: str, hearing: Hearing) -> None:
+        self._file.stage("REPLACE INTO hearings VALUES (?, ?)", name, _dumps(hearing))
+
+    def hearings(self) -> dict[str, Hearing]:
+        rows = self._file.rows("SELECT name, result FROM hearings")
+        with self._file.decoding():
+            return {name: Hearing(**_loads(result)) for name, result in rows}
 
     def robots_files(self, now: datetime) -> dict[str, bytes]:
         since, until = (now - _ROBOTS_KEPT).timestamp(), now.timestamp()

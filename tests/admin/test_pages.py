@@ -232,7 +232,13 @@ def test_unusable_files_are_explained_without_their_paths(config, tmp_path):
 
 
 def test_a_check_needs_no_javascript_and_works_under_a_sub_path(config, serve):
-    config.write_text(f"PAGE: a\nURI: {serve({}).url()}\n")
+    hinadi = "HINA/2.2\n\nURL: http://a.test/\nLast-Modified: Sat, 09 Mar 2024 12:00:00 GMT\n\n"
+    site = serve({"/hina.di": hinadi})
+    remotes = "".join(
+        f"REMOTE: {name}\nURI: {site.url()}\nVIRTUAL: {site.url(name)}\n\n"
+        for name in ("/hina.di", "/lost.di")
+    )
+    config.write_text(f"{remotes}PAGE: a\nURI: {site.url()}\n")
     progress = enter(config, ADMIN_URL="http://localhost/my/admin/").press("Check now")
     assert 'http-equiv="refresh"' in progress.response.text
     path = progress.response.request.path
@@ -240,6 +246,9 @@ def test_a_check_needs_no_javascript_and_works_under_a_sub_path(config, serve):
     done = progress.go(path)
     assert "Checked 1 page" in done.text("pre")
     assert "Not found" in done.follow("Back").follow("Failing").text(".rows")
+    read, lost = done.follow("Back").follow("Remotes").texts(".result")
+    assert read.startswith("Entries read: 1")
+    assert "404" in lost
     for node in done.tree.css("[href], [src], [action]"):
         url = urlsplit(node.attrs.get("href") or node.attrs.get("src") or node.attrs["action"])
         assert url.scheme or url.fragment or url.path.startswith("/my/admin/")

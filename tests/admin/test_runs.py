@@ -3,9 +3,10 @@ import threading
 
 import pytest
 
-from crawlproj.admin import runs
 from crawlproj.admin.editing import ConfigFile
-from crawlproj.admin.runs import Runner, last_checks, state_path, try_target
+from crawlproj.admin.results import last_checks, state_path
+from crawlproj.admin.runs import Runner
+from crawlproj.admin.trial import try_target
 from crawlproj.errors import RunError
 from tests.support.command import wait_until
 from tests.support.server import page
@@ -41,7 +42,7 @@ def test_a_trial_can_fail(serve, monkeypatch):
     url = serve({"/": DIARY}).url()
     assert "line_break" in try_target({"URI": url, "TITLE": "a\nREMOTE: b"}, FAST).failure
     assert "RETRY_TIMES" in try_target({"URI": url}, {"RETRY_TIMES": "many"}).failure
-    monkeypatch.setattr(runs, "TRIAL_SECONDS", 0.01)
+    monkeypatch.setattr("crawlproj.admin.trial.TRIAL_SECONDS", 0.01)
     assert "took more than" in try_target({"URI": url}, FAST).failure
 
 

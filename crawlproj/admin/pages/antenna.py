@@ -13,10 +13,12 @@ from pathlib import Path
 
 from crawlproj.admin.editing import ConfigFile, Entry, Snapshot
 from crawlproj.admin.editing.document import version_of
-from crawlproj.admin.runs import Runner, last_checks, state_path
+from crawlproj.admin.results import last_checks, last_hearings, state_path
+from crawlproj.admin.runs import Runner
 from crawlproj.antenna.check import Check
 from crawlproj.antenna.config import without_login
 from crawlproj.antenna.markup import strip_markup
+from crawlproj.antenna.remotes import Hearing
 from crawlproj.antenna.sources import read_config_bytes
 from crawlproj.errors import RunError
 from crawlproj.text import hide_credentials, valid_text
@@ -30,6 +32,7 @@ class Row:
     """Follows the entry when others come and go, as its index does not."""
     entry: Entry
     check: Check | None
+    hearing: Hearing | None = None
 
     @property
     def url(self) -> str:
@@ -49,7 +52,7 @@ class Row:
 
     @property
     def failing(self) -> bool:
-        return bool(self.check and self.check.error)
+        return bool((self.check and self.check.error) or (self.hearing and self.hearing.problem))
 
     @property
     def changed(self) -> bool:
@@ -109,12 +112,15 @@ class Antenna:
             snapshot = cached[1].snapshot
         try:
             checks, problem = last_checks(snapshot, self._state), ""
+            hearings = last_hearings(self._state)
         except (RunError, OSError) as error:
-            checks, problem = {}, str(error)
+            checks, hearings, problem = {}, {}, str(error)
         rows = [
             Row(row_id, entry, checks.get(entry.index))
             for row_id, entry in zip(row_ids(snapshot), snapshot.entries, strict=True)
         ]
+        for row in rows:
+            row.hearing = hearings.get(row.entry.name) if row.entry.kind == "REMOTE" else None
         view = View(snapshot, rows, problem)
         self._cached = None if problem else (stamp, view)
         return view

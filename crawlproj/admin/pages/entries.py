@@ -10,7 +10,7 @@ from crawlproj.admin.pages.errors import FILE_ERRORS, cause_of
 from crawlproj.admin.pages.form import Form
 from crawlproj.admin.pages.language import say
 from crawlproj.admin.pages.saving import announce, worded
-from crawlproj.admin.runs import try_target
+from crawlproj.admin.trial import try_target
 
 blueprint = Blueprint("entries", __name__, url_prefix="/<antenna_id>/<any(page, remote):kind>")
 

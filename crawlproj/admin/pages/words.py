@@ -50,6 +50,7 @@ _LIST = {
     "show.remotes": ("Remotes", "リモート"),
     "remote": ("Remote", "リモート"),
     "private": ("Private", "非公開"),
+    "heard": ("Entries read: {}", "{} 件を取得"),
     "unchecked": ("Not checked yet", "未巡回"),
     "empty": (
         "Nothing is watched yet. Paste a page's address above.",

@@ -1,0 +1,99 @@
+"""Try it: the real check of one target, which stores and publishes nothing."""
+
+import subprocess
+import tempfile
+import threading
+from collections.abc import Mapping
+from contextlib import closing
+from dataclasses import dataclass, field
+from itertools import islice
+from pathlib import Path
+from zoneinfo import ZoneInfo
+
+from crawlproj import times
+from crawlproj.admin.editing import FieldError, check_fields
+from crawlproj.admin.editing.model import Item
+from crawlproj.admin.editing.wdb_format import block_lines
+from crawlproj.admin.launching import launch, summary_in, with_project
+from crawlproj.antenna.check import Check
+from crawlproj.antenna.sources import read_config
+from crawlproj.antenna.store import Store, keys_of
+from crawlproj.antenna.times import find_time
+from crawlproj.errors import InputError, RunError
+from crawlproj.options.antenna import AntennaOptions
+
+TRIAL_SECONDS = 60.0
+_DATE_LINES, _LONGEST_DATE_LINE, _LINES_SEARCHED = 10, 300, 5000
+_TRIAL_SLOTS = threading.BoundedSemaphore(2)
+# Set and not just left out, since a settings module may have them too.
+_NO_SIDE_EFFECTS = {
+    **dict.fromkeys(("ANTENNA_WEBHOOK", "ANTENNA_MAIL_TO", "ANTENNA_HEAD", "ANTENNA_TAIL"), ""),
+    **dict.fromkeys(("LOG_FILE", "JOBDIR", "FEED_URI"), ""),
+    "FEEDS": "{}",
+    "HTTPCACHE_ENABLED": "False",
+}
+
+
+@dataclass(frozen=True)
+class Trial:
+    check: Check | None = None
+    failure: str | None = None
+    """Why there is no check. A page that cannot be fetched is a check with an error."""
+    date_lines: list[str] = field(default_factory=list)
+
+
+def try_target(fields: Mapping[str, str], settings: Mapping[str, str]) -> Trial:
+    """No remote is heard, so that the page itself is seen."""
+    try:
+        check_fields("PAGE", "", fields)
+        if not _TRIAL_SLOTS.acquire(timeout=TRIAL_SECONDS):
+            return Trial(failure="other trials are still running")
+        try:
+            with tempfile.TemporaryDirectory(prefix="crawlproj-") as folder:
+                return _try_in(Path(folder), fields, settings)
+        finally:
+            _TRIAL_SLOTS.release()
+    except (FieldError, InputError, RunError, OSError) as error:
+        return Trial(failure=str(error))
+
+
+def _try_in(folder: Path, fields: Mapping[str, str], settings: Mapping[str, str]) -> Trial:
+    zone = AntennaOptions.read(with_project(settings)).timezone
+    config, state = folder / "trial.wdb", folder / "state.db"
+    config.write_text(_trial_config(fields), encoding="utf-8-sig")
+    private = {
+        "ANTENNA_CONFIG": str(config),
+        "ANTENNA_STATE": str(state),
+        "ANTENNA_OUTPUT_DIR": str(folder / "output"),
+    }
+    with launch(folder, {**settings, **_NO_SIDE_EFFECTS, **private}) as process:
+        try:
+            process.wait(TRIAL_SECONDS)
+        except subprocess.TimeoutExpired:
+            return Trial(failure=f"the check took more than {TRIAL_SECONDS:g} s")
+        finally:
+            process.kill()
+    targets = read_config(config).targets
+    keys = list(keys_of(targets))
+    if state.exists():
+        with closing(Store(state, read_only=True)) as store:
+            if check := store.last_check(keys[0], targets[0]):
+                copy = store.load(keys[-1])
+                return Trial(check, date_lines=_date_lines(copy[1].lines if copy else [], zone))
+    return Trial(failure=summary_in(folder) or f"the check ended with status {process.returncode}")
+
+
+def _trial_config(fields: Mapping[str, str]) -> str:
+    given = {"METHOD": "GET"} | {key: each.strip() for key, each in fields.items() if each.strip()}
+    lines = block_lines(Item("PAGE", "trial", given))
+    if given.keys() & {"KEY", "SELECT", "IGNORE"} or given["METHOD"] not in ("GET", "GET2"):
+        # A failed KEY or a HEAD leaves no text, and that is when its dates are wanted most.
+        plain = {key: given[key] for key in ("URI", "VIRTUAL") if key in given}
+        lines += ["", *block_lines(Item("PAGE", "text", plain | {"METHOD": "GET"}))]
+    return "\n".join(lines)
+
+
+def _date_lines(lines: list[str], zone: ZoneInfo) -> list[str]:
+    now = times.now()
+    starts = dict.fromkeys(line[:_LONGEST_DATE_LINE] for line in lines[:_LINES_SEARCHED])
+    return list(islice((line for line in starts if find_time(line, now, zone)), _DATE_LINES))
