@@ -15,7 +15,7 @@ from crawlproj.admin.launching import launch, summary_in, with_project
 from crawlproj.antenna.sources import read_config
 from crawlproj.errors import InputError
 
-_STOPPING_SECONDS = 5
+_STOPPING_SECONDS = 2
 
 
 @dataclass(frozen=True)
@@ -69,8 +69,10 @@ class Runner:
         with self._lock:
             process, waiter = self._process, self._waiter
         if process and waiter:
-            process.terminate()
-            waiter.join(_STOPPING_SECONDS)
+            # After the first signal Scrapy waits for its downloads; after the second it does not.
+            for _ in range(2):
+                process.terminate()
+                waiter.join(_STOPPING_SECONDS)
             process.kill()
             waiter.join()
 

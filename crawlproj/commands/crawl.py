@@ -19,6 +19,7 @@ from twisted.python.failure import Failure
 
 from crawlproj.errors import InputError, RunError
 from crawlproj.extensions.outcome import outcome_of
+from crawlproj.feed_settings import local_feeds
 from crawlproj.options.help import describe_options
 from crawlproj.options.run import RunOptions
 from crawlproj.outcome import ExitStatus, Outcome
@@ -177,7 +178,10 @@ def _report(crawler: Crawler, outcome: Outcome) -> None:
     name = crawler.spidercls.name
     if outcome.close_reason is None:  # a second signal left no time to close anything
         print(end="\n" if sys.stderr.isatty() else "", file=sys.stderr)
-        outcome.advice.append("The feeds hold the items so far; JSON and XML lack their ending.")
+        if any(
+            each["format"] in ("json", "xml") for each in local_feeds(crawler.settings).values()
+        ):
+            outcome.advice.append("The feed holds the items so far, but lacks its ending.")
     if crawler.settings.getbool("LOG_ENABLED"):
         print(outcome.summary(name), file=sys.stderr)
     elif outcome.exit_status:

@@ -101,10 +101,9 @@ def test_a_new_file_is_filled_and_emptied(make, tmp_path, name):
 
 def test_names_are_made_unique_and_hold_no_login(make):
     file, version = make("")
-    for _ in range(2):
-        version = file.add(
-            version, "PAGE", "", {"URI": "http://me:pw@127.0.0.1/a"}
-        ).snapshot.version
+    for query in "12":
+        fields = {"URI": f"http://me:pw@127.0.0.1/a?{query}"}
+        version = file.add(version, "PAGE", "", fields).snapshot.version
     assert [entry.name for entry in file.load().entries] == ["127.0.0.1-a", "127.0.0.1-a-2"]
     assert b"pw" not in file.export_opml()
 
@@ -229,3 +228,14 @@ def test_import_and_export(make, name):
     for again in (data, file.export_opml()):
         assert file.import_opml(saved.snapshot.version, again).content == saved.content
     assert refusal(file.import_opml, saved.snapshot.version, b"<p>")[0].code == Code.BAD_OPML
+
+
+def test_a_page_is_not_added_twice_by_accident_and_a_yen_sign_stays_one(tmp_path):
+    (path := tmp_path / "config.wdb").write_bytes("# 巡回する日記の設定です\n".encode("cp932"))
+    file, fields = ConfigFile(path), {"URI": "http://a.test/", "TITLE": "¥100"}
+    saved = file.add(file.load().version, "PAGE", "", fields).snapshot
+    assert saved.entries[0].fields["TITLE"] == "￥100"
+    with pytest.raises(FieldError) as refusal:
+        file.add(saved.version, "PAGE", "", fields)
+    assert refusal.value.problems[0].code == Code.DUPLICATE_URL
+    assert len(file.add(saved.version, "PAGE", "", fields | {"KEY": "x"}).snapshot.entries) == 2

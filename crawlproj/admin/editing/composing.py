@@ -14,6 +14,7 @@ from crawlproj.antenna.config import without_login
 from crawlproj.web.urls import MalformedUrlError, is_http, parse_typed
 
 _LONGEST_MADE_NAME = 40
+_JIS = ("Shift_JIS", "EUC-JP", "ISO-2022-JP")
 
 
 def compose(
@@ -43,8 +44,9 @@ def compose(
     taken = {each.name for each in others}
     if is_named and name in taken and not (existing and name == existing.name):
         problems.append(Problem("NAME", Code.DUPLICATE_NAME, name))
-    is_moved = not existing or _address(values) != _address(existing.fields)
-    if not is_named and is_moved and _address(values) in (_address(each.fields) for each in others):
+    is_moved = not existing or _watched(values) != _watched(existing.fields)
+    # Whoever names a second entry for one page means it.
+    if not name and is_moved and _watched(values) in (_watched(each.fields) for each in others):
         problems.append(Problem("URI", Code.DUPLICATE_URL))
     if problems:
         raise FieldError(problems)
@@ -63,6 +65,8 @@ def stored_value(snapshot: Snapshot, key: str, typed: str) -> str:
             value = parse_typed(value)
     elif snapshot.kind != "wdb":
         value = " ".join(value.split())
+    if key in ("TITLE", "AUTHOR", "COMMENT") and snapshot.encoding in _JIS:
+        value = value.replace("¥", "￥")  # the narrow one would read back as a backslash
     return as_stored(value, snapshot.encoding)
 
 
@@ -79,5 +83,6 @@ def name_for(url: str, taken: Collection[str]) -> str:
     return next(name for name in names if name not in taken)
 
 
-def _address(fields: Mapping[str, str]) -> tuple[str, str]:
-    return address_of(fields.get("URI", ""), fields.get("VIRTUAL", ""))
+def _watched(fields: Mapping[str, str]) -> tuple[str, ...]:
+    parts = (fields.get(key, "") for key in ("KEY", "SELECT", "IGNORE"))
+    return (*address_of(fields.get("URI", ""), fields.get("VIRTUAL", "")), *parts)

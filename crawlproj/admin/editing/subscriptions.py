@@ -66,7 +66,7 @@ def _fields(snapshot: Snapshot, target: Target) -> dict[str, str]:
     for key, label in labels.items():
         # In a .wdb file these are HTML, which the classic page publishes as it is.
         value = escape(label, quote=False) if snapshot.kind == "wdb" else label
-        is_held = value and key in snapshot.editable_keys("PAGE")
+        is_held = label not in ("", target.url) and key in snapshot.editable_keys("PAGE")
         if is_held and not problems_of("PAGE", "", {**addresses, key: value}):
             with suppress(UnicodeEncodeError):
                 fields[key] = stored_value(snapshot, key, value)
