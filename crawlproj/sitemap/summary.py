@@ -9,10 +9,7 @@ from crawlproj.sitemap.mistakes import note_mistakes
 from crawlproj.sitemap.resource import UNASKED, Resource
 from crawlproj.sitemap.survey import Survey
 from crawlproj.text import counted
-from crawlproj.web.fault import DISALLOWED
 
-# A failure at any other extension hides no links.
-_PAGE_EXTENSIONS = ("", "html", "htm", "xhtml", "shtml", "php", "cgi", "asp", "aspx", "jsp")
 _SKIPPED = {
     Verdict.DENIED: "closed to visitors",
     Verdict.UNKNOWN: "behind rules that cannot be judged from files",
@@ -45,22 +42,13 @@ def summarize(survey: Survey, outcome: Outcome) -> None:
 
 
 def _check_start_pages(survey: Survey, outcome: Outcome) -> None:
-    for url in survey.walk.starts:
-        start = survey.listing.final(url) or survey.walk.resources[url]
-        answer = start.answer
-        if answer.verdict is Verdict.REDIRECT:
-            outcome.fail(f"start page {url}: {answer.reason}; give that address as the url")
-        elif answer.verdict is not Verdict.OK or answer.reason == DISALLOWED.message:
-            outcome.fail(f"start page {url}: {start.reason}")
+    for url, end in survey.lost_starts().items():
+        hint = "; give that address as the url" if end.answer.verdict is Verdict.REDIRECT else ""
+        outcome.fail(f"start page {url}: {end.reason}{hint}")
 
 
 def _check_failed_pages(survey: Survey, outcome: Outcome) -> None:
-    extensions = (*_PAGE_EXTENSIONS, *survey.options.html)
-    failed = [
-        each
-        for each in survey.listing.resources
-        if each.answer.verdict is Verdict.ERROR and each.answer.extension in extensions
-    ]
+    failed = list(filter(survey.is_failed_page, survey.resources))
     if failed and not survey.options.allow_partial and not outcome.failures:
         others = f" and {counted(len(failed) - 1, 'other page')}" if failed[1:] else ""
         outcome.fail(

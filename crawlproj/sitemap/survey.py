@@ -27,6 +27,7 @@ from crawlproj.web.frontier import Limits
 from crawlproj.web.robots import RobotRules
 
 _USER_AGENT = "crawlproj"
+_PAGE_EXTENSIONS = ("", "html", "htm", "xhtml", "shtml", "php", "cgi", "asp", "aspx", "jsp")
 
 
 class Survey:
@@ -98,6 +99,23 @@ class Survey:
                 pages = filter(None, map(self.listing.find, resource.referrers))
                 resource.referrers = list(dict.fromkeys(page.url for page in pages))
                 self.resources.append(resource)
+
+    def lost_starts(self) -> dict[str, Resource]:
+        """By start URL: where it ends, if a visitor gets no page there."""
+        ends = {
+            url: self.listing.final(url) or self.walk.resources[url] for url in self.walk.starts
+        }
+        return {
+            url: end
+            for url, end in ends.items()
+            if end.answer.verdict is not Verdict.OK or end.answer.reason == DISALLOWED.message
+        }
+
+    def is_failed_page(self, resource: Resource) -> bool:
+        """Whether links may be unknown because of it."""
+        answer = resource.answer
+        is_page = not resource.depth or answer.extension in (*_PAGE_EXTENSIONS, *self.options.html)
+        return answer.verdict is Verdict.ERROR and is_page and not resource.is_external
 
     @cached_property
     def pitfalls(self) -> list[Pitfall]:

@@ -7,20 +7,15 @@ from crawlproj.sitemap.answer import Verdict
 from crawlproj.sitemap.resource import Resource
 from crawlproj.sitemap.survey import Survey
 from crawlproj.text import counted
-from crawlproj.web.fault import DISALLOWED
 
 
 def failures(survey: Survey) -> Iterator[str]:
     """Start pages that a visitor does not get, and pages whose links are unknown."""
-    for url in survey.walk.starts:
-        start = survey.listing.final(url) or survey.walk.resources[url]
-        # A redirect that stays in the site may merely end past the depth limit.
-        is_cut = start.answer.verdict is Verdict.EXCLUDED and bool(start.depth)
-        is_served = start.answer.verdict in (Verdict.OK, Verdict.ERROR) or is_cut
-        if not is_served or start.answer.reason == DISALLOWED.message:
+    for start in survey.lost_starts().values():
+        if start.answer.verdict is not Verdict.ERROR:
             yield f"start page {_name(survey, start)}: {start.reason}"
     for resource in survey.resources:
-        if _is_failed_page(survey, resource):
+        if survey.is_failed_page(resource):
             yield f"cannot read {_name(survey, resource)}: {resource.reason}"
 
 
@@ -32,7 +27,7 @@ def warnings(survey: Survey) -> Iterator[str]:
         answer = resource.answer
         if answer.unread:
             yield f"{_name(survey, resource)} is too large, so its links went unread"
-        elif answer.verdict is Verdict.ERROR and not _is_failed_page(survey, resource):
+        elif answer.verdict is Verdict.ERROR and not survey.is_failed_page(resource):
             yield f"cannot read {_name(survey, resource)}: {resource.reason}"
         elif answer.verdict is Verdict.UNKNOWN or (
             answer.verdict is Verdict.DENIED
@@ -42,12 +37,6 @@ def warnings(survey: Survey) -> Iterator[str]:
             hidden[answer.reason] += 1
     for reason, count in hidden.items():
         yield f"{counted(count, 'link')} left out: {reason}"
-
-
-def _is_failed_page(survey: Survey, resource: Resource) -> bool:
-    answer = resource.answer
-    is_page = resource.depth == 0 or answer.extension in ("html", *survey.options.html)
-    return answer.verdict is Verdict.ERROR and is_page
 
 
 def _name(survey: Survey, resource: Resource) -> str:

@@ -100,3 +100,12 @@ def test_a_password_reaches_its_origin_and_no_log_or_item(serve, crawl):
     assert {seen.headers["authorization"] for seen in server.seen} == {"Basic bWU6czNjcmV0"}
     assert "Crawled (200)" in run.stderr
     assert "s3cret" not in run.stderr + crawl.feed.read_text()
+
+
+def test_each_connection_checks_its_own_host_name(serve, crawl):
+    tls = tls_for("127.0.0.1", crawl)
+    servers = [serve({"/": page("home")}, tls=tls, host=f"127.0.0.{n}") for n in (1, 2, 1, 3)]
+    (crawl.folder / "urls.txt").write_text("\n".join(server.url() for server in servers))
+    messages = {each["url"]: each["message"] for each in crawl("antenna", config="urls.txt").items}
+    wrong = "the certificate is for another host"
+    assert [messages[server.url()] for server in servers] == [None, wrong, None, wrong]
