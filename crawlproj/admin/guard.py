@@ -3,7 +3,7 @@
 import ipaddress
 import secrets
 from collections.abc import Collection
-from urllib.parse import urlsplit
+from urllib.parse import quote, urlsplit
 
 from flask import Flask, abort, redirect, request, session, url_for
 from flask.sessions import SecureCookieSessionInterface
@@ -68,6 +68,8 @@ class Guard:
         if not is_open and not self.signed_in:
             if request.method not in _READING:
                 abort(403, "signed_out")
+            if request.endpoint and "text/html" in request.headers.get("Accept", ""):
+                session["wanted"] = quote(request.script_root + request.path)
             return redirect(url_for("access.sign_in", token=request.args.get("token")))
         if request.method not in _READING and not same_secret(
             request.form.get("csrf", ""), csrf_token()

@@ -59,7 +59,6 @@ def _message(
     body: str,
     attachment: tuple[str, bytes] | None,
 ) -> "EmailMessage":
-    import mimetypes
     from email.message import EmailMessage
     from email.policy import SMTP
     from email.utils import formatdate, make_msgid, parseaddr
@@ -77,9 +76,7 @@ def _message(
     message.set_content(xml_safe(body))
     if attachment:
         name, data = attachment
-        guess, packing = mimetypes.guess_type(name)
-        main, sub = (guess if guess and not packing else "application/octet-stream").split("/")
-        message.add_attachment(data, main, sub, filename=_header_text(name))
+        message.add_attachment(data, "application", "octet-stream", filename=_header_text(name))
     return message
 
 

@@ -238,4 +238,6 @@ def test_a_page_is_not_added_twice_by_accident_and_a_yen_sign_stays_one(tmp_path
     with pytest.raises(FieldError) as refusal:
         file.add(saved.version, "PAGE", "", fields)
     assert refusal.value.problems[0].code == Code.DUPLICATE_URL
+    with pytest.raises(FieldError, match="unencodable"):
+        file.add(saved.version, "PAGE", "", fields | {"IGNORE": "¥[0-9]+"})
     assert len(file.add(saved.version, "PAGE", "", fields | {"KEY": "x"}).snapshot.entries) == 2

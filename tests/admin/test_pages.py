@@ -252,3 +252,10 @@ def test_a_check_needs_no_javascript_and_works_under_a_sub_path(config, serve):
     for node in done.tree.css("[href], [src], [action]"):
         url = urlsplit(node.attrs.get("href") or node.attrs.get("src") or node.attrs["action"])
         assert url.scheme or url.fragment or url.path.startswith("/my/admin/")
+
+
+def test_signing_in_leads_back_to_the_page_that_was_wanted(config):
+    form = enter(config).follow("Edit", 1)
+    path = form.response.request.path
+    door = form.press("Sign out").go(path, headers={"Accept": "text/html"})
+    assert door.press("Sign in", password=PASSWORD).value("NAME") == "b"

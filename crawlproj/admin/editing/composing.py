@@ -65,8 +65,11 @@ def stored_value(snapshot: Snapshot, key: str, typed: str) -> str:
             value = parse_typed(value)
     elif snapshot.kind != "wdb":
         value = " ".join(value.split())
-    if key in ("TITLE", "AUTHOR", "COMMENT") and snapshot.encoding in _JIS:
-        value = value.replace("¥", "￥")  # the narrow one would read back as a backslash
+    # The narrow yen sign would read back as a backslash. In a pattern the wide one is no stand-in.
+    if snapshot.encoding in _JIS and (yen := value.find("¥")) >= 0:
+        if key not in ("TITLE", "AUTHOR", "COMMENT"):
+            raise UnicodeEncodeError(snapshot.encoding, value, yen, yen + 1, "no such character")
+        value = value.replace("¥", "￥")
     return as_stored(value, snapshot.encoding)
 
 

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 
-from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
+from flask import Blueprint, abort, flash, redirect, render_template, request, session, url_for
 from flask.typing import ResponseReturnValue
 
 from crawlproj.admin.keeper import RefusedError
@@ -65,4 +65,4 @@ def _form(purpose: str, attempt: Callable[[], object]) -> ResponseReturnValue:
         field = "token" if error.code == "wrong_token" else "old" if is_old else "password"
         status = 422 if error.code == "too_short" else 403
         return page(**{field: say(f"refused.{error.code}")}), status
-    return redirect(url_for("listing.home"), 303)
+    return redirect(session.pop("wanted", None) or url_for("listing.home"), 303)

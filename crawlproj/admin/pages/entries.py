@@ -37,7 +37,9 @@ def edit(antenna_id: str, kind: str, row_id: str) -> ResponseReturnValue:
     if request.method != "POST":
         return _page(form, row or abort(404, "gone"))
     form.fill(request.form)
-    if row is None or form.version != view.snapshot.version:
+    # A trial saves nothing, and leaves the conflict for the save to find.
+    is_trial = request.form.get("action") == "try" and form.kind == "PAGE"
+    if row is None or (form.version != view.snapshot.version and not is_trial):
         return _conflict(antenna, form, row)
     return _submit(antenna, form, row, form.version)
 

@@ -25,8 +25,9 @@ def install(app: Flask) -> None:
     )
 
 
-def _clock(time: datetime) -> str:
-    return f"{time.astimezone(context().settings.zone):%Y-%m-%d %H:%M}"
+def _clock(time: datetime, with_zone: bool = False) -> str:
+    local = time.astimezone(context().settings.zone)
+    return f"{local:%Y-%m-%d %H:%M %Z}" if with_zone else f"{local:%Y-%m-%d %H:%M}"
 
 
 def _updated(record: Record) -> str:

@@ -140,7 +140,10 @@ _EDITING = {
         "From a feed reader or another antenna. Pages that are already here are skipped.",
         "フィードリーダーや他のアンテナから書き出したものです。登録済みのページは飛ばします。",
     ),
-    "imported": ("Pages added: {:,}. Skipped: {:,}.", "{:,} 件を追加し、{:,} 件を飛ばしました。"),
+    "imported": (
+        "Pages added: {:,}. Skipped: {:,} (watched already, or with no http(s) address).",
+        "{:,} 件を追加し、登録済みか http(s) の URL がない {:,} 件を飛ばしました。",
+    ),
     "choose_file": ("Choose a file first.", "ファイルを選んでください。"),
     "export": ("Download as OPML", "OPML で書き出す"),
     "export_hint": (
