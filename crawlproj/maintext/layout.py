@@ -72,17 +72,20 @@ def _grid(rows: Iterable[LexborNode], cells: dict[int, Cell]) -> Iterator[list[C
     last_row_covered: dict[int, int] = {}
     for number, element in enumerate(rows):
         row: list[Cell] = []
-        for cell in (each for each in element.iter() if each.tag in ("td", "th")):
+        for cell in element.iter():
+            if cell.tag not in ("td", "th"):
+                continue
+            attributes = cell.attributes
             while last_row_covered.get(len(row), -1) >= number:
                 row.append([])
-            for part in range(_span(cell, "colspan")):
-                last_row_covered[len(row)] = number + _span(cell, "rowspan") - 1
+            for part in range(_span(attributes.get("colspan"))):
+                last_row_covered[len(row)] = number + _span(attributes.get("rowspan")) - 1
                 row.append([] if part else cells.get(cell.mem_id, []))
         yield row
 
 
-def _span(cell: LexborNode, attribute: str) -> int:
-    span = (cell.attrs.get(attribute) or "")[:3]
+def _span(written: str | None) -> int:
+    span = (written or "")[:3]
     return min(int(span) or 1, _WIDEST_SPAN) if span.isdecimal() else 1
 
 

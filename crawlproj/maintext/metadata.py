@@ -1,6 +1,7 @@
 """Reads what a page says of itself, choosing among JSON-LD, Open Graph and meta elements."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import NamedTuple
@@ -60,17 +61,20 @@ def read_metadata(tree: LexborHTMLParser) -> Metadata:
 
 
 class _Page:
-    """The sources. They are looked up by tag name, which is far quicker than by selector."""
+    """The sources. Those that most pages need are found in one pass over the tree."""
 
     def __init__(self, tree: LexborHTMLParser) -> None:
         self.tree = tree
+        self._elements: defaultdict[str | None, list[LexborNode]] = defaultdict(list)
+        for element in tree.css("meta, script, time, title"):
+            self._elements[element.tag].append(element)
         self.linked = LinkedData(
             script.text()
-            for script in tree.tags("script")
+            for script in self._elements["script"]
             if "ld+json" in (script.attrs.get("type") or "").lower()
         )
         self._contents: dict[str, list[str]] = {}
-        for element in tree.tags("meta"):
+        for element in self._elements["meta"]:
             attributes = element.attributes
             content = attributes.get("content")
             if not content or ("itemprop" in attributes and _describes_another(element)):
@@ -85,14 +89,14 @@ class _Page:
             yield from self._contents.get(name, ())
 
     def marked_times(self) -> Iterator[str]:
-        for element in self.tree.tags("time")[:_MOST_ELEMENTS]:
+        for element in self._elements["time"][:_MOST_ELEMENTS]:
             attributes = element.attributes
             is_marked = "datePublished" in (attributes.get("itemprop") or "")
             if (is_marked or "pubdate" in attributes) and not _describes_another(element):
                 yield attributes.get("datetime") or element.text()
 
     def title(self) -> str:
-        for element in self.tree.tags("title"):
+        for element in self._elements["title"]:
             if not any(each.tag in ("svg", "math") for each in _ancestors(element)):
                 return _clean(element.text())
         return ""

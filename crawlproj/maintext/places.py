@@ -33,6 +33,9 @@ class Place(NamedTuple):
     style: Style = Style()
 
 
+_OUTERMOST = Place()
+
+
 class Places:
     """Looks at each element once, however many blocks lie below it."""
 
@@ -41,31 +44,38 @@ class Places:
         self._numbers: dict[int, int] = {}
 
     def of(self, node: LexborNode | None) -> Place:
-        unknown = []
-        while node is not None and node.mem_id not in self._known:
-            unknown.append(node)
+        known, unknown, place = self._known, [], _OUTERMOST
+        while node is not None:
+            if (key := node.mem_id) in known:
+                place = known[key]
+                break
+            unknown.append((key, node))
             node = node.parent
-        place = Place() if node is None else self._known[node.mem_id]
-        for element in reversed(unknown):
-            if element.tag in _TELLING:
-                place = self._inside(element, place)
-            self._known[element.mem_id] = place
+        while unknown:
+            key, element = unknown.pop()
+            if (tag := element.tag) in _TELLING:
+                place = self._inside(element, tag, place)
+            known[key] = place
         return place
 
-    def _inside(self, element: LexborNode, outer: Place) -> Place:
-        match tag := element.tag:
-            case "li" | "blockquote" if len(outer.nesting) < _DEEPEST_SHOWN:
-                item = ListItem(element.mem_id, self._number(element)) if tag == "li" else None
-                return outer._replace(nesting=(*outer.nesting, item))
+    def _inside(self, element: LexborNode, tag: str, outer: Place) -> Place:
+        nesting, heading, cell, table, in_caption, style = outer
+        match tag:
+            case "li" | "blockquote":
+                if len(nesting) < _DEEPEST_SHOWN:
+                    item = ListItem(element.mem_id, self._number(element)) if tag == "li" else None
+                    nesting += (item,)
             case "td" | "th":
-                return outer._replace(cell=element)
+                cell = element
             case "table":
-                return outer._replace(table=element, cell=None)
+                table, cell = element, None
             case "figcaption":
-                return outer._replace(in_caption=True)
+                in_caption = True
             case _ if tag in _INLINE:
-                return outer._replace(style=_styled(element, outer.style))
-        return outer._replace(heading=_HEADINGS[tag]) if tag in _HEADINGS else outer
+                style = _styled(element, style)
+            case _:
+                heading = _HEADINGS[tag]
+        return Place(nesting, heading, cell, table, in_caption, style)
 
     def _number(self, item: LexborNode) -> int | None:
         parent = item.parent

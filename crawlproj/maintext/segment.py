@@ -5,9 +5,8 @@ from dataclasses import dataclass, field
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-_TEXT, _INLINE, _BOX, _LINK, _STRONG, _PRE, _BREAK, _IMAGE, _CONTROL, _SKIP = range(10)
+_INLINE, _BOX, _LINK, _STRONG, _PRE, _BREAK, _IMAGE, _CONTROL, _SKIP = range(9)
 _TAGS_BY_KIND = {
-    _TEXT: "-text",
     _BOX: """address article aside blockquote body caption center dd details dialog dir div dl dt
         fieldset figcaption figure footer form h1 h2 h3 h4 h5 h6 header hgroup hr legend li main
         menu nav noscript ol p search section summary table tbody td tfoot th thead tr ul""",
@@ -31,7 +30,6 @@ _LONGEST_LABEL = 100
 _UNSPACED = "\u3001-\u30ff\u3400-\u9fff\uf900-\ufaff\uff01-\uff9f\U00020000-\U000323af"
 _WRAPPED_LINE = re.compile(rf"(?<=[{_UNSPACED}])[ \t]*+\n[ \t\n]*+(?=[{_UNSPACED}])")
 _HAS_UNSPACED = re.compile(f"[{_UNSPACED}]")
-_INVISIBLE = re.compile("[\xad\u200b\ufeff]")
 
 
 @dataclass(slots=True)
@@ -88,7 +86,7 @@ def outline(tree: LexborHTMLParser) -> Outline:
 def tidy(text: str) -> str:
     """Collapses blanks. A line wrapped in the source inside Japanese or Chinese is joined."""
     if not text.isascii():
-        text = _INVISIBLE.sub("", text)
+        text = text.replace("\xad", "").replace("\u200b", "").replace("\ufeff", "")
         if "\n" in text and _HAS_UNSPACED.search(text):
             text = _WRAPPED_LINE.sub("", text)
     return " ".join(text.split())
@@ -107,59 +105,65 @@ class _Walk:
         self.links = self.images = self.controls = 0
 
     def run(self) -> Outline:  # noqa: C901 - a call for each node would double the cost
-        boxes, nodes, pieces, kind_of = self.boxes, self.nodes, self.pieces, _KINDS.get
-        above: list[tuple[LexborNode, int]] = []
+        blocks, boxes, nodes, pieces = self.blocks, self.boxes, self.nodes, self.pieces
+        kind_of = _KINDS.get
+        # For each open element, its kind and the node that follows it.
+        above: list[tuple[int, LexborNode | None]] = [(_BOX, None)]
         in_link = in_strong = 0
         node = boxes[0].element.first_child
-        while node is not None or above:
+        while above:
             if node is None:
-                node, kind = above.pop()
+                kind, node = above.pop()
                 if kind == _BOX:
                     self._close()
                 elif kind == _LINK:
                     in_link -= 1
                 elif kind == _STRONG:
                     in_strong -= 1
-            elif (kind := kind_of(tag := node.tag, _INLINE)) == _TEXT:
-                if nodes or not node.is_empty_text_node:
-                    text = node.text_content or ""
-                    length = len(bare := text.strip())
-                    if not (in_link and bare in _PERMALINK_SIGNS):
-                        if pieces and text[:1].isalnum() and self._is_new_label(node, text):
-                            self._cut()
+                continue
+            if (text := node.text_content) is not None:
+                bare = text.strip()
+                if not bare:
+                    if nodes or not node.is_empty_text_node:
                         nodes.append(node)
                         pieces.append(text)
-                        self.length += length
-                        if in_link:
-                            self.linked += length
-                        if in_strong:
-                            self.strong += length
-            elif kind <= _STRONG:
+                elif not (in_link and bare in _PERMALINK_SIGNS):
+                    is_joined = pieces and text[0].isalnum() and pieces[-1][-1:].isalnum()
+                    if is_joined and self._is_new_label(node, text):
+                        self._cut()
+                    nodes.append(node)
+                    pieces.append(text)
+                    self.length += len(bare)
+                    if in_link:
+                        self.linked += len(bare)
+                    if in_strong:
+                        self.strong += len(bare)
+            elif (kind := kind_of(tag := node.tag, _INLINE)) <= _STRONG:
                 if kind == _BOX:
                     if nodes:
                         self._cut()
-                    boxes.append(Box(node, tag or "", self.box, len(self.blocks)))
+                    boxes.append(Box(node, tag or "", self.box, len(blocks)))
                     self.box = len(boxes) - 1
                 elif kind == _LINK:
                     in_link += 1
                     self.links += 1
                 elif kind == _STRONG:
                     in_strong += 1
-                above.append((node, kind))
+                # An inline element that ends its parent leaves nothing to come back to.
+                if (following := node.next) is not None or kind != _INLINE:
+                    above.append((kind, following))
                 node = node.first_child
                 continue
             elif kind != _SKIP:
                 self._leaf(node, kind)
             node = node.next
-        self._close()
-        return Outline(self.blocks, boxes)
+        return Outline(blocks, boxes)
 
     def _is_new_label(self, node: LexborNode, text: str) -> bool:
         """Only a style sheet parts <span>Price</span><span>12</span>; joined, they are no word."""
         last = self.pieces[-1]
         return (
-            last[-1:].isalnum()
-            and (text[0].isupper() or text[0].isdigit())
+            (text[0].isupper() or text[0].isdigit())
             and len(last) > 1
             and self.length < _LONGEST_LABEL
             and node.prev is None
@@ -209,10 +213,19 @@ class _Walk:
             text = "\n".join(self.lines)
             self.lines.clear()
         if text:
-            element = self.boxes[self.box].element
-            linked, strong = self.linked / self.length, self.strong / self.length
-            counts = linked, strong, self.links, self.images, self.controls
-            self.blocks.append(Block(text, element, self.nodes[:], False, self.box, *counts))
+            block = Block(
+                text,
+                self.boxes[self.box].element,
+                self.nodes.copy(),
+                False,
+                self.box,
+                self.linked / self.length,
+                self.strong / self.length,
+                self.links,
+                self.images,
+                self.controls,
+            )
+            self.blocks.append(block)
             self.links = self.images = self.controls = 0
         self.length = self.linked = self.strong = 0
         self.nodes.clear()
@@ -228,17 +241,22 @@ def _preformatted(pre: LexborNode) -> tuple[str, list[LexborNode]]:
         is_leaving = node is None
         if node is None:
             node = above.pop()
-        kind = _KINDS.get(node.tag, _INLINE)
-        if kind in (_TEXT, _BREAK):
+        elif (text := node.text_content) is not None:
             nodes.append(node)
-            pieces.append("\n" if kind == _BREAK else node.text_content or "")
-        elif kind in (_BOX, _PRE) and node.tag != "td" and pieces and pieces[-1][-1:] != "\n":
+            pieces.append(text)
+            node = node.next
+            continue
+        kind = _KINDS.get(tag := node.tag, _INLINE)
+        if kind == _BREAK:
+            nodes.append(node)
+            pieces.append("\n")
+        elif kind in (_BOX, _PRE) and tag != "td" and pieces and pieces[-1][-1:] != "\n":
             # Highlighters make each line a <div> or a table row.
             pieces.append("\n")
-        if not is_leaving and kind != _TEXT and kind <= _PRE and node.tag != "button":
+        if not is_leaving and kind <= _PRE and tag != "button":
             above.append(node)
             node = node.first_child
         else:
             node = node.next
     lines = "".join(pieces).replace("\xa0", " ").split("\n")
-    return "\n".join(line.rstrip() for line in lines).strip("\n"), nodes
+    return "\n".join(map(str.rstrip, lines)).strip("\n"), nodes

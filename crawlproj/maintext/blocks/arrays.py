@@ -1,4 +1,8 @@
-"""Array types and the few operations that the features share."""
+"""Array types and the few operations that the features share.
+
+Most pages are so small that a call costs more than its arithmetic. Hence the engine's liking for
+methods and `np.array` over `np.cumsum`, `np.stack` and numpy's other wrappers in Python.
+"""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,16 +13,22 @@ Flags = NDArray[np.bool_]
 Column = Floats | Ints | Flags
 
 
+def table(rows: list[Column], width: int) -> Floats:
+    """Rows, and groups of rows, one below the other."""
+    return np.concatenate(rows, axis=None, dtype=np.float32).reshape(-1, width)
+
+
 def running(values: Column) -> Floats:
     """Totals along the last axis, from 0: `running(x)[b] - running(x)[a]` sums `x[a:b]`."""
     totals = np.zeros((*values.shape[:-1], values.shape[-1] + 1))
-    np.cumsum(values, axis=-1, out=totals[..., 1:])
+    values.cumsum(axis=-1, out=totals[..., 1:])
     return totals
 
 
 def shifted(values: Column, by: int) -> Floats:
     """Each block's view of the block `by` places on; -1 past the ends of the page."""
-    moved = np.full(values.shape, -1.0)
+    moved = np.empty(values.shape)
+    moved.fill(-1)
     if by > 0:
         moved[..., :-by] = values[..., by:]
     else:

@@ -47,7 +47,7 @@ def choose(page: Page, scores: Floats, focus: str) -> Flags:
 
 def _without(kept: Flags, unwanted: Flags) -> Flags:
     rest = kept & ~unwanted
-    return rest if rest.any() else kept
+    return rest if np.count_nonzero(rest) else kept
 
 
 def _by_markup(page: Page, kept: Flags, furniture: Flags, focus: str) -> Flags:
@@ -71,7 +71,7 @@ def _by_markup(page: Page, kept: Flags, furniture: Flags, focus: str) -> Flags:
 
 
 def _amid(kept: Flags) -> Flags:
-    return (last_where(kept) >= 0) & (next_where(kept) < len(kept))
+    return np.logical_or.accumulate(kept) & np.logical_or.accumulate(kept[::-1])[::-1]
 
 
 def around_body(page: Page) -> Flags:
@@ -85,7 +85,9 @@ def around_body(page: Page) -> Flags:
 
 def _repeats(page: Page, scores: Floats) -> Flags:
     """All but the best copy of a text that the page has twice, as for two screen sizes."""
-    rank = scores - np.arange(page.size) * 1e-9
+    if not np.count_nonzero(page.length[page.original != page.places] >= _SHORTEST_REPEAT):
+        return np.zeros(page.size, bool)
+    rank = scores - page.places * 1e-9
     best = np.full(page.size, -1.0)
     np.maximum.at(best, page.original, rank)
     # Reference manuals repeat themselves on purpose.
@@ -95,6 +97,8 @@ def _repeats(page: Page, scores: Floats) -> Flags:
 
 def _rest_of_lists(page: Page, kept: Flags) -> Flags:
     """A list or a table of data that is mostly kept is kept whole."""
+    if not np.count_nonzero(page.tagged("li", "th") & ~kept):
+        return kept
     is_list = page.hints[HINTS["list_tag"]] | page.hints[HINTS["table_tag"]]
     lists = page.nearest(is_list)[page.box]
     longest = np.zeros(len(is_list))
@@ -110,6 +114,9 @@ def _rest_of_lists(page: Page, kept: Flags) -> Flags:
 
 def _holes(page: Page, kept: Flags, scores: Floats, focus: str) -> Flags:
     """Code and tables amid the text, and short gaps that look like the text around them."""
+    gaps = _amid(kept) & ~kept
+    if not np.count_nonzero(gaps):
+        return gaps
     before, after = last_where(kept), next_where(kept)
     in_text = group_mean(page.nearest(page.share >= 0.35)[page.box], kept, page.length) > 0.5
     table = page.nearest(page.hints[HINTS["table_tag"]])[page.box]
@@ -119,7 +126,7 @@ def _holes(page: Page, kept: Flags, scores: Floats, focus: str) -> Flags:
     is_like_text = (group_mean(page.style, kept, page.length) > 0.8) & (page.linked < 0.5)
     is_short = (after - before <= _LONGEST_HOLE + 1) & (scores > _THRESHOLD[focus] / 3)
     belongs: Flags = page.tagged("pre") | (is_data & in_text) | (is_like_text & is_short)
-    return _amid(kept) & belongs
+    return gaps & belongs
 
 
 def _headings(page: Page, kept: Flags) -> Flags:

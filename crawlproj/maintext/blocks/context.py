@@ -12,6 +12,7 @@ from crawlproj.maintext.blocks.arrays import (
     next_where,
     running,
     shifted,
+    table,
 )
 from crawlproj.maintext.blocks.page import Page
 from crawlproj.maintext.blocks.words import Words
@@ -44,8 +45,8 @@ def vocabulary_features(page: Page, word_weights: Floats, name_weights: Floats) 
     inline_weights = name_weights[inline.buckets] * inline_scales(page)
     of_inline = np.bincount(inline.owners, inline_weights, page.size)
     naming = page.inherited(of_box) + of_inline
-    both = np.stack([wording, naming])
-    means = page.box_sums(both * page.length) / page.box_sums(page.length)
+    both = np.array([wording, naming])
+    means = page.box_sums(both * page.length) / page.box_length
     rows = [
         both,
         both - means[:, :1],
@@ -55,40 +56,41 @@ def vocabulary_features(page: Page, word_weights: Floats, name_weights: Floats) 
         naming - naming[page.unlinked.argmax()],
         shifted(wording, -1),
         shifted(wording, 1),
-        wording[np.maximum(last_where(page.tagged("h1", "h6")), 0)],
+        wording[np.maximum(page.heading, 0)],
         group_mean(page.style, wording, page.length),
-        *(means[0, ring] for ring in page.rings[:4]),
+        *(means[0][ring] for ring in page.rings[:4]),
     ]
-    return np.vstack(rows, dtype=np.float32)
+    return table(rows, page.size)
 
 
 def score_features(page: Page, scores: Floats) -> Floats:
-    return np.vstack([*_along_page(page, scores), *_in_boxes(page, scores)], dtype=np.float32)
+    return table([*_along_page(page, scores), *_in_boxes(page, scores)], page.size)
 
 
 def _along_page(page: Page, scores: Floats) -> Iterator[Column]:
-    yield from (scores, scores / (scores.max() + 1e-6))
+    best = scores.max()
+    yield from (scores, scores / (best + 1e-6))
     yield from (shifted(scores, by) for by in (-2, -1, 1, 2))
-    places = np.arange(page.size)
-    totals = running(np.stack([scores * page.length, page.length]))
+    places = page.places
+    totals = running(np.array([scores * page.length, page.length]))
     for reach in 4, 15:
-        for other in np.maximum(places - reach, 0), np.minimum(places + reach + 1, page.size):
-            kept, length = abs(totals[:, other] - totals[:, places + (other > places)])
-            yield kept / (length + 1)
+        behind = totals[:, :-1] - totals.take(places - reach, axis=1, mode="clip")
+        ahead = totals.take(places + (reach + 1), axis=1, mode="clip") - totals[:, 1:]
+        yield from (sums[0] / (sums[1] + 1) for sums in (behind, ahead))
     expected = totals[0, -1] + 1
     yield from (totals[0, :-1] / expected, 1 - totals[0, 1:] / expected, page.length / expected)
-    yield from (np.full(page.size, each) for each in (expected, expected / totals[1, -1]))
-    yield np.full(page.size, (scores * scores * page.length).sum() / expected)
-    sure = scores > 0.7 * scores.max()
+    sureness = (scores * scores * page.length).sum() / expected
+    yield page.for_all(expected, expected / totals[1, -1], sureness)
+    sure = scores > 0.7 * best
     before, after = last_where(sure), next_where(sure)
     yield np.where(before < 0, 1000, places - before)
     yield np.where(after == page.size, 1000, after - places)
-    yield scores[np.maximum(last_where(page.tagged("h1", "h6")), 0)]
+    yield scores[np.maximum(page.heading, 0)]
 
 
 def _in_boxes(page: Page, scores: Floats) -> Iterator[Column]:
-    kept, length, votes = page.box_sums(np.stack([scores * page.length, page.length, scores]))
-    figures = np.stack([kept / length, kept / (kept[0] + 1), votes / (page.stop - page.start)])
+    kept, length, votes = page.box_sums(np.array([scores * page.length, page.length, scores]))
+    figures = np.array([kept / length, kept / (kept[0] + 1), votes / (page.stop - page.start)])
     yield from (figures.take(ring, axis=1) for ring in page.rings)
     yield group_mean(page.style, scores, page.length)
     yield np.bincount(page.style, scores * page.length)[page.style] / (kept[0] + 1)
@@ -96,7 +98,7 @@ def _in_boxes(page: Page, scores: Floats) -> Iterator[Column]:
     yield scores - group_mean(page.original, scores, page.length)
     # The box that would make the best answer if it were taken whole.
     fit = 2 * kept / (length + kept[0])
-    best, places = fit.argmax(), np.arange(page.size)
+    best, places = fit.argmax(), page.places
     yield (page.start[best] <= places) & (places < page.stop[best])
-    yield from (places - page.start[best], places - page.stop[best], np.full(page.size, fit[best]))
+    yield from (places - page.start[best], places - page.stop[best], page.for_all(fit[best]))
     yield fit[page.nearest(figures[1] > 0.5)[page.box]] / (fit[best] + 1e-6)

@@ -12,7 +12,7 @@ from crawlproj.maintext.blocks.arrays import Floats, Ints, sigmoid
 
 LEAVES = 16
 # Keeps the working arrays in the processor's cache, however long the page.
-_CHUNK = 512
+_CHUNK = 256
 _masks = np.arange(1 << LEAVES)
 _FIRST_CLEAR_BIT = np.log2(~_masks & (_masks + 1)).astype(np.uint8)
 
@@ -31,11 +31,10 @@ class Forest(NamedTuple):
         return sigmoid(np.concatenate([self._logits(rows[:, at : at + _CHUNK]) for at in starts]))
 
     def _logits(self, rows: Floats) -> Floats:
-        rows = np.ascontiguousarray(rows)
-        trees = len(self.leaf_values)
-        ruled_out = np.zeros((trees, rows.shape[1]), np.uint16)
-        for feature, threshold, left in zip(*self[:3], strict=True):
-            ruled_out |= (rows.take(feature, axis=0) > threshold[:, None]) * left[:, None]
-        leaves = _FIRST_CLEAR_BIT.take(ruled_out) + np.arange(trees)[:, None] * LEAVES
+        goes_right = rows.take(self.features, axis=0) > self.thresholds[..., None]
+        masks = goes_right.astype(np.uint16)
+        masks *= self.left_leaves[..., None]
+        firsts = np.arange(0, self.leaf_values.size, LEAVES)
+        leaves = _FIRST_CLEAR_BIT.take(np.bitwise_or.reduce(masks)) + firsts[:, None]
         logits: Floats = self.leaf_values.take(leaves).sum(axis=0, dtype=float)
         return logits

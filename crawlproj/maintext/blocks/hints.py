@@ -77,7 +77,7 @@ def describe_inline(block: Block) -> str:
     parent = block.nodes[0].parent
     if parent is None or parent.mem_id == block.element.mem_id:
         return ""
-    get = parent.attrs.get
+    get = parent.attributes.get
     href = get("href") or ""
     target = "xfragment" if href[:1] == "#" else "xabsolute" if href[:4] == "http" else ""
     return f"x{parent.tag} {target} {get('class') or ''}"[:_LONGEST_NAME]
@@ -85,7 +85,7 @@ def describe_inline(block: Block) -> str:
 
 def hints_of(names: Words, boxes: int) -> Flags:
     """A row for each hint, a column for each box."""
-    places = np.searchsorted(_HASHES, names.hashes) % len(_HASHES)
+    places = _HASHES.searchsorted(names.hashes) % len(_HASHES)
     found = _HASHES[places] == names.hashes
     flags = np.zeros((len(HINTS), boxes), bool)
     flags[_ROWS[places[found]], names.owners[found]] = True

@@ -1,11 +1,18 @@
 """A page's blocks and boxes as arrays."""
 
+from collections.abc import Hashable, Sequence
+from functools import reduce
+from itertools import chain
+from operator import attrgetter, or_
+from typing import Any
+
 import numpy as np
+from numpy.typing import NDArray
 from selectolax.lexbor import LexborHTMLParser
 
-from crawlproj.maintext.blocks.arrays import Column, Flags, Floats, Ints, running
+from crawlproj.maintext.blocks.arrays import Column, Flags, Floats, Ints, last_where, running
 from crawlproj.maintext.blocks.hints import HINTS, describe, describe_inline, hints_of
-from crawlproj.maintext.blocks.words import Strings, fair_length
+from crawlproj.maintext.blocks.words import Strings, fair_length, words_of_each
 from crawlproj.maintext.segment import Outline
 
 _TAG_ORDER = "p li dd dt td th pre blockquote div figcaption h1 h2 h3 h4 h5 h6 summary body"
@@ -16,45 +23,57 @@ _LONGEST_SAMPLE = 1500
 
 class Page:
     def __init__(self, outline: Outline, tree: LexborHTMLParser) -> None:
-        self.title, self.description = (
-            Strings([text[:_LONGEST_SAMPLE]]).words() for text in _head_texts(tree)
-        )
         self._read_blocks(outline)
         self._read_boxes(outline)
+        self._read_names(outline, tree)
         self._find_ancestors()
 
     def _read_blocks(self, outline: Outline) -> None:
         texts = [block.text for block in outline.blocks]
         self.texts = texts
         self.size = len(texts)
-        rows = [(b.box, b.linked, b.strong, b.links, b.images, b.controls) for b in outline.blocks]
-        box, self.linked, self.strong, self.links, self.images, self.controls = np.array(rows).T
+        self.places = np.arange(self.size)
+        box, self.linked, self.strong, self.links, self.images, self.controls = _columns(
+            outline.blocks, float, "box", "linked", "strong", "links", "images", "controls"
+        )
         self.box: Ints = box.astype(np.intp)
         strings = Strings([text[-_LONGEST_SAMPLE:] for text in texts])
         self.counts = strings.counts()
         self.first_kind, self.last_kind = strings.edge_kinds()
         self.words = strings.words()
-        self.inline_names = Strings(list(map(describe_inline, outline.blocks))).words()
+        # At least 1, to divide by.
+        self.word_count = np.maximum(np.bincount(self.words.owners, minlength=self.size), 1)
         characters = np.fromiter(map(len, texts), float, self.size)
         self.sampled = fair_length(self.counts)
         self.length: Floats = self.sampled * np.maximum(characters / _LONGEST_SAMPLE, 1)
+        self.total = self.length.sum()
         self.unlinked: Floats = self.length * (1 - self.linked)
         # The first block with the same text.
-        self.original = _first_places(texts)
+        self.original = first_places(texts)
 
     def _read_boxes(self, outline: Outline) -> None:
-        other = TAGS["div"]
-        rows = [(b.parent, b.start, b.stop, TAGS.get(b.tag, other)) for b in outline.boxes]
-        self.parent, self.start, self.stop, tags = np.array(rows).T.copy()
-        self.tag: Ints = tags[self.box]
+        boxes, other = outline.boxes, TAGS["div"]
+        self.parent, self.start, self.stop = _columns(boxes, np.intp, "parent", "start", "stop")
+        self.tag: Ints = np.array([TAGS.get(box.tag, other) for box in boxes])[self.box]
+        # The nearest heading at or above each block, or -1.
+        self.heading = last_where(self.tagged("h1", "h6"))
+        self.box_length = self.box_sums(self.length)
+        self.share: Floats = self.box_length / self.total
+        self.depth = self.inherited(np.ones(len(boxes)))
+        self._doublings = int(self.depth.max()).bit_length()
+
+    def _read_names(self, outline: Outline, tree: LexborHTMLParser) -> None:
         descriptions = list(map(describe, outline.boxes))
         # The classes of <body> name the whole page's layout, such as "has-sidebar".
         descriptions[0] = "xbody", ""
-        self.names = Strings([kind + name for kind, name in descriptions]).words()
-        self.hints = hints_of(self.names, len(rows))
+        self.names, self.inline_names, self.title, self.description = words_of_each(
+            [kind + name for kind, name in descriptions],
+            list(map(describe_inline, outline.blocks)),
+            *([text[:_LONGEST_SAMPLE]] for text in _head_texts(tree)),
+        )
+        self.hints = hints_of(self.names, len(descriptions))
         # The first box with the same tag and classes.
-        self.kind = _first_places([kind for kind, _ in descriptions])
-        self.share: Floats = self.box_sums(self.length) / self.length.sum()
+        self.kind = first_places([kind for kind, _ in descriptions])
 
     def _find_ancestors(self) -> None:
         """Wrappers that add no text are passed over, as themes differ most in those."""
@@ -68,38 +87,53 @@ class Page:
         self.outermost: Ints = outermost
         # Blocks of one style have the same kinds of box, parent and grandparent.
         above = self.parent[self.box]
-        kinds = self.kind[[self.box, above, self.parent[above]]]
+        kinds = [self.kind[each] for each in (self.box, above, self.parent[above])]
         keys = (kinds[0] * len(blocks) + kinds[1]) * len(blocks) + kinds[2]
-        self.style: Ints = np.unique(keys, return_inverse=True)[1]
+        self.style = first_places(keys.tolist())
+
+    def for_all(self, *figures: float | np.floating) -> Floats:
+        """A row for each figure of the whole page."""
+        return np.array(figures).repeat(self.size).reshape(-1, self.size)
 
     def nearest(self, flags: Flags) -> Ints:
         """For each box, the first flagged one from itself outwards, or else the body."""
         found = np.where(flags, np.arange(len(flags)), self.parent)
-        while ((further := found[found]) != found).any():
-            found = further
+        for _ in range(self._doublings):
+            found = found[found]
         return found
 
     def box_sums(self, values: Column) -> Floats:
         """For each box, the sum over the blocks in it."""
         totals = running(values)
-        return totals[..., self.stop] - totals[..., self.start]
+        return totals.take(self.stop, axis=-1) - totals.take(self.start, axis=-1)
 
     def inherited(self, values: Column) -> Floats:
         """For each block, the sum over the boxes around it."""
         steps = np.bincount(self.start, values, self.size + 1) - np.bincount(self.stop, values)
-        return np.cumsum(steps[:-1], dtype=np.float64)
+        return steps[:-1].cumsum(dtype=np.float64)
 
     def within(self, *hints: str, below: float = 1.1) -> Flags:
         """Blocks in a box with one of the hints and less than a share of the page's text."""
-        flags = self.hints[[HINTS[hint] for hint in hints]].any(axis=0)
+        flags = reduce(or_, [self.hints[HINTS[hint]] for hint in hints])
+        if not np.count_nonzero(flags):
+            return np.zeros(self.size, bool)
         return self.inherited(flags & (self.share < below)) > 0
 
     def tagged(self, first: str, last: str = "") -> Flags:
-        return (self.tag >= TAGS[first]) & (self.tag <= TAGS[last or first])
+        if last:
+            return (self.tag >= TAGS[first]) & (self.tag <= TAGS[last])
+        flags: Flags = self.tag == TAGS[first]
+        return flags
 
 
-def _first_places(keys: list[str]) -> Ints:
-    seen: dict[str, int] = {}
+def _columns(records: Sequence[object], dtype: type, *fields: str) -> NDArray[Any]:
+    values = chain.from_iterable(map(attrgetter(*fields), records))
+    return np.fromiter(values, dtype).reshape(-1, len(fields)).T.copy()
+
+
+def first_places(keys: Sequence[Hashable]) -> Ints:
+    """For each key, where it first occurs."""
+    seen: dict[Hashable, int] = {}
     return np.fromiter(map(seen.setdefault, keys, range(len(keys))), np.intp, len(keys))
 
 

@@ -30,13 +30,16 @@ _BYLINE = re.compile(
 
 def stock_phrases(page: Page, kept: Flags, focus: str) -> Flags:
     found = np.zeros(page.size, dtype=bool)
-    places = np.flatnonzero(kept & ~page.tagged("pre")).tolist()
+    places = (kept & ~page.tagged("pre")).nonzero()[0].tolist()
     for rank, place in enumerate(places):
-        if len(text := page.texts[place]) <= _LONGEST:
-            is_sentence = text.endswith((".", "。"))
-            found[place] = bool(
-                _FURNITURE.match(text)
-                or (place >= page.size - 2 and _STAMP.match(text))
-                or (focus == "article" and rank < 4 and not is_sentence and _BYLINE.match(text))
-            )
+        if len(text := page.texts[place]) <= _LONGEST and (
+            _FURNITURE.match(text)
+            or (place >= page.size - 2 and _STAMP.match(text))
+            or (focus == "article" and rank < 4 and _is_byline(text))
+        ):
+            found[place] = True
     return found
+
+
+def _is_byline(text: str) -> bool:
+    return not text.endswith((".", "。")) and _BYLINE.match(text) is not None

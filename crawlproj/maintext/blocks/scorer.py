@@ -24,9 +24,9 @@ class Scorer(NamedTuple):
 
     def scores(self, page: Page) -> Floats:
         vocabulary = vocabulary_features(page, self.word_weights, self.name_weights)
-        rows = np.vstack([features(page), vocabulary])
+        rows = np.concatenate([features(page), vocabulary])
         context = score_features(page, self.first.predict(rows))
-        return self.second.predict(np.vstack([rows, context]))
+        return self.second.predict(np.concatenate([rows, context]))
 
     def save(self, path: Path) -> None:
         arrays = [self.word_weights, self.name_weights, *self.first, *self.second]

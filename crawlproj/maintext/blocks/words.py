@@ -1,5 +1,6 @@
 """Counts the characters and hashes the words of many strings at once."""
 
+from itertools import accumulate, chain, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -60,10 +61,10 @@ class Strings:
     def __init__(self, strings: list[str]) -> None:
         joined = "\0".join(strings) + "\0"
         wide = np.frombuffer(joined.encode("utf-32-le", "replace"), np.uint32)
-        self._codes = np.minimum(wide, _PLANE - 1).astype(np.intp)
-        self._kinds = _KINDS.take(self._codes)
+        self._codes = wide.astype(np.intp)
+        self._kinds = _KINDS.take(self._codes, mode="clip")
         self._sizes = np.fromiter(map(len, strings), np.intp, len(strings)) + 1
-        self._owners = np.repeat(np.arange(len(strings)), self._sizes)
+        self._owners = np.arange(len(strings)).repeat(self._sizes)
 
     def counts(self) -> Ints:
         """A row for each kind of character, a column for each string."""
@@ -72,12 +73,12 @@ class Strings:
         return cells.reshape(-1, kinds).T
 
     def edge_kinds(self) -> tuple[Ints, Ints]:
-        ends = np.cumsum(self._sizes)
+        ends = self._sizes.cumsum()
         return self._kinds[ends - self._sizes], self._kinds[ends - 2]
 
     def words(self) -> Words:
         """camelCase is two words. Unspaced text gives each pair of neighbouring characters."""
-        kinds, letters = self._kinds, _LETTERS.take(self._codes)
+        kinds, letters = self._kinds, _LETTERS.take(self._codes, mode="clip")
         in_word = kinds >= DIGIT
         starts = in_word.copy()
         starts[1:] &= (
@@ -85,14 +86,25 @@ class Strings:
             | (kinds[1:] == UNSPACED)
             | ((kinds[1:] != kinds[:-1]) & (kinds[:-1] != UPPER))
         )
-        places = np.flatnonzero(starts)
+        places = starts.nonzero()[0]
         if not len(places):
             return Words(places, places, places)
         # Mixing in the next letter makes the sum depend on the order of the letters.
         following = letters[1:] * (~starts[1:] | (kinds[:-1] == UNSPACED))
         mixed = letters[:-1] * ((following >> 3) | 1)
         hashes = np.add.reduceat(mixed, places, dtype=np.uint32)
-        return Words(hashes, self._owners[places], (hashes >> 9).astype(np.intp) % BUCKETS)
+        return Words(hashes, self._owners[places], (hashes >> 9 & BUCKETS - 1).astype(np.intp))
+
+
+def words_of_each(*groups: list[str]) -> list[Words]:
+    """`Strings(group).words()` for each group, at the price of one call."""
+    hashes, owners, buckets = Strings(list(chain(*groups))).words()
+    firsts = [0, *accumulate(map(len, groups))]
+    spans = pairwise(owners.searchsorted(firsts).tolist())
+    return [
+        Words(hashes[start:stop], owners[start:stop] - first, buckets[start:stop])
+        for first, (start, stop) in zip(firsts, spans, strict=False)
+    ]
 
 
 def fair_length(counts: Ints) -> Floats:
