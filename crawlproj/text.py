@@ -8,6 +8,7 @@ from collections.abc import Iterable
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _URL_CREDENTIALS = re.compile(r"(?<=://)[^/?#\s]*@")
+_LONGEST_WORD = 80  # difflib is slow on long ones
 
 
 def printable(text: str) -> str:
@@ -35,5 +36,11 @@ def counted(number: int, noun: str) -> str:
 
 def nearest(word: str, choices: Iterable[str]) -> str:
     """The choice that is most like the word."""
+    return similar(word, choices, cutoff=0) or ""
+
+
+def similar(word: str, choices: Iterable[str], *, cutoff: float = 0.6) -> str | None:
+    """The choice that the word may be a slip for."""
     by_lower = {choice.lower(): choice for choice in choices}
-    return by_lower[difflib.get_close_matches(word.lower(), by_lower, n=1, cutoff=0)[0]]
+    close = difflib.get_close_matches(word[:_LONGEST_WORD].lower(), by_lower, n=1, cutoff=cutoff)
+    return by_lower[close[0]] if close else None

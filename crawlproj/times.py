@@ -18,7 +18,8 @@ def iso_or_none(instant: datetime | None) -> str | None:
 
 def parse_http_date(value: str) -> datetime | None:
     try:
-        instant = parsedate_to_datetime(value)
+        # The e-mail parser knows the US zones but not Japan's.
+        instant = parsedate_to_datetime(value.replace("JST", "+0900"))
         return instant.astimezone(UTC) if instant.tzinfo else instant.replace(tzinfo=UTC)
     except (ValueError, OverflowError):
         return None

@@ -51,11 +51,6 @@ class Entry:
     """How many antennas the time has come through. Only hina.txt carries the count."""
 
 
-def _read_date(value: str) -> datetime | None:
-    # The e-mail parser knows the US zones but not Japan's.
-    return parse_http_date(value.replace("JST", "+0900"))
-
-
 def _read_pixels(value: str) -> int | None:
     return int(value) if re.fullmatch(r"[0-9]{1,9}", value) else None
 
@@ -69,30 +64,30 @@ _Field = tuple[str, str, Callable[[str], object]]
 # Name, attribute of Entry and reader, in WDB's order. Of two for one attribute, the later wins.
 _FIELDS: tuple[_Field, ...] = (
     ("URL", "url", str),
-    ("Date", "date", _read_date),
+    ("Date", "date", parse_http_date),
     ("Title", "title", str),
     ("Author-Name", "author_name", str),
     ("Keyword", "keyword", str),
-    ("Last-Modified", "last_modified", _read_date),
+    ("Last-Modified", "last_modified", parse_http_date),
     ("Server", "server", str),
     ("Authorized", "authorized", str),
     ("Authorized-url", "authorized_url", str),
     ("Method", "method", str),
     ("Content-Type", "content_type", str),
-    ("Expire", "expires", _read_date),
-    ("Expires", "expires", _read_date),
-    ("Last-Modified-Detected", "last_modified_detected", _read_date),
+    ("Expire", "expires", parse_http_date),
+    ("Expires", "expires", parse_http_date),
+    ("Last-Modified-Detected", "last_modified_detected", parse_http_date),
     ("Virtual", "virtual", str),
     ("HINA-Version", "hina_version", str),
     ("Image-Width", "image_width", _read_pixels),
     ("Image-Height", "image_height", _read_pixels),
-    ("X-First-Modified-Detected", "first_modified_detected", _read_date),
+    ("X-First-Modified-Detected", "first_modified_detected", parse_http_date),
     ("X-LM-Is-FMD", "lm_is_fmd", _read_flag),
     ("X-WDB-Title", "wdb_title", str),
     ("X-WDB-Author-Name", "wdb_author_name", str),
 )
 _READ_FIELDS: tuple[_Field, ...] = (
-    ("X-Hatena-Last-Modified", "last_modified", _read_date),
+    ("X-Hatena-Last-Modified", "last_modified", parse_http_date),
     *_FIELDS,
 )
 

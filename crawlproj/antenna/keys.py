@@ -1,8 +1,6 @@
 """A target's KEY: the regular expression that picks the line holding its update time."""
 
-import math
 import re
-import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
@@ -12,13 +10,11 @@ import regex
 
 from crawlproj.antenna.markup import strip_markup
 from crawlproj.antenna.times import FoundTime, find_time
+from crawlproj.web.patterns import TimeBudget, compile_pattern
 
 TIME_LIMIT_SECONDS = 2.0
 """The processor time that one KEY may spend matching one page."""
 
-# Compiling unrolls counted repeats, and no time limit covers that.
-_MAX_UNROLLED_REPEATS = 1_000_000
-_REPEAT_COUNT = re.compile(r"(?<!\\x)\{([0-9]{1,12})[,}]")
 _LINE_END = re.compile(r"\r\n?|\n")
 
 
@@ -34,14 +30,10 @@ class KeyMatch:
 
 
 def compile_key(key: str) -> regex.Pattern[str]:
-    if math.prod(int(count) or 1 for count in _REPEAT_COUNT.findall(key)) > _MAX_UNROLLED_REPEATS:
-        raise BadPatternError("KEY has repeat counts that are too large")
     try:
-        return regex.compile(key)
-    # Some malformed patterns get past regex.error, as one of these built-in errors.
-    except (regex.error, ValueError, KeyError, OverflowError, RecursionError) as error:
-        cause = " ".join(str(error).split())
-        raise BadPatternError(f"KEY is not a valid regular expression: {cause}") from error
+        return compile_pattern(key)
+    except ValueError as error:
+        raise BadPatternError(f"KEY is not a valid regular expression: {error}") from error
 
 
 def search_key(
@@ -69,7 +61,7 @@ class _Matcher:
         self._cuts_line = any(character in key for character in ".*+")
         # Without ".*" the cut is probably an accident, as in "Last mod.".
         self._reads_whole_line = ".*" not in key
-        self._seconds_left = TIME_LIMIT_SECONDS
+        self._budget = TimeBudget(TIME_LIMIT_SECONDS)
 
     def parts_to_read(self, line: str) -> Iterator[str]:
         yield from self._parts_of(line)
@@ -86,13 +78,10 @@ class _Matcher:
     def _match(self, line: str) -> regex.Match[str] | None:
         if not line:
             return None
-        started = time.thread_time()
         try:
-            # A negative time-out would mean none at all.
-            return self._search(line, timeout=max(self._seconds_left, 0))
+            with self._budget as timeout:
+                return self._search(line, timeout=timeout)
         except (TimeoutError, MemoryError) as error:
             raise BadPatternError(
                 f"KEY is too costly to match on this page (the limit is {TIME_LIMIT_SECONDS:g} s)"
             ) from error
-        finally:
-            self._seconds_left -= time.thread_time() - started

@@ -15,12 +15,12 @@ from crawlproj.antenna.wdb_syntax import (
     BLOCK_KEYS,
     Block,
     Remark,
-    nearest,
     parse_blocks,
     split_lines,
     suggestion,
 )
 from crawlproj.errors import InputError
+from crawlproj.text import similar
 from crawlproj.web.urls import MalformedUrlError, parse_typed
 
 # EXTCMD, from a fork of WDB, had curl or w3m do the download.
@@ -63,7 +63,7 @@ def _check_identities(blocks: list[Block], file_name: str) -> None:
         if block.value("URI"):
             continue
         for field in block.fields:
-            if field.key != "URI" and nearest(field.key, BLOCK_KEYS[block.kind]) == "URI":
+            if field.key != "URI" and similar(field.key, BLOCK_KEYS[block.kind]) == "URI":
                 raise InputError(
                     f"{file_name}:{field.line}: {label} has no URI: "
                     f"unknown key {field.key} (did you mean URI?)"
@@ -113,7 +113,7 @@ def _looks_private(block: Block, url: str, virtual: str) -> bool:
         holds_login(url)
         or holds_login(virtual)
         or any(
-            field.key != "PRIVATE" and nearest(field.key, BLOCK_KEYS["PAGE"]) == "PRIVATE"
+            field.key != "PRIVATE" and similar(field.key, BLOCK_KEYS["PAGE"]) == "PRIVATE"
             for field in block.fields
         )
     )

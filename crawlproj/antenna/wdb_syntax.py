@@ -3,13 +3,13 @@
 Every field keeps its line number, so an editor can change one line and leave the others alone.
 """
 
-import difflib
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from crawlproj.antenna.exchange import LINE_END
+from crawlproj.text import similar
 
 _ADDED_PAGE_KEYS = ("SELECT", "IGNORE", "REVERTS", "PRIVATE")
 BLOCK_KEYS = {
@@ -55,12 +55,8 @@ def split_lines(text: str) -> list[str]:
     return LINE_END.split(text)
 
 
-def nearest(word: str, choices: Iterable[str]) -> str | None:
-    return next(iter(difflib.get_close_matches(word[:40], list(choices), n=1)), None)
-
-
 def suggestion(word: str, choices: Iterable[str]) -> str:
-    choice = nearest(word, choices)
+    choice = similar(word, choices)
     return f" (did you mean {choice}?)" if choice else ""
 
 

@@ -1,13 +1,13 @@
 """Regular expressions and wildcards that come from access files."""
 
 import fnmatch
-import math
 import re
 import warnings
 
 import regex
 
 from crawlproj.docroot.syntax import Directive
+from crawlproj.web.patterns import compile_pattern, repetitions
 
 _SECONDS_PER_MATCH = 0.25
 _MAX_REPETITIONS = 65_535
@@ -33,16 +33,15 @@ class Pattern:
     def __init__(self, source: str, line: Directive, *, ignore_case: bool = False) -> None:
         self._line = line
         self._too_slow = False
-        # The regex package unrolls counted repeats while compiling, where no time limit applies.
-        if _repetitions(source) > _MAX_REPETITIONS:
+        if repetitions(source) > _MAX_REPETITIONS:
             raise line.unknowable("the regular expression repeats too much")
         if _REFUSED_BY_PCRE.search(source):
             raise line.invalid("bad regular expression")
         flags = regex.ASCII | regex.DOTALL | (regex.IGNORECASE if ignore_case else 0)
         try:
             with warnings.catch_warnings(action="ignore"):
-                self._compiled = regex.compile(_PIECE.sub(self._translate, source), flags)
-        except (regex.error, ValueError, RecursionError, OverflowError):
+                self._compiled = compile_pattern(_PIECE.sub(self._translate, source), flags)
+        except ValueError:
             raise line.invalid("bad regular expression") from None
 
     def _translate(self, piece: re.Match[str]) -> str:
@@ -72,13 +71,6 @@ class Pattern:
             else:
                 return (match[0], *match.groups("")) if match else None
         raise self._line.unknowable("the regular expression takes too long")
-
-
-def _repetitions(source: str) -> int:
-    """An upper bound: every repeated group is taken to hold all the others."""
-    counts = [(source[: m.start()].endswith(")"), int(m[1])) for m in _QUANTIFIER.finditer(source)]
-    of_groups = math.prod(count or 1 for after_group, count in counts if after_group)
-    return of_groups * (1 + sum(count for after_group, count in counts if not after_group))
 
 
 def group(groups: Groups, digit: str) -> str:

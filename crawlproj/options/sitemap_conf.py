@@ -34,7 +34,7 @@ _SETTINGS = {
     "expose": "SITEMAP_EXPOSE",
 }
 _INDENTED_ASSIGNMENT = re.compile(r"^[^\S\n]+(?=\w+\s*=|#|$)", re.MULTILINE)
-_PYTHON_2_RAW = re.compile(r"""((?:^|[=(\[,])\s*)u(?=r["'])""", re.IGNORECASE | re.MULTILINE)
+_PYTHON_2_RAW = re.compile(r"""((?:^|[=(\[,])[^\S\n]*)u(?=r["'])""", re.IGNORECASE | re.MULTILINE)
 _REGEX_SIGN = re.compile(r"[\\^$*+?()\[\]{}|]")
 
 
@@ -58,6 +58,8 @@ def settings_in(path: Path, *, overridden: Mapping[str, Any]) -> dict[str, Any]:
                 settings[setting] = parsers[name](value)
             except ValueError as error:
                 raise InputError(f"{path}:{line}: {name}: {error}") from error
+            except OSError as error:
+                raise InputError(f"{path}:{line}: {name}: {error.strerror}") from error
     for name, example in (("urlbase", "https://example.com"), ("docroot", "/var/www/html")):
         if _SETTINGS[name] not in {*settings, *overridden}:
             raise InputError(f'{path}: {name} is not set; add a line like {name}="{example}"')
@@ -95,7 +97,7 @@ def _parse(path: Path) -> ast.Module:
 def _literal(node: ast.expr, place: str) -> Any:
     try:
         return ast.literal_eval(node)
-    except (ValueError, TypeError, RecursionError) as error:
+    except (ValueError, TypeError, OverflowError, RecursionError) as error:
         wanted = "a quoted string, a tuple of them, True, False or None"
         raise InputError(f"{place}: expected {wanted}; code is not run") from error
 

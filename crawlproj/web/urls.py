@@ -27,6 +27,7 @@ _STRAY_PERCENT = re.compile(r"%(?![0-9A-Fa-f]{2})")
 _FORBIDDEN_IN_HOST = re.compile(r'["`{}]')
 
 _WRAPPERS = ('""', "''", "<>", "“”", "‘’", "「」")
+_MOST_WRAPPERS = 8  # each one costs a copy of the text
 _SCHEME = re.compile(r"([A-Za-z][A-Za-z0-9+.-]*):")
 _PORT_OR_PASSWORD = re.compile(r"\d+(?:[/?#]|$)|[^/]*@")
 _SCHEMES_WITH_AT_SIGN = frozenset({"mailto", "sip", "xmpp", "tel", "data", "javascript"})
@@ -116,8 +117,9 @@ def escape_stray_percents(url: str) -> str:
 def parse_typed(text: str) -> str:
     """An http(s) URL from what a person typed or pasted. No scheme means https."""
     text = text.strip()
-    while len(text) > 1 and text[0] + text[-1] in _WRAPPERS:
-        text = text[1:-1].strip()
+    for _ in range(_MOST_WRAPPERS):
+        if len(text) > 1 and text[0] + text[-1] in _WRAPPERS:
+            text = text[1:-1].strip()
     if not text:
         raise MalformedUrlError("the URL is empty")
     if text.startswith((".", "~", "\\", "/")) and not text.startswith("//"):
@@ -133,9 +135,12 @@ def parse_typed(text: str) -> str:
         named = f", not {scheme}:" if is_certain else ""
         raise MalformedUrlError(f"only http and https URLs can be fetched{named}")
     try:
-        return ada_url.normalize_url(text)
+        url = ada_url.normalize_url(text)
     except ValueError:
         raise MalformedUrlError(_why_invalid(text)) from None
+    if (parts := _PARTS.match(url)) and (stray := _FORBIDDEN_IN_HOST.search(parts[3])):
+        raise MalformedUrlError(f"the host name holds a {stray[0]}")
+    return url
 
 
 def _join(base: str, href: str) -> str:

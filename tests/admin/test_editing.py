@@ -205,8 +205,13 @@ def test_lists_are_edited_in_place(make, before, after):
     version = file.update(version, 0, "", {"URI": B, "TITLE": "New"}).snapshot.version
     assert refusal(file.add, version, "PAGE", "", {"URI": B})[0].code == Code.DUPLICATE_URL
     assert refusal(file.add, version, "REMOTE", "", {"URI": C})[0].code == Code.UNSUPPORTED
-    assert refusal(file.update, version, 0, "", {"TITLE": "a #1"})[0].code == Code.UNFAITHFUL
     assert file.add(version, "PAGE", "", {"URI": C, "TITLE": "Third"}).content.decode() == after
+
+
+@pytest.mark.parametrize("text", [f"{A} Old\n", f"url,name\n{A},Old\n"])
+def test_a_title_that_would_read_as_a_comment_is_refused(make, text):
+    file, version = make(text, "urls.txt")
+    assert refusal(file.update, version, 0, "", {"TITLE": "a #1"})[0].code == Code.UNFAITHFUL
 
 
 def test_opml_is_edited_in_place(make):

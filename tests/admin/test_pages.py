@@ -204,7 +204,10 @@ def test_opml_goes_out_and_comes_in(config):
     config.write_text(blocks("a"))
     assert "OPML" in form.press("Import", file=(io.BytesIO(b"<a"), "x")).text("#file-problem")
     home = form.press("Import", file=(io.BytesIO(exported), "x.opml"))
-    assert home.text(".good") == "Pages added: 2. Skipped: 1."
+    assert (
+        home.text(".good")
+        == "Pages added: 2. Skipped: 1 (watched already, or with no http(s) address)."
+    )
 
 
 def test_each_save_is_mailed_and_stands_if_the_mail_fails(config):

@@ -9,8 +9,7 @@ from itertools import accumulate
 
 from crawlproj.admin.editing.model import Item
 from crawlproj.admin.editing.splicing import Edit, appended
-from crawlproj.antenna.plain_list import good_and_bad_lines
-from crawlproj.web.url_list import ListedUrl
+from crawlproj.web.url_list import parse_url_list
 from crawlproj.web.urls import MalformedUrlError, parse_typed
 
 _DELIMITERS = " \t,;|"
@@ -23,9 +22,7 @@ class ListFormat:
         self._text = text
         self._lines = text.splitlines()
         self._starts = [0, *accumulate(map(len, text.splitlines(keepends=True)))]
-        self._listed: list[ListedUrl] = []
-        with suppress(csv.Error):
-            self._listed, _ = good_and_bad_lines(text)
+        self._listed, _ = parse_url_list(text)
         self.items = [
             Item("PAGE", "", {"URI": url, "TITLE": label} if label else {"URI": url})
             for url, _, label in self._listed

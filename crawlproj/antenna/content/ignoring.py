@@ -9,13 +9,11 @@ def without_ignored(lines: list[str], ignore: str) -> list[str]:
     """As many lines as were given; one that is matched whole becomes empty."""
     if not ignore:
         return lines
-    import regex
-
-    from crawlproj.web.patterns import TIME_LIMIT
+    from crawlproj.web.patterns import TIME_LIMIT, compile_pattern
 
     try:
-        pattern = regex.compile(ignore)
-    except (regex.error, RecursionError) as error:
+        pattern = compile_pattern(ignore)
+    except ValueError as error:
         raise ContentError(f"IGNORE {ignore!r} is not a regular expression: {error}") from error
     # One limit for the page, or a thousand slow lines would each stay just under it.
     deadline = monotonic() + TIME_LIMIT

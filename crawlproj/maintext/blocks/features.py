@@ -119,7 +119,7 @@ def _place(page: Page, prose: Floats) -> Iterator[Column]:
 
 
 def _surroundings(page: Page, prose: Floats) -> Iterator[Column]:
-    own = np.array([page.length, page.linked, page.tag])
+    own: Floats = np.array([page.length, page.linked, page.tag], dtype=float)
     yield from (shifted(own, by) for by in (-1, 1))
     totals = running(np.array([page.length, page.unlinked, prose]))
     for reach in 3, 10:

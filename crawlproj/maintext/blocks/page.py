@@ -105,7 +105,7 @@ class Page:
     def box_sums(self, values: Column) -> Floats:
         """For each box, the sum over the blocks in it."""
         totals = running(values)
-        return totals.take(self.stop, axis=-1) - totals.take(self.start, axis=-1)
+        return np.asarray(totals.take(self.stop, axis=-1) - totals.take(self.start, axis=-1))
 
     def inherited(self, values: Column) -> Floats:
         """For each block, the sum over the boxes around it."""
