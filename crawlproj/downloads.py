@@ -10,6 +10,8 @@ from twisted.python.failure import Failure
 from crawlproj.web.fault import NO_VALID_RESPONSE, Fault, FaultKind
 from crawlproj.web.reply import Reply
 
+HEADERS_TOO_LARGE = Fault(FaultKind.OTHER, "the headers are larger than 256 KiB")
+
 _TLS_REASON = re.compile(r"'SSL routines', '[^']*', '([^']+)'")
 _KNOWN: list[tuple[type[Exception], Fault]] = [
     (exceptions.DownloadTimeoutError, Fault(FaultKind.TIMEOUT, "timed out")),
@@ -49,8 +51,8 @@ def fault_of(error: BaseException | None) -> Fault:
             return fault
     # Scrapy and Twisted tell the remaining causes apart only in their messages.
     text = str(error)
-    if "DOWNLOAD_MAXSIZE" in text:
-        return Fault(FaultKind.TOO_LARGE, "larger than DOWNLOAD_MAXSIZE when unpacked")
+    if HEADERS_TOO_LARGE.message in text:
+        return HEADERS_TOO_LARGE
     if "certificate verify failed" in text:
         return Fault(FaultKind.CONNECT, "the certificate is expired or not from a trusted issuer")
     if "VerificationError" in text or "CertificateError" in text:

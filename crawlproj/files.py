@@ -1,13 +1,15 @@
 """Reads the files that users give and writes the files that they publish."""
 
 import glob
+import io
 import os
 import secrets
 import stat
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from crawlproj.errors import InputError, RunError
 from crawlproj.web.decoding import Decoded, decode
@@ -63,6 +65,36 @@ def publish(files: Mapping[Path, bytes], *, mode: int = _WORLD_READABLE) -> None
         for draft in drafts.values():
             if os.path.lexists(draft):
                 draft.unlink()
+
+
+class WatchedFile(io.FileIO):
+    """Reports its first failed write and drops the rest, so that its writer can finish."""
+
+    def __init__(self, path: str, mode: str, on_error: Callable[[OSError], None]) -> None:
+        super().__init__(path, mode)
+        self._on_error = on_error
+        self._failed = False
+        self._unmarked = 0
+
+    def mark_whole(self) -> None:
+        """A failure cuts the file back to here, so that the next run appends to no half item."""
+        self._unmarked = 0
+
+    def write(self, data: Any, /) -> int:
+        if not self._failed:
+            try:
+                self._unmarked += (count := super().write(data))
+                return count
+            except OSError as error:
+                self._failed = True
+                self._cut_back()
+                self._on_error(error)
+        return len(data)
+
+    def _cut_back(self) -> None:
+        if self._unmarked:
+            with suppress(OSError):  # a pipe or a device
+                self.truncate(self.tell() - self._unmarked)
 
 
 def _remove_abandoned_drafts(target: Path) -> None:

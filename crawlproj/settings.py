@@ -51,16 +51,20 @@ DOWNLOADER_MIDDLEWARES = {
     "scrapy.downloadermiddlewares.robotstxt.RobotsTxtMiddleware": None,
     "crawlproj.middlewares.robots.RobotsMiddleware": 100,
     "scrapy.downloadermiddlewares.redirect.MetaRefreshMiddleware": None,
+    "scrapy.downloadermiddlewares.httpcompression.HttpCompressionMiddleware": None,
+    "crawlproj.middlewares.unpacking.UnpackingMiddleware": 590,
     "scrapy.downloadermiddlewares.redirect.RedirectMiddleware": None,
     "crawlproj.middlewares.redirect.RedirectMiddleware": 600,
     "crawlproj.middlewares.credentials.CredentialsMiddleware": 710,
     "crawlproj.middlewares.bodies.UnwantedBodyMiddleware": 800,
+    "crawlproj.middlewares.crowding.CrowdingMiddleware": 940,
     "crawlproj.middlewares.pace.PaceMiddleware": 950,
 }
 EXTENSIONS = {
     "crawlproj.extensions.outcome.OutcomeExtension": 0,
     "crawlproj.extensions.logs.SafeLogExtension": 0,
     "crawlproj.extensions.progress.ProgressExtension": 0,
+    "crawlproj.extensions.connections.ConnectionsExtension": 0,
 }
 
 FEED_EXPORT_ENCODING = "utf-8"

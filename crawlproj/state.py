@@ -74,7 +74,7 @@ class StateFile:
         """Around the unpacking of a stored value: SQLite's own check does not look inside."""
         try:
             yield
-        except (ValueError, TypeError, KeyError, zlib.error) as error:
+        except (ValueError, TypeError, LookupError, AttributeError, zlib.error) as error:
             raise self._damaged(error) from error
 
     def close(self) -> None:
@@ -99,7 +99,7 @@ class StateFile:
             raise RunError(f"{self.path} is not a state of the {self._format.spider} spider")
         if version > len(self._format.migrations):
             raise RunError(f"the state {self.path} is from a newer crawlproj (format {version})")
-        if self._db.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
+        if version < 0 or self._db.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
             raise sqlite3.DatabaseError("it fails SQLite's check")
         return version
 
@@ -119,12 +119,16 @@ class StateFile:
             yield
         except OSError as error:
             raise unwritable(self.path, error) from error
+        except UnicodeDecodeError as error:  # SQLite's complaint quotes the damage
+            raise self._damaged("it holds invalid text") from error
         except sqlite3.OperationalError as error:
+            if str(error).startswith("Could not decode"):  # and goes on with the whole value
+                raise self._damaged("it holds invalid text") from error
             raise RunError(f"cannot use the state {self.path}: {error}") from error
         except sqlite3.DatabaseError as error:
             if type(error) is not sqlite3.DatabaseError:  # a subclass means a bug of ours
                 raise
             raise self._damaged(error) from error
 
-    def _damaged(self, error: Exception) -> RunError:
+    def _damaged(self, error: Exception | str) -> RunError:
         return RunError(f"the state {self.path} is damaged ({error}); move it away to start afresh")

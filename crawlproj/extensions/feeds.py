@@ -3,7 +3,6 @@
 import asyncio
 import io
 import os
-from collections.abc import Callable
 from pathlib import Path
 from typing import IO, Any, Self
 
@@ -13,7 +12,7 @@ from scrapy.extensions.feedexport import FileFeedStorage
 
 from crawlproj.errors import InputError
 from crawlproj.extensions.outcome import abort, outcome_of
-from crawlproj.files import check_writable, unwritable
+from crawlproj.files import WatchedFile, check_writable, unwritable
 
 _WHOLE_DOCUMENT_FORMATS = ("json", "xml")
 
@@ -45,9 +44,8 @@ class CheckedFileStorage(FileFeedStorage):
             return self._discard()
         try:
             self.file.parent.mkdir(parents=True, exist_ok=True)
-            self._writer = io.BufferedWriter(
-                _WatchedFile(self.path, self.write_mode, self._give_up)
-            )
+            self._raw = WatchedFile(self.path, self.write_mode, self._give_up)
+            self._writer = io.BufferedWriter(self._raw)
         except OSError as error:
             self._give_up(error)
             return self._discard()
@@ -59,6 +57,7 @@ class CheckedFileStorage(FileFeedStorage):
         """After each item, so that a killed run leaves whole items behind."""
         if not self._writer.closed:
             self._writer.flush()
+            self._raw.mark_whole()
 
     def _holds_data(self) -> bool:
         return self.file.is_file() and self.file.stat().st_size > 0
@@ -70,21 +69,3 @@ class CheckedFileStorage(FileFeedStorage):
     def _give_up(self, error: OSError) -> None:
         self.incomplete = True
         abort(self.crawler, str(unwritable(self.path, error)))
-
-
-class _WatchedFile(io.FileIO):
-    """Reports its first failed write and drops the rest, so that the exporter can finish."""
-
-    def __init__(self, path: str, mode: str, on_error: Callable[[OSError], None]) -> None:
-        super().__init__(path, mode)
-        self._on_error = on_error
-        self._failed = False
-
-    def write(self, data: Any, /) -> int:
-        if not self._failed:
-            try:
-                return super().write(data)
-            except OSError as error:
-                self._failed = True
-                self._on_error(error)
-        return len(data)

@@ -1,15 +1,56 @@
-"""Keeps passwords and terminal control codes out of Scrapy's log."""
+"""Keeps passwords and terminal control codes out of Scrapy's log, and survives its full disk."""
 
+import io
 import logging
+import sys
+from contextlib import suppress
+from functools import cache
 from typing import Self
 
 from scrapy import signals
 from scrapy.crawler import Crawler
 from scrapy.utils.log import get_scrapy_root_handler
 
+from crawlproj.files import WatchedFile, unwritable
 from crawlproj.text import hide_credentials, printable
 
 _SECRET_HEADERS = ("authorization", "cookie", "proxy-authorization")
+# The summary counts these pages, and the advice to accept half a page is unsound here.
+_SUMMED_UP = ("Got data loss in", "larger than download max size")
+
+
+def guard_log_file() -> None:
+    """A log that cannot be written costs one line on standard error, and not the run."""
+    handler = get_scrapy_root_handler()
+    if not isinstance(handler, logging.FileHandler) or isinstance(handler.stream, _LogStream):
+        return
+    logging.raiseExceptions = False  # Scrapy opens the file anew, and logs before we hear of it
+    with suppress(OSError):
+        unguarded, handler.stream = handler.stream, _LogStream(handler)
+        if unguarded:
+            unguarded.close()
+
+
+class _LogStream(io.TextIOWrapper):
+    def __init__(self, handler: logging.FileHandler) -> None:
+        path = handler.baseFilename
+        self._raw = WatchedFile(path, "ab", lambda error: _say_once(str(unwritable(path, error))))
+        super().__init__(io.BufferedWriter(self._raw), handler.encoding, handler.errors)
+
+    def flush(self) -> None:
+        super().flush()
+        self._raw.mark_whole()
+
+
+@cache
+def _say_once(cause: str) -> None:
+    print(printable(f"crawlproj: {cause}; the log is incomplete"), file=sys.stderr)
+
+
+def _demote_summed_up(record: logging.LogRecord) -> bool:
+    if any(words in str(record.msg) for words in _SUMMED_UP):
+        record.levelno, record.levelname = logging.INFO, "INFO"
+    return True
 
 
 class SafeLogExtension:
@@ -23,12 +64,14 @@ class SafeLogExtension:
         secrets = [settings["HTTPAUTH_PASS"], settings["MAIL_PASS"]]
         secrets += [value for name, value in headers.items() if name.lower() in _SECRET_HEADERS]
         extension = cls([str(secret) for secret in secrets if secret])
+        logging.getLogger("scrapy.core.downloader.handlers.http11").addFilter(_demote_summed_up)
         # Scrapy lists the overridden settings next, and then replaces its handler once more.
         extension.watch_log()
         crawler.signals.connect(extension.watch_log, signals.spider_opened)
         return extension
 
     def watch_log(self) -> None:
+        guard_log_file()
         if handler := get_scrapy_root_handler():
             handler.addFilter(self.clean)
 

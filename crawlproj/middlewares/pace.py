@@ -12,6 +12,7 @@ from scrapy.utils.httpobj import urlparse_cached
 
 from crawlproj.downloads import RequestRefusedError, fault_of, reply_of
 from crawlproj.extensions.outcome import outcome_of
+from crawlproj.middlewares.crowding import CrowdedOutError
 from crawlproj.web.fault import STOPPED, FaultKind
 from crawlproj.web.pace import Pace
 from crawlproj.web.reply import is_passing_failure
@@ -76,6 +77,8 @@ class PaceMiddleware:
 
     def process_exception(self, request: Request, exception: Exception) -> None:
         server = self._leave(request)
+        if isinstance(exception, CrowdedOutError):
+            return
         if server and fault_of(exception).kind is FaultKind.TOO_LARGE:
             server.pace.succeeded(monotonic())
         elif server:

@@ -9,6 +9,7 @@ from scrapy.settings import SETTINGS_PRIORITIES, BaseSettings
 
 from crawlproj import settings as project_settings
 from crawlproj.errors import InputError
+from crawlproj.extensions.logs import guard_log_file
 from crawlproj.extensions.outcome import outcome_of
 from crawlproj.feed_settings import check_feeds, local_feeds
 from crawlproj.items import feed_fields
@@ -73,7 +74,13 @@ class ProjectSpider(Spider):
                 )
 
     @classmethod
+    def update_settings(cls, settings: BaseSettings) -> None:
+        guard_log_file()  # Scrapy is about to close it, long before there is an extension
+        super().update_settings(settings)
+
+    @classmethod
     def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
+        guard_log_file()
         cls.add_defaults(crawler.settings)
         from_scrapyd = {name: kwargs.pop(name) for name in list(kwargs) if name.startswith("_")}
         crawler.settings.setdict(settings_for(kwargs, cls.option_groups), _ARGUMENT_PRIORITY)
