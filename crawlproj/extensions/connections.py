@@ -1,4 +1,4 @@
-"""Closes two gaps in Twisted's HTTP client: headers without end, and a reset taken for an end."""
+"""Closes gaps in Twisted's HTTP client: endless headers, a reset taken for an end, no memory."""
 
 from functools import cache
 from typing import Any, Self
@@ -10,6 +10,7 @@ from twisted.internet.interfaces import ISSLTransport
 from twisted.python.failure import Failure
 
 from crawlproj.downloads import HEADERS_TOO_LARGE
+from crawlproj.extensions.outcome import OUT_OF_MEMORY, abort
 
 _LARGEST_HEADERS = 256 * 1024  # as in Chrome
 
@@ -30,14 +31,15 @@ class ConnectionsExtension:
         for handler in getattr(self.crawler.engine.downloader.handlers, "_handlers", {}).values():
             pool: Any = getattr(handler, "_pool", None)
             if hasattr(pool, "_factory"):
-                pool._factory = _guarding(pool._factory)
+                pool._factory = _guarding(pool._factory, self.crawler)
 
 
-def _guarding(factory: Any) -> Any:
+def _guarding(factory: Any, crawler: Crawler) -> Any:
     class Factory(factory):  # type: ignore[misc]
         def buildProtocol(self, addr: Any) -> Any:  # noqa: N802
             protocol = super().buildProtocol(addr)
             protocol.__class__ = _guarded(protocol.__class__)
+            protocol.crawler = crawler
             return protocol
 
     return Factory
@@ -67,5 +69,13 @@ def _guarded(protocol: Any) -> Any:
             if was_reset and getattr(decoder, "contentLength", 0) is None:
                 decoder.contentLength = 1  # so more was due
             super().connectionLost(reason)
+
+        def _disconnectParser(self, reason: Failure) -> None:  # noqa: N802
+            if reason.type is MemoryError:
+                abort(self.crawler, OUT_OF_MEMORY)
+                # Taken for whole, the lost body would keep its request waiting for ever.
+                if decoder := getattr(self._parser, "bodyDecoder", None):
+                    decoder.contentLength = 1
+            super()._disconnectParser(reason)
 
     return Protocol

@@ -23,6 +23,8 @@ _FAULT_LOGGERS = (
     "scrapy.utils.signal",
 )
 
+OUT_OF_MEMORY = "out of memory; allow the run more, or lower DOWNLOAD_MAXSIZE"
+
 _outcomes: WeakKeyDictionary[Crawler, Outcome] = WeakKeyDictionary()
 
 
@@ -80,6 +82,9 @@ class OutcomeExtension:
         ours = getattr(record, "spider", None) in (None, self.crawler.spider)
         if error is None or not ours or str(record.msg).startswith("Error downloading"):
             return True
+        if isinstance(error, MemoryError):
+            abort(self.crawler, OUT_OF_MEMORY)
+            return False
         if isinstance(error, RunError | SlowPatternError | OSError):
             closed = isinstance(error, BrokenPipeError)
             abort(self.crawler, "the reader of the feed closed it" if closed else str(error))

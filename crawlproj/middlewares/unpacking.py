@@ -12,6 +12,7 @@ from scrapy.http import Response
 from scrapy.responsetypes import responsetypes
 
 from crawlproj.downloads import RequestRefusedError
+from crawlproj.extensions.outcome import OUT_OF_MEMORY, abort
 from crawlproj.middlewares.crowding import LARGE_BODY
 from crawlproj.web.fault import Fault, FaultKind
 
@@ -52,6 +53,9 @@ class UnpackingMiddleware:
         limit = request.meta.get("download_maxsize", self.max_size) or _NO_LIMIT
         try:
             body = await self._unpacked(response.body, layers, limit)
+        except MemoryError:
+            abort(self.crawler, OUT_OF_MEMORY)  # the spiders would blame the page
+            raise RequestRefusedError(Fault(FaultKind.STOPPED, OUT_OF_MEMORY)) from None
         except RequestRefusedError:
             if response.status < 300:
                 raise
@@ -85,6 +89,8 @@ def _unpack(body: bytes, layers: list[bytes], limit: int) -> bytes | None:
     for layer in layers:
         try:
             body, is_whole = _UNPACKERS[layer](body, limit + 1)
+        except MemoryError:
+            raise
         except Exception as error:  # each library has its own
             raise RequestRefusedError(_DAMAGED) from error
         if len(body) > limit:
