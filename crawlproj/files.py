@@ -1,10 +1,12 @@
 """Reads the files that users give and writes the files that they publish."""
 
+import errno
 import glob
 import io
 import os
 import secrets
 import stat
+import sys
 import time
 from collections.abc import Callable, Mapping
 from contextlib import suppress
@@ -75,6 +77,23 @@ class WatchedFile(io.FileIO):
         self._on_error = on_error
         self._failed = False
         self._unmarked = 0
+
+    def claim(self, *, replace: bool) -> None:
+        """For a file opened to append. Runs may append together, but only one may replace it."""
+        if not stat.S_ISREG(os.fstat(self.fileno()).st_mode):
+            return
+        if sys.platform != "win32":
+            import fcntl
+
+            try:
+                fcntl.flock(self, (fcntl.LOCK_EX if replace else fcntl.LOCK_SH) | fcntl.LOCK_NB)
+            except BlockingIOError:
+                self.close()
+                raise OSError(errno.EBUSY, "another run is writing it") from None
+            except OSError:
+                pass  # a file system without locks
+        if replace:
+            self.truncate(self.seek(0))
 
     def mark_whole(self) -> None:
         """A failure cuts the file back to here, so that the next run appends to no half item."""

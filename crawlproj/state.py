@@ -33,6 +33,7 @@ class StateFile:
         with ExitStack() as stack, self._errors_named():
             if not read_only:
                 check_writable(path, in_place=True)
+                check_writable(path)  # SQLite keeps its log in the same folder
                 self._lock(stack)
                 os.close(os.open(path, os.O_CREAT | os.O_RDWR, _OWNER_ONLY))
             self._db = sqlite3.connect(

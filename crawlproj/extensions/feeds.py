@@ -44,7 +44,8 @@ class CheckedFileStorage(FileFeedStorage):
             return self._discard()
         try:
             self.file.parent.mkdir(parents=True, exist_ok=True)
-            self._raw = WatchedFile(self.path, self.write_mode, self._give_up)
+            self._raw = WatchedFile(self.path, "ab", self._give_up)
+            self._raw.claim(replace=self.write_mode == "wb")
             self._writer = io.BufferedWriter(self._raw)
         except OSError as error:
             self._give_up(error)

@@ -2,6 +2,7 @@
 
 import os
 import random
+import shutil
 import sqlite3
 import threading
 from contextlib import closing
@@ -11,7 +12,6 @@ from pathlib import Path
 import pytest
 
 from crawlproj.errors import RunError
-from crawlproj.files import check_writable, publish
 from crawlproj.state import StateFile, StateFormat
 from tests.support.command import wait_until, write_files
 from tests.support.server import page
@@ -128,14 +128,42 @@ def test_a_bad_state_is_named_in_one_line_and_left_alone(tmp_path, damage, words
     assert path.read_bytes() == before
 
 
-@pytest.mark.skipif(os.geteuid() == 0, reason="nothing is read-only to root")
-def test_a_read_only_folder_is_named(tmp_path):
-    tmp_path.chmod(0o555)
-    path = tmp_path / "file"
-    for attempt in (
-        check_writable,
-        partial(StateFile, state_format=FORMAT),
-        lambda path: publish({path: b""}),
-    ):
-        with pytest.raises(RunError, match="cannot write"):
-            attempt(path)
+def give_up_privileges(crawl):
+    """Root without its capabilities obeys modes, and unlike another user can read its Python."""
+    if os.geteuid() == 0:
+        if not shutil.which("setpriv"):
+            pytest.skip("nothing is read-only to root")
+        popen = crawl.popen
+        crawl.popen = lambda command: popen(
+            ["setpriv", "--bounding-set=-all", "--inh-caps=-all", *command]
+        )
+
+
+@pytest.mark.parametrize(
+    ("spider", "name"), [("antenna", "output_dir"), ("sitemap", "state"), ("site", "feed")]
+)
+def test_a_read_only_folder_is_named_before_any_request(serve, crawl, spider, name):
+    options = options_for(spider, server := serve(SITE), crawl.folder)
+    folder = write_files(crawl.folder / "closed", {"state": "", "state.lock": ""})
+    folder.chmod(0o555)
+    if name == "feed":
+        crawl.feed = folder / "items.jsonl"
+    else:
+        options[name] = folder / name
+    give_up_privileges(crawl)
+    (line,) = crawl(spider, expect=1, **options).stderr.splitlines()
+    assert line.endswith(f"{folder} is read-only")
+    assert server.paths == []
+
+
+def test_a_rival_leaves_the_feed_to_the_run_that_is_writing_it(serve, crawl):
+    go_on = threading.Event()
+    slow = serve({**SITE, "/p9.html": lambda seen: go_on.wait(60) and SITE["/p9.html"]})
+    first = crawl.start("site", url=slow.url(), engine="none")
+    wait_until(lambda: crawl.feed.exists() and crawl.feed.stat().st_size)
+    rival = crawl.start("site", url=serve(SITE).url(), engine="none")
+    _, stderr = rival.communicate()
+    go_on.set()
+    assert {item["url"] for item in crawl.wait(first).items} == set(map(slow.url, SITE))
+    assert rival.returncode == 1
+    assert stderr.startswith(f"site failed: cannot write {crawl.feed}: another run is writing it")
