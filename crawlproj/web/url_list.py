@@ -2,6 +2,7 @@
 
 import csv
 import re
+import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -18,16 +19,38 @@ _COMMENT = re.compile(r"\s#.*")
 _FENCE = re.compile(r"```\w*")  # around a list that was copied from Markdown
 _BULLETS = "-*・"
 _MOST_LINES_IN_ROW = 1000
-# A BOM turns up inside a file that was joined from two; Ctrl-Z ends an MS-DOS file.
-_STRAY_MARKS = str.maketrans("", "", "\ufeff\x1a")
-_HEADING = re.compile(r"urls?|uri|address|links?|アドレス|リンク", re.IGNORECASE)
+_LONGEST_HEADING = 80
+# A BOM turns up inside a file that was joined from two; Ctrl-Z ends an MS-DOS file; zero-width
+# characters come along with what is copied from a page.
+_STRAY_MARKS = str.maketrans("", "", "\ufeff\x1a\u200b\u2060")
+_HEADING = re.compile(r"urls?|uri|address|links?|アドレス|リンク")
+_LONGER_HEADING = re.compile(r"[\w -]{1,30}(?<![a-z])ur[li]|web ?site|home ?page|ホームページ")
+_TITLE_HEADING = re.compile(
+    r"(?:(?:site|page)[ _]?)?(?:name|title)|タイトル|名前|名称|サイト名|ページ名"
+)
+_RULE = re.compile(r"\|[-:| ]+")  # under the header of a Markdown table
+# Where a URL has no comma or semicolon of its own. "/,,12,00.html" and ";jsessionid=" are its own.
+_MARK_AFTER_URL = re.compile(
+    r"https?://[^\s,;/?#@]++(?:[^\s,;?#@]*(?:/|\.s?html?|\.php))?([,;])(?![\d,;]|\w++=|\S*@)"
+)
+
+
+class _Table(NamedTuple):
+    """A plain list is one without a delimiter."""
+
+    delimiter: str | None = None
+    start: int = 0
+    """How many lines come before the rows."""
+    headings: tuple[str, ...] = ()
+    url_columns: tuple[int, ...] = ()
+    title_column: int | None = None
 
 
 class ListedUrl(NamedTuple):
     url: str
     line: int
     label: str
-    """The line's other words or cells."""
+    """The cell under a heading like "title", or else the line's other words or cells."""
 
 
 class BadLine(NamedTuple):
@@ -45,18 +68,24 @@ def read_url_list(path: Path) -> list[ListedUrl]:
 
 
 def parse_url_list(text: str) -> tuple[list[ListedUrl], list[BadLine]]:
-    lines = [line.strip() for line in text.translate(_STRAY_MARKS).splitlines()]
-    lines = ["" if line.startswith("#") or _FENCE.fullmatch(line) else line for line in lines]
-    skipped, delimiter = _table_header(lines)
+    lines = [_content(line) for line in text.translate(_STRAY_MARKS).splitlines()]
+    table = _table_with_header(lines) or _table_without_header(lines)
     listed: list[ListedUrl] = []
     bad: list[BadLine] = []
-    for number, row in _rows(lines, skipped, delimiter):
+    for number, row in _rows(lines, table.start, table.delimiter):
         try:
-            urls, label = _urls_and_label(row, delimiter)
+            urls, label = _by_column(row, table) or _urls_and_label(row.strip(), table.delimiter)
             listed.extend(ListedUrl(parse_typed(url), number, label) for url in urls)
         except MalformedUrlError as error:
             bad.append(BadLine(number, str(error)))
     return listed, bad
+
+
+def _content(line: str) -> str:
+    bare = line.strip()
+    if not bare or bare.startswith("#") or _FENCE.fullmatch(bare) or _RULE.fullmatch(bare):
+        return ""
+    return line.strip(" ") if "\t" in line else bare  # a tab at either end marks an empty cell
 
 
 def _rows(lines: list[str], start: int, delimiter: str | None) -> Iterator[tuple[int, str]]:
@@ -78,6 +107,23 @@ def _row_end(lines: list[str], start: int, delimiter: str) -> int:
     return start + 1
 
 
+def _by_column(row: str, table: _Table) -> tuple[list[str], str] | None:
+    """None for a row that does not fit the header, as one added by hand may not."""
+    if not (table.delimiter and table.headings):
+        return None
+    for text in (_COMMENT.sub("", row), row):
+        cells = _columns(text, table.delimiter)
+        if len(cells) != len(table.headings):
+            continue
+        if tuple(map(_heading, cells)) == table.headings:
+            return [], ""  # two exports were joined
+        if urls := _urls_among([cells[column] for column in table.url_columns]):
+            if table.title_column is not None:
+                return urls, cells[table.title_column]
+            return urls, _label(cells, urls)
+    return None
+
+
 def _urls_and_label(row: str, delimiter: str | None) -> tuple[list[str], str]:
     cells = _cells(_COMMENT.sub("", row), delimiter)
     if delimiter and not _urls_among(cells):
@@ -85,8 +131,12 @@ def _urls_and_label(row: str, delimiter: str | None) -> tuple[list[str], str]:
     urls = _urls_among(cells)
     if cells and not urls:
         raise MalformedUrlError("not an http(s) URL; start a comment with #")
-    unwanted = {*urls, *_BULLETS}
-    return urls, " ".join(cell for cell in cells if cell not in unwanted)
+    return urls, _label(cells, urls)
+
+
+def _label(cells: list[str], urls: list[str]) -> str:
+    unwanted = {"", *urls, *_BULLETS}
+    return " ".join(cell for cell in cells if cell not in unwanted)
 
 
 def _urls_among(cells: list[str]) -> list[str]:
@@ -94,26 +144,54 @@ def _urls_among(cells: list[str]) -> list[str]:
     return urls or [cell for cell in cells if _LOOKS_LIKE_HOST.match(cell)][:1]
 
 
-def _table_header(lines: list[str]) -> tuple[int, str | None]:
-    """How many lines come before a table's rows, and its delimiter. (0, None) for a plain list."""
+def _table_with_header(lines: list[str]) -> _Table | None:
+    likely = None
     for number, line in enumerate((_COMMENT.sub("", line) for line in lines), 1):
         if "://" in line:
             break
-        delimiter = next((each for each in "\t,;|" if each in line), "\t")
-        if any(_HEADING.fullmatch(cell) for cell in _cells(line, delimiter)):
-            return number, delimiter
-    return 0, None
+        delimiter = next((each for each in "\t,;|" if each in line.strip()), "\t")
+        headings = tuple(map(_heading, _columns(line, delimiter)))
+        title = next(iter(_matching(_TITLE_HEADING, headings)), None)
+        if columns := _matching(_HEADING, headings):
+            return _Table(delimiter, number, headings, columns, title)
+        if any(map(_LOOKS_LIKE_HOST.match, headings)):
+            if likely:
+                break
+        elif (columns := _matching(_LONGER_HEADING, headings)) and len(headings) > 1:
+            # "Site URL" may also be a title above the real header.
+            likely = _Table(delimiter, number, headings, columns[:1], title)
+    return likely
+
+
+def _heading(cell: str) -> str:
+    return unicodedata.normalize("NFKC", cell[:_LONGEST_HEADING]).lower()
+
+
+def _matching(pattern: re.Pattern[str], headings: tuple[str, ...]) -> tuple[int, ...]:
+    return tuple(column for column, each in enumerate(headings) if pattern.fullmatch(each))
+
+
+def _table_without_header(lines: list[str]) -> _Table:
+    """One row that shows the delimiter speaks for the others, if they all hold it."""
+    rows = [line for line in lines if "://" in line]
+    mark = next(filter(None, map(_MARK_AFTER_URL.match, rows)), None)
+    return _Table(mark[1]) if mark and all(mark[1] in row for row in rows) else _Table()
 
 
 def _cells(line: str, delimiter: str | None) -> list[str]:
     # A URL may hold a comma, so without a header a comma parts cells only where none could.
     if delimiter is None and (mark := re.search(r'([,;])"?https?://|"([,;])|\t', line)):
         delimiter = None if "?" in line[: mark.start()] and mark[1] else mark[1] or mark[2] or "\t"
+    if delimiter is None and (mark := _MARK_AFTER_URL.match(line)):
+        delimiter = mark[1]
     if delimiter is None:
-        cells = [word.strip(",;") for word in line.split()]
-    else:
-        try:
-            cells = next(csv.reader([line], delimiter=delimiter), [])
-        except csv.Error:  # a cell beyond the csv module's limit
-            cells = line.split(delimiter)
-    return [cell.strip() for cell in cells if cell.strip()]
+        return [cell for word in line.split() if (cell := word.strip(",;"))]
+    return [cell for cell in _columns(line, delimiter) if cell]
+
+
+def _columns(line: str, delimiter: str) -> list[str]:
+    try:
+        cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
+    except csv.Error:  # a cell beyond the csv module's limit
+        cells = line.split(delimiter)
+    return [cell.strip() for cell in cells]
