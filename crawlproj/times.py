@@ -1,7 +1,11 @@
 """The two spellings of an instant: HTTP dates, and ISO 8601 in UTC."""
 
+import re
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
+
+_JAPAN = re.compile(r"(?<=\d) ?JST\b(?:-9|\+0?9(?::?00)?)?", re.IGNORECASE)
+_OFFSET = re.compile(r"(?<=:\d\d) ?(?:GMT|UTC?)? ?([-+])(\d\d?)(?::?(\d\d))?\b", re.IGNORECASE)
 
 
 def now() -> datetime:
@@ -17,9 +21,11 @@ def iso_or_none(instant: datetime | None) -> str | None:
 
 
 def parse_http_date(value: str) -> datetime | None:
+    # The e-mail parser takes a zone that it cannot read for UTC: JST, +09:00 and GMT+9.
+    value = _JAPAN.sub(" +0900", " ".join(value.split()))
+    value = _OFFSET.sub(lambda zone: f" {zone[1]}{zone[2]:0>2}{zone[3] or '00'}", value)
     try:
-        # The e-mail parser knows the US zones but not Japan's.
-        instant = parsedate_to_datetime(value.replace("JST", "+0900"))
+        instant = parsedate_to_datetime(value)
         return instant.astimezone(UTC) if instant.tzinfo else instant.replace(tzinfo=UTC)
     except (ValueError, OverflowError):
         return None
