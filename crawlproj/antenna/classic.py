@@ -48,6 +48,7 @@ def render_classic(
         _line(line_format, _values(check, asahina_query, ok_mark, zone))
         for check in (sorted(checks, key=_age) if sort else checks)
     )
+    head, tail = head.rstrip("\x1a"), tail.rstrip("\x1a")  # ends an MS-DOS file
     return _mend_head(head) + "".join(lines) + tail
 
 

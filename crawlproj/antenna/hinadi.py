@@ -8,7 +8,7 @@ from email.utils import format_datetime
 from typing import Any
 
 from crawlproj.antenna.eucjp import strict_euc_jp
-from crawlproj.antenna.exchange import LINE_END, one_line, unpack
+from crawlproj.antenna.exchange import LINE_END, STRAY_MARKS, one_line, unpack
 from crawlproj.times import parse_http_date
 from crawlproj.web.decoding import decode, encode
 
@@ -137,9 +137,12 @@ def _declared_content_type(data: bytes) -> str:
 
 def _blocks(text: str) -> Iterator[dict[str, str]]:
     block: dict[str, str] = {}
-    in_header = False
-    for line in LINE_END.split(text):
-        field = _FIELD.match(line)
+    in_header = is_indented = False
+    for line in LINE_END.split(text.translate(STRAY_MARKS)):
+        if not block:
+            is_indented = line.startswith((" ", "\t"))
+        # Unless the whole block is indented, an indented line continues the one above.
+        field = _FIELD.match(line.lstrip() if is_indented else line)
         name = field[1].lower() if field else ""
         empty_line_is_missing = name == "url" and (in_header or "url" in block)
         if empty_line_is_missing or not line.strip():
@@ -148,7 +151,7 @@ def _blocks(text: str) -> Iterator[dict[str, str]]:
             block, in_header = {}, False
         if field:
             block[name] = one_line(field[2])
-        elif line.upper().startswith("HINA/"):
+        elif line.lstrip().upper().startswith("HINA/"):
             in_header = True
     if block:
         yield block

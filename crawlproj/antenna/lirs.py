@@ -9,7 +9,7 @@ from zoneinfo import ZoneInfo
 from crawlproj.antenna.check import Check
 from crawlproj.antenna.config import without_login
 from crawlproj.antenna.eucjp import strict_euc_jp
-from crawlproj.antenna.exchange import LINE_END, one_line
+from crawlproj.antenna.exchange import LINE_END, STRAY_MARKS, one_line
 from crawlproj.antenna.hinadi import Entry
 from crawlproj.antenna.labels import author_of, title_of
 from crawlproj.web.urls import is_http
@@ -25,7 +25,7 @@ def write_lirs(checks: Sequence[Check], antenna_url: str, zone: ZoneInfo) -> byt
 
 
 def parse_lirs(text: str) -> Iterator[Entry]:
-    for line in LINE_END.split(text):
+    for line in LINE_END.split(text.translate(STRAY_MARKS)):
         if not line.lstrip().startswith("LIRS,"):
             continue
         fields = [one_line(_ESCAPE.sub(r"\1", field)) for field in _FIELD.findall(line)]

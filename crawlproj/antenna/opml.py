@@ -93,7 +93,8 @@ def read_outlines(text: str, file_name: str) -> list[_Outline]:
         if not commented_out and tag.lower() != "opml":
             raise refuse(f"not OPML: the document is <{tag[:40]}>, not <opml>")
         attributes = {name.lower(): value.strip() for name, value in given.items()}
-        commented_out.append(any(commented_out[-1:]) or attributes.get("iscomment") == "true")
+        is_comment = attributes.get("iscomment", "").lower() == "true"
+        commented_out.append(any(commented_out[-1:]) or is_comment)
         if tag.lower() == "outline" and not commented_out[-1]:
             outlines.append((parser.CurrentLineNumber, attributes))
 
@@ -120,7 +121,7 @@ def _mend(text: str) -> str:
 
 
 def _target(line: int, attributes: dict[str, str], remarks: list[str]) -> Target | None:
-    if attributes.get("type") == "include":
+    if attributes.get("type", "").lower() == "include":
         remarks.append("skipped: an included OPML file is not fetched")
         return None
     page, page_problem = _address(attributes.get("htmlurl") or attributes.get("url", ""))

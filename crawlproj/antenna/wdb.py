@@ -29,6 +29,7 @@ ANSWERS = {
     **dict.fromkeys(("yes", "y", "true", "on", "1", "はい"), True),
     **dict.fromkeys(("no", "n", "false", "off", "0", "いいえ"), False),
 }
+_LONGEST_WORD = 80
 _SCHEME = re.compile(r"[A-Za-z][-+.A-Za-z0-9]+://|(?i:https?:)")
 _DATA_FILE_PATH = re.compile(r"[./\\~]|[A-Za-z]:[/\\]|[^/]*\.(?:di|txt|gz|lirs|hr)$")
 
@@ -124,10 +125,15 @@ def _answer(block: Block, key: str, remarks: list[Remark], *, default: bool) -> 
     field = block.find(key)
     if field is None or not field.value:
         return default
-    word = unicodedata.normalize("NFKC", field.value).lower()
+    word = _word(field.value).lower()
     if word not in ANSWERS:
         remarks.append(Remark(field.line, f"{key} takes yes or no; {field.value!r} is read as yes"))
     return ANSWERS.get(word, True)
+
+
+def _word(value: str) -> str:
+    # NFKC takes quadratic time over a heap of combining marks.
+    return unicodedata.normalize("NFKC", value[:_LONGEST_WORD])
 
 
 def names_data_file(uri: str) -> bool:
@@ -188,7 +194,7 @@ def _method(block: Block, remarks: list[Remark]) -> Method:
     field = block.find("METHOD")
     if field is None or not field.value:
         return "HEAD"
-    name = unicodedata.normalize("NFKC", field.value).upper()
+    name = _word(field.value).upper()
     if name not in METHODS:
         hint = suggestion(name, get_args(Method))
         remarks.append(Remark(field.line, f"unknown METHOD {field.value!r} is read as HEAD{hint}"))

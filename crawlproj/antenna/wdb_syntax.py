@@ -8,7 +8,7 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
-from crawlproj.antenna.exchange import LINE_END
+from crawlproj.antenna.exchange import LINE_END, STRAY_MARKS
 from crawlproj.text import similar
 
 _ADDED_PAGE_KEYS = ("SELECT", "IGNORE", "REVERTS", "PRIVATE")
@@ -18,8 +18,6 @@ BLOCK_KEYS = {
 }
 _FIELD_KEYS = frozenset(key for keys in BLOCK_KEYS.values() for key in keys)
 _FIELD = re.compile(r"([-\w]++)\s*+[:：](.*)")
-# A BOM turns up inside a file that was joined from two; Ctrl-Z ends an MS-DOS file.
-_STRAY_MARKS = str.maketrans("", "", "\ufeff\x1a")
 
 
 @dataclass(frozen=True)
@@ -69,7 +67,7 @@ def parse_blocks(lines: Sequence[str]) -> tuple[list[Block], list[Remark]]:
     strays: list[list[Field]] = [[]]
     after_blanks = False
     for number, raw in enumerate(lines, 1):
-        text = raw.translate(_STRAY_MARKS).strip()
+        text = raw.translate(STRAY_MARKS).strip()
         if not text:
             block = block if raw else None
             after_blanks = True

@@ -8,6 +8,10 @@ from crawlproj.web.decoding import decode
 
 PARSED_BYTES = 1024 * 1024  # RFC 9309 asks for at least 500 KiB
 _AGENT_LINE = re.compile(r"^[ \t]*user[- ]?agent[ \t]*:[ \t]*([\w*-]+).*", re.I | re.M)
+# A BOM turns up inside a file that was joined from two; Ctrl-Z ends an MS-DOS file.
+_STRAY_MARKS = str.maketrans("", "", "\ufeff\x1a")
+# Typed with a Japanese input method. The owner's wish is plain, so it is obeyed.
+_WIDE_COLON = re.compile(r"^([ \t]*+[A-Za-z-]++[ \t]*+)：", re.M)
 _PRODUCT_TOKEN = re.compile(r"\S+://\S+|\S+@\S+|([\w-]+)")
 
 
@@ -16,6 +20,7 @@ class RobotRules:
         self._user_agent = user_agent
         names = {"*", *(name.lower() for name in _PRODUCT_TOKEN.findall(user_agent))}
         text = "\n".join(decode(body[:PARSED_BYTES], "text/plain").text.splitlines())
+        text = _WIDE_COLON.sub(r"\1:", text.translate(_STRAY_MARKS))
         # Protego would give us the group of "crawl" and miss that of "crawlproj/1.0".
         self._rules = Protego.parse(
             _AGENT_LINE.sub(

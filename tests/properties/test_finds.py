@@ -3,6 +3,7 @@
 import pytest
 
 from crawlproj.antenna.plain_list import parse_plain_list
+from crawlproj.antenna.wdb import parse_config
 from crawlproj.errors import InputError
 from crawlproj.options.sitemap_conf import settings_in
 from crawlproj.times import iso, parse_http_date
@@ -68,3 +69,9 @@ def test_repeats_side_by_side_are_not_too_many():
 
 def test_http_date_in_japan_time():
     assert iso(parse_http_date("Tue, 05 Mar 2024 14:07:09 JST")) == "2024-03-05T05:07:09Z"
+
+
+def test_heap_of_combining_marks_in_a_wdb_word():
+    heap = "\u0301\u0316" * 200_000
+    config = parse_config(f"PAGE: a\nURI: {A}\nMETHOD: a{heap}\nPRIVATE: a{heap}", "config.wdb")
+    assert [(each.method, each.private) for each in config.targets] == [("HEAD", True)]
