@@ -14,6 +14,7 @@ _MAX_QUOTED = 200
 _WORD = re.compile(
     r"""\s*(?:"((?:\\["\\]|[^"])*)"?|'((?:\\['\\]|[^'])*)'?|(\S+))""", re.ASCII | re.DOTALL
 )
+_LINE_AFTER_CARRIAGE_RETURN = re.compile(r"\r[ \t]*+[^#\s]", re.ASCII)
 _HINTS = {
     "\xef\xbb\xbf": "the file starts with a byte order mark",
     "\xff\xfe": "the file is in UTF-16",
@@ -21,6 +22,7 @@ _HINTS = {
     "\xe3\x80\x80": "a full-width blank does not separate words",
     "\x81\x40": "a full-width blank does not separate words",
     "\xa1\xa1": "a full-width blank does not separate words",
+    "\xc2\xa0": "a no-break space does not separate words",
     "\r": "a carriage return alone does not end a line",
     " #": "a comment needs a line of its own",
 }
@@ -144,4 +146,9 @@ def _logical_lines(content: bytes, file: str, remarks: list[str]) -> Iterator[Di
         text = pending.strip(BLANKS)
         if text and not text.startswith("#"):
             yield Directive(file, first, text)
+        elif _LINE_AFTER_CARRIAGE_RETURN.search(text):
+            remarks.append(
+                f"{Directive(file, first, text)} is all one comment, "
+                "because a carriage return alone does not end a line"
+            )
         pending, first = "", number + 1

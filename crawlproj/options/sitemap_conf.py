@@ -35,6 +35,9 @@ _SETTINGS = {
 }
 _INDENTED_ASSIGNMENT = re.compile(r"^[^\S\n]+(?=\w+\s*=|#|$)", re.MULTILINE)
 _PYTHON_2_RAW = re.compile(r"""((?:^|[=(\[,])[^\S\n]*)u(?=r["'])""", re.IGNORECASE | re.MULTILINE)
+# What "\b" or "C:\new" becomes. A verbose pattern may be laid out with tabs and line breaks.
+_ESCAPED_BY_MISTAKE = re.compile(r"[\x00-\x08\x0b\x0c]|\A(?!\s*\(\?\w*x).*?[\t\n\r]", re.DOTALL)
+_BACKSLASH_ADVICE = 'a backslash is read as an escape; put r before the string, as in r"a\\b"'
 _REGEX_SIGN = re.compile(r"[\\^$*+?()\[\]{}|]")
 
 
@@ -83,13 +86,14 @@ def _assignments(path: Path) -> Iterator[tuple[str, int, Any]]:
 
 
 def _parse(path: Path) -> ast.Module:
-    source = re.sub(r"\r\n?", "\n", read_input(path)[0]).removeprefix("\ufeff").rstrip("\x1a")
+    source = re.sub(r"\r\n?", "\n", read_input(path)[0]).replace("\ufeff", "").rstrip("\x1a")
     source = _PYTHON_2_RAW.sub(r"\1", _INDENTED_ASSIGNMENT.sub("", source))
     try:
         with warnings.catch_warnings(action="ignore"):  # "\." was a fine string in Python 2
             return ast.parse(source)
     except SyntaxError as error:
-        raise InputError(f"{path}:{error.lineno or 1}: {error.msg}") from error
+        cause = _BACKSLASH_ADVICE if "unicodeescape" in error.msg else error.msg
+        raise InputError(f"{path}:{error.lineno or 1}: {cause}") from error
     except (ValueError, RecursionError, MemoryError) as error:
         raise InputError(f"{path}:1: not a sitemap.conf ({error})") from error
 
@@ -105,6 +109,8 @@ def _literal(node: ast.expr, place: str) -> Any:
 def _string(value: Any) -> str:
     if not isinstance(value, str):
         raise ValueError(f"{value!r} is not a quoted string")
+    if _ESCAPED_BY_MISTAKE.search(value.rstrip("\n")):
+        raise ValueError(f"{value!r} holds a control character: {_BACKSLASH_ADVICE}")
     return value
 
 
@@ -115,8 +121,9 @@ def _strings(value: Any) -> tuple[str, ...]:
 
 
 def _exclusion(value: Any) -> str:
-    source = value if isinstance(value, str) else "|".join(map(_excluded_entry, _strings(value)))
-    return values.pattern(source).source
+    if isinstance(value, str):
+        return values.pattern(_string(value)).source
+    return values.pattern("|".join(map(_excluded_entry, _strings(value)))).source
 
 
 def _excluded_entry(entry: str) -> str:
