@@ -70,8 +70,8 @@ def _guarded(protocol: Any) -> Any:
                 decoder.contentLength = 1  # so more was due
             super().connectionLost(reason)
 
-        def _disconnectParser(self, reason: Failure) -> None:  # noqa: N802
-            if reason.type is MemoryError:
+        def _disconnectParser(self, reason: Failure | Exception) -> None:  # noqa: N802
+            if isinstance(reason, Failure) and reason.type is MemoryError:
                 abort(self.crawler, OUT_OF_MEMORY)
                 # Taken for whole, the lost body would keep its request waiting for ever.
                 if decoder := getattr(self._parser, "bodyDecoder", None):

@@ -22,6 +22,7 @@ class Seen:
     path: str
     headers: dict
     at: float
+    client_port: int
     status: int | None = None
 
 
@@ -84,7 +85,7 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_GET(self):
         headers = {name.lower(): value for name, value in self.headers.items()}
-        seen = Seen(self.command, self.path, headers, time.monotonic())
+        seen = Seen(self.command, self.path, headers, time.monotonic(), self.client_address[1])
         self.server.owner.seen.append(seen)
         answer = self.server.owner.answer(seen)
         if answer is None:
