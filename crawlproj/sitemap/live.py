@@ -27,7 +27,7 @@ class LiveSite:
         is_listed = {"*", extension_of(url)} & set(self._options.accept)
         return None if self._reader.wants_fingerprints and is_listed else _READ_TYPES
 
-    def answer_for_reply(self, reply: Reply) -> Answer:
+    def answer_for_reply(self, reply: Reply, *, is_start: bool = False) -> Answer:
         if reply.is_redirect:
             if target := reply.redirect_target():
                 return Answer(Verdict.REDIRECT, f"{reply.status} to {target}", redirect=target)
@@ -38,6 +38,10 @@ class LiveSite:
             answer.lastmod = reply.last_modified
             answer.noindex = "noindex" in reply.robots
             self._read(answer, reply)
+            # The walk would end here, and publish one URL as the whole site.
+            if is_start and not answer.digest and answer.extension in ("", *self._options.html):
+                served_as = reply.content_type.partition(";")[0] or "no type"
+                answer.verdict, answer.reason = Verdict.ERROR, f"not HTML (served as {served_as})"
         return answer
 
     def answer_for_fault(self, url: str, fault: Fault) -> Answer:

@@ -91,7 +91,8 @@ class SitemapSpider(ProjectSpider):
         return [turn(self.read_files if has_more else self.conclude)]
 
     def parse(self, response: Response, visit: Visit) -> list[Request]:
-        self.walk.record(visit, self.live.answer_for_reply(reply_of(response)))
+        answer = self.live.answer_for_reply(reply_of(response), is_start=not visit.depth)
+        self.walk.record(visit, answer)
         return self.next_requests()
 
     def failed(self, failure: Failure) -> list[Request]:

@@ -12,7 +12,7 @@ import pytest
 import trustme
 
 from tests.faults.wire import PAGE, broken_answers, head, packed, whole
-from tests.support.server import page
+from tests.support.server import page, redirect
 
 LIMIT = 500_000
 BROKEN = broken_answers(LIMIT)
@@ -131,6 +131,25 @@ def test_sitemap_publishes_no_list_of_a_half_read_site(site, crawl):
     break_inner_pages(site)
     crawl("sitemap", url=site.url(), expect=1, **IMPATIENT)
     assert published.read_text() == "earlier"
+
+
+@pytest.mark.parametrize(
+    ("body", "kind"),
+    [(PAGE, "text/plain"), (bytes(range(256)), "text/html")],
+    ids=["text", "binary"],
+)
+def test_sitemap_takes_no_start_page_that_is_not_html(wire, crawl, body, kind):
+    (published := crawl.folder / "sitemap.xml").write_text("earlier")
+    run = crawl("sitemap", url=wire({"/": whole(body, type=kind)}).url(), expect=1)
+    assert f"not HTML (served as {kind})" in run.stderr
+    assert published.read_text() == "earlier"
+
+
+def test_one_connection_serves_empty_and_full_answers_in_turn(serve, crawl):
+    server = serve({"/": page("home", "old"), "/old": redirect("/new"), "/new": page("new")})
+    crawl("site", url=server.url(), CONCURRENT_REQUESTS_PER_DOMAIN=1)
+    assert server.paths == ["/", "/old", "/new"]
+    assert len({seen.client_port for seen in server.seen}) == 1
 
 
 def test_an_expired_certificate_is_refused(serve, crawl):

@@ -19,6 +19,7 @@ _TAG_ORDER = "p li dd dt td th pre blockquote div figcaption h1 h2 h3 h4 h5 h6 s
 TAGS = {tag: code for code, tag in enumerate(_TAG_ORDER.split())}
 # Enough to judge a block by, and a bound on the memory that a huge one takes.
 _LONGEST_SAMPLE = 1500
+_MOST_SAMPLED = 4_000_000  # in the whole page, at some 40 bytes a character
 
 
 class Page:
@@ -37,15 +38,18 @@ class Page:
             outline.blocks, float, "box", "linked", "strong", "links", "images", "controls"
         )
         self.box: Ints = box.astype(np.intp)
-        strings = Strings([text[-_LONGEST_SAMPLE:] for text in texts])
+        characters = np.fromiter(map(len, texts), float, self.size)
+        sample = _LONGEST_SAMPLE
+        if characters.sum() > _MOST_SAMPLED:
+            sample = min(sample, _MOST_SAMPLED // self.size)
+        strings = Strings([text[-sample:] for text in texts])
         self.counts = strings.counts()
         self.first_kind, self.last_kind = strings.edge_kinds()
         self.words = strings.words()
         # At least 1, to divide by.
         self.word_count = np.maximum(np.bincount(self.words.owners, minlength=self.size), 1)
-        characters = np.fromiter(map(len, texts), float, self.size)
         self.sampled = fair_length(self.counts)
-        self.length: Floats = self.sampled * np.maximum(characters / _LONGEST_SAMPLE, 1)
+        self.length: Floats = self.sampled * np.maximum(characters / sample, 1)
         self.total = self.length.sum()
         self.unlinked: Floats = self.length * (1 - self.linked)
         # The first block with the same text.
