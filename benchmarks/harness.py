@@ -38,6 +38,15 @@ http {{
 }}
 """
 
+# A process inherits its parent's peak memory, so a bare interpreter starts what is measured.
+_METER = """
+import os, sys
+_, status, usage = os.wait4(os.posix_spawnp(sys.argv[2], sys.argv[2:], os.environ), 0)
+with open(sys.argv[1], "w") as file:
+    print(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024, file=file)
+sys.exit(os.waitstatus_to_exitcode(status))
+"""
+
 
 class Cost(NamedTuple):
     cpu: float
@@ -113,17 +122,17 @@ def measure(command: Sequence[str], folder: Path, *, statuses: Sequence[int] = (
     """What a whole process costs, start-up included. What it printed is in output.txt."""
     environment = os.environ | {"no_proxy": "*", "XDG_STATE_HOME": str(folder)}
     environment.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package is compiled
-    with (folder / "output.txt").open("w+b") as output:
+    with (folder / "output.txt").open("w+b") as output, tempfile.NamedTemporaryFile() as usage:
+        metered = [sys.executable, "-IS", "-c", _METER, usage.name, *command]
         started = time.monotonic()
-        process = subprocess.Popen(
-            command, cwd=folder, env=environment, stdout=output, stderr=output
+        process = subprocess.run(
+            metered, cwd=folder, env=environment, stdout=output, stderr=output, check=False
         )
-        _, status, usage = os.wait4(process.pid, 0)
-        process.returncode = os.waitstatus_to_exitcode(status)
         if process.returncode not in statuses:
             output.seek(0)
             sys.exit(f"{command[0]} failed:\n{output.read()[-2000:].decode(errors='replace')}")
-    return Cost(usage.ru_utime + usage.ru_stime, time.monotonic() - started, usage.ru_maxrss / 1024)
+        cpu, megabytes = map(float, usage.read().split())
+    return Cost(cpu, time.monotonic() - started, megabytes)
 
 
 def median(costs: Sequence[Cost]) -> Cost:
