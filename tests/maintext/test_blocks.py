@@ -176,3 +176,11 @@ def test_stock_phrases_go_even_without_markup(texts, line):
 def test_a_page_of_links_keeps_them():
     html = f"<nav>{links('Home')}</nav><main><h1>Reading</h1>{links('One book', 'Another')}</main>"
     assert main_text(html) == ["Reading", "One book", "Another"]
+
+
+def test_a_huge_page_is_judged_by_a_bounded_sample():
+    tree = LexborHTMLParser(paragraphs([" ".join(STORY)] * 10_000))
+    page = Page(outline(tree), tree)
+    characters = sum(map(len, page.texts))
+    assert page.sampled.sum() < 4_100_000 < characters
+    assert page.total == pytest.approx(characters, rel=0.05)
