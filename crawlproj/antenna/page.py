@@ -55,7 +55,9 @@ def check_folder(folder: Path) -> None:
         and not any((folder / name).exists() for name in ("hina.di", "hina.txt"))
         and _OUR_MARK not in index.read_bytes()
     ):
-        raise InputError(f"{index} was not written by an antenna; choose another output_dir")
+        raise InputError(
+            f"{index} was not written by an antenna; choose another output_dir, or move it away"
+        )
 
 
 def render_page(

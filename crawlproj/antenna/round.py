@@ -116,8 +116,12 @@ class Round:
         )
         self._outcome.done.append(f"Checked {counted(self.checked, 'page')}; {news}.")
         if self._inherited:
+            listed = {match_key(target.url) for target in self.config.targets}
+            taken = len(listed & self._inherited.keys())
+            others = len(self._inherited) - taken
             self._outcome.done.append(
-                f"Took over {counted(len(self._inherited), 'time')} from the earlier hina.di."
+                f"Took over {counted(taken, 'time')} from the earlier hina.di"
+                + (f", and left {others:,} for URLs that are not watched." if others else ".")
             )
 
     def _recall(self, target: Target) -> tuple[Record, Baseline]:

@@ -11,6 +11,7 @@ from crawlproj.antenna.plain_list import parse_plain_list
 from crawlproj.antenna.wdb import parse_config
 from crawlproj.antenna.wdb_syntax import parse_blocks, split_lines
 from crawlproj.errors import InputError
+from crawlproj.files import refuse_office_file
 from crawlproj.web.decoding import decode
 
 MAX_CONFIG_BYTES = 32 * 1024 * 1024
@@ -58,6 +59,7 @@ def read_config_bytes(path: Path) -> bytes:
         raise InputError(f"{path}: cannot read the configuration: {cause}") from error
     if len(data) > MAX_CONFIG_BYTES:
         raise InputError(f"{path}: a configuration may hold at most {MAX_CONFIG_BYTES >> 20} MB")
+    refuse_office_file(path, data)
     return data
 
 

@@ -81,7 +81,7 @@ _JAPANESE_CAUSES = {
     r"the server was left alone: (.*)": "アクセスを見合わせました（{}）",
     r"its Crawl-delay is (\S+) minutes": "Crawl-delay が {} 分",
     r"it asked for a pause of (\S+) minutes": "{} 分待つよう求められました",
-    r"it failed (\d+) times in a row": "{} 回続けて失敗",
+    r"it failed (\d+) times in a row: (.*)": "{} 回続けて失敗。{}",
     r"KEY is not a valid regular expression: (.*)": "KEY の正規表現が正しくありません（{}）",
     r"the KEY matches no line that holds a time": "KEY に合う行に時刻がありません",
     r"a busy or maintenance notice in place of the page": "混雑かメンテナンスの案内が返されました",

@@ -26,6 +26,7 @@ class Command(crawl.Command):
         assert self.settings is not None
         if opts.help:
             print(f"Usage: explain {self.syntax()}\n\n{self.short_desc()}. Nothing is written.")
+            print("Without root it walks the whole live site first, as slowly as a crawl.")
             sys.exit(0)
         if not args:
             crawl.refuse(InputError(f"name a path: explain {self.syntax()}"))

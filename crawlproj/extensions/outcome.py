@@ -71,6 +71,8 @@ class OutcomeExtension:
             name = "standard output" if slot.uri == "stdout:" else slot.uri
             name = file_uri_to_path(name) if name.startswith("file:") else name
             self.outcome.wrote(name, counted(slot.itemcount, "item"))
+            if slot.itemcount and self.outcome.close_reason and not self.outcome.sound:
+                self.outcome.advice.append(f"The items in {name} may be incomplete.")
 
     def engine_stopped(self) -> None:
         for name in _FAULT_LOGGERS:

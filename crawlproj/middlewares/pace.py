@@ -82,7 +82,7 @@ class PaceMiddleware:
         if server and fault_of(exception).kind is FaultKind.TOO_LARGE:
             server.pace.succeeded(monotonic())
         elif server:
-            server.pace.failed(monotonic(), kind=fault_of(exception).kind)
+            server.pace.failed(monotonic(), fault=fault_of(exception))
             self._back_off(server, request)
 
     def _server_of(self, request: Request) -> _Server:

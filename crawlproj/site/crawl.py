@@ -33,6 +33,7 @@ class Crawl:
         self.frontier = Frontier(limits)
         self.scope = Scope(options)
         self.pages = 0
+        self._stand_ins = 0
         # The start URLs, and where they redirect to.
         self.starts: set[str] = set()
         # The first level stays open until `seed()` is called.
@@ -123,6 +124,7 @@ class Crawl:
             if fault.kind is FaultKind.GIVEN_UP:
                 self._outcome.fail(f"{origin(visit.url)}: {fault.message}")
             if last_answer and last_answer.status < 400 and visit.url not in self.starts:
+                self._stand_ins += 1
                 self.answered(visit, last_answer)
                 return
         self.frontier.finish(visit)
@@ -134,6 +136,10 @@ class Crawl:
             if (end := self.frontier.destination(url)) != url and not self.scope.covers(url):
                 self._outcome.done.append(f"The start URL {url} leads to {end}.")
         self._outcome.done.insert(0, f"Read {counted(self.pages, 'page')}.")
+        if self._stand_ins:
+            self._outcome.done.append(
+                f"The state stood in for {counted(self._stand_ins, 'URL')} that failed."
+            )
         if self.is_full:
             self._outcome.done.append("Stopped at SITE_MAX_PAGES.")
         if any("in a trap" in reason for reason in self._outcome.skipped.counts):

@@ -3,8 +3,8 @@
 import math
 
 from crawlproj import times
-from crawlproj.web.fault import Fault, FaultKind
-from crawlproj.web.reply import Reply
+from crawlproj.web.fault import NO_VALID_RESPONSE, Fault, FaultKind
+from crawlproj.web.reply import Reply, describe_status
 
 LONGEST_WAIT = 600
 _FIRST_PAUSE = 0.25
@@ -58,10 +58,9 @@ class Pace:
         self._failures = self._strikes = 0
         self._excused = False
 
-    def failed(
-        self, now: float, reply: Reply | None = None, kind: FaultKind = FaultKind.OTHER
-    ) -> None:
+    def failed(self, now: float, reply: Reply | None = None, fault: Fault | None = None) -> None:
         """The server gave no answer, or one that says "not now"."""
+        kind = fault.kind if fault else FaultKind.OTHER
         self._last_answer = now
         self._failures += 1
         self._strikes += _STRIKES.get(kind, 1)
@@ -73,7 +72,8 @@ class Pace:
             self._give_up(f"it asked for a pause of {asked / 60:,.0f} minutes")
             return
         if self._strikes >= _STRIKES_FOR_GIVING_UP and not self.given_up:
-            self._give_up(f"it failed {self._failures} times in a row", kind)
+            last = describe_status(reply.status) if reply else (fault or NO_VALID_RESPONSE).message
+            self._give_up(f"it failed {self._failures} times in a row: {last}", kind)
         self.paused_until = max(self.paused_until, now + max(pause, asked))
 
     def _give_up(self, cause: str, after: FaultKind | None = None) -> None:

@@ -70,6 +70,7 @@ def test_a_dead_server_is_given_up():
         assert not pace.given_up
         pace.failed(now, Reply("", 503))
     assert "20 times in a row" in pace.given_up.message
+    assert pace.given_up.message.endswith("(503)")
 
 
 def test_broken_pages_do_not_end_the_crawl_of_a_healthy_server(serve, crawl):
