@@ -8,9 +8,6 @@ import zlib
 MAX_UNPACKED_BYTES = 32 * 1024 * 1024
 # CR CR LF is what a second transfer in FTP's text mode leaves.
 LINE_END = re.compile(r"\r\r\n|\r\n?|\n")
-# A BOM turns up inside a file that was joined from two; Ctrl-Z ends an MS-DOS file; zero-width
-# characters come along with what is copied from a page.
-STRAY_MARKS = str.maketrans("", "", "\ufeff\x1a\u200b\u2060")
 
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]+")
 _GZIP_MAGIC = b"\x1f\x8b"

@@ -8,7 +8,8 @@ from email.utils import format_datetime
 from typing import Any
 
 from crawlproj.antenna.eucjp import strict_euc_jp
-from crawlproj.antenna.exchange import LINE_END, STRAY_MARKS, one_line, unpack
+from crawlproj.antenna.exchange import LINE_END, one_line, unpack
+from crawlproj.text import STRAY_MARKS
 from crawlproj.times import parse_http_date
 from crawlproj.web.decoding import decode, encode
 

@@ -9,9 +9,10 @@ from zoneinfo import ZoneInfo
 from crawlproj.antenna.check import Check
 from crawlproj.antenna.config import without_login
 from crawlproj.antenna.eucjp import strict_euc_jp
-from crawlproj.antenna.exchange import LINE_END, STRAY_MARKS, one_line
+from crawlproj.antenna.exchange import LINE_END, one_line
 from crawlproj.antenna.hinadi import Entry
 from crawlproj.antenna.labels import author_of, title_of
+from crawlproj.text import STRAY_MARKS
 from crawlproj.web.urls import is_http
 
 _FIELD = re.compile(r"((?:[^\\,]|\\.?)*+)(?:,|\Z)")

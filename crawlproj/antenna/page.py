@@ -1,12 +1,9 @@
 """The antenna's index.html."""
 
-import base64
-import hashlib
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
-from importlib.resources import files
 from pathlib import Path
 from urllib.parse import unquote
 from zoneinfo import ZoneInfo
@@ -14,9 +11,11 @@ from zoneinfo import ZoneInfo
 from crawlproj.antenna.check import RECENT, Change, Check
 from crawlproj.antenna.wording import Wording
 from crawlproj.errors import InputError
+from crawlproj.page_assets import inline_assets, template_file
 from crawlproj.text import hide_credentials, xml_safe
 from crawlproj.web.urls import MalformedUrlError, is_http, origin
 
+_PACKAGE = "crawlproj.antenna"
 _OUR_MARK = b'<meta name="generator" content="crawlproj antenna">'
 _OPEN_LINES = 3
 
@@ -66,9 +65,8 @@ def render_page(
     from jinja2 import Environment, StrictUndefined
 
     words = Wording(language)
-    style, script = _asset("page.css"), _asset("page.js")
     environment = Environment(autoescape=True, trim_blocks=True, undefined=StrictUndefined)
-    page = environment.from_string(_asset("index.html")).render(
+    page = environment.from_string(template_file(_PACKAGE, "index.html")).render(
         title=title,
         language=language,
         say=words.say,
@@ -78,10 +76,7 @@ def render_page(
         failed=sum(map(_failed, checks)),
         groups=_groups(checks, words, zone, now),
         open_lines=_OPEN_LINES,
-        style=style,
-        script=script,
-        style_hash=_hash(style),
-        script_hash=_hash(script),
+        **inline_assets(_PACKAGE, "page"),
     )
     return xml_safe(page).encode()
 
@@ -154,7 +149,7 @@ def _entry(check: Check, place: str, *facts: str) -> _Entry:
 def _update(check: Check, place: str, local: datetime, words: Wording) -> tuple[datetime, _Entry]:
     """The entry, and the local time under which it is filed."""
     record = check.record
-    known_by = words.say("via", record.source) if record.source else words.evidence(record.evidence)
+    known_by = words.known_by(record)
     noticed = record.changes[-1].noticed.astimezone(local.tzinfo) if record.changes else local
     # Under the older day that it claims, news would be below what the reader has already seen.
     is_late = noticed.date() > local.date()
@@ -189,11 +184,3 @@ def _host(url: str) -> str:
         return origin(url).partition("://")[2] if is_http(url) else ""
     except MalformedUrlError:
         return ""
-
-
-def _asset(name: str) -> str:
-    return files("crawlproj.antenna").joinpath("templates").joinpath(name).read_text("utf-8")
-
-
-def _hash(source: str) -> str:
-    return f"sha256-{base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()}"

@@ -8,8 +8,8 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
-from crawlproj.antenna.exchange import LINE_END, STRAY_MARKS
-from crawlproj.text import similar
+from crawlproj.antenna.exchange import LINE_END
+from crawlproj.text import STRAY_MARKS, similar
 
 _ADDED_PAGE_KEYS = ("SELECT", "IGNORE", "REVERTS", "PRIVATE")
 BLOCK_KEYS = {

@@ -3,6 +3,7 @@
 import re
 from datetime import date
 
+from crawlproj.antenna.check import Record
 from crawlproj.web.fault import DISALLOWED
 
 LANGUAGES = ("en", "ja")
@@ -111,6 +112,9 @@ class Wording:
 
     def evidence(self, evidence: str | None) -> str:
         return _EVIDENCE[evidence][self._column] if evidence in _EVIDENCE else ""
+
+    def known_by(self, record: Record) -> str:
+        return self.say("via", record.source) if record.source else self.evidence(record.evidence)
 
     def error(self, letter: str) -> str:
         return _ERRORS.get(letter, _ERRORS["E"])[self._column]

@@ -22,6 +22,11 @@ class Judgement:
     dangling: bool = False
     """The 403 is for a symbolic link that leads nowhere."""
 
+    @property
+    def closed_by(self) -> str | None:
+        """The line that keeps the visitor out, if one does."""
+        return self.reason if self.status in (401, 403) and not self.no_index else None
+
 
 class StatusError(Exception):
     """Ends a request with anything but a page."""

@@ -77,12 +77,12 @@ class PaceMiddleware:
 
     def process_exception(self, request: Request, exception: Exception) -> None:
         server = self._leave(request)
-        if isinstance(exception, CrowdedOutError):
+        if server is None or isinstance(exception, CrowdedOutError):
             return
-        if server and fault_of(exception).kind is FaultKind.TOO_LARGE:
+        if (fault := fault_of(exception)).kind is FaultKind.TOO_LARGE:
             server.pace.succeeded(monotonic())
-        elif server:
-            server.pace.failed(monotonic(), fault=fault_of(exception))
+        else:
+            server.pace.failed(monotonic(), fault=fault)
             self._back_off(server, request)
 
     def _server_of(self, request: Request) -> _Server:

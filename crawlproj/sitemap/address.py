@@ -24,6 +24,10 @@ class Address:
         self._settle(folder_of(path))
         self.given_base = self.base
 
+    @property
+    def is_at_top(self) -> bool:
+        return self.base == f"{self.origin}/"
+
     def start_urls(self) -> list[str]:
         return [self._start_url(page) for page in self._options.start] or [self.first_page]
 
@@ -57,7 +61,7 @@ class Address:
             self._settle(new_origin + base_path)
 
     def url_of(self, path: str) -> str:
-        return self.base + quote(os.fsencode(path), safe="/!$&'()*+,;=:@")
+        return self.base + quote_path(path)
 
     def path_of(self, url: str) -> str:
         """The decoded path of a URL of the site, below its base and without a query."""
@@ -82,6 +86,10 @@ class Address:
         if url is None:
             raise InputError(f"{SitemapOptions.label('start')}: {page!r} is not below {self.base}")
         return url
+
+
+def quote_path(path: str) -> str:
+    return quote(os.fsencode(path), safe="/!$&'()*+,;=:@")
 
 
 def split_origin(url: str) -> tuple[str, str]:

@@ -45,8 +45,7 @@ class DiskSite:
     def robots_txt(self) -> bytes:
         """Empty for a root below the top of its host, where a robots.txt counts for nothing."""
         file = self.root / "robots.txt"
-        at_top = self._address.base == f"{self._address.origin}/"
-        return file.read_bytes() if at_top and file.is_file() else b""
+        return file.read_bytes() if self._address.is_at_top and file.is_file() else b""
 
     def get(self, url: str) -> Answer:
         asked = self._address.path_of(url)
@@ -112,9 +111,7 @@ class DiskSite:
         own_path = real.as_posix().removeprefix(f"{way[0].as_posix()}/")
         if own_path == path or own_path == real.as_posix():
             return None
-        judgement = self.server.judge(self._address.url_of(own_path))
-        is_closed = judgement.status in (401, 403) and not judgement.no_index
-        return judgement.reason if is_closed else None
+        return self.server.judge(self._address.url_of(own_path)).closed_by
 
     def _loops(self, folder: str) -> bool:
         way = self._way_to(folder)

@@ -31,13 +31,13 @@ def note_mistakes(survey: Survey, outcome: Outcome) -> None:
 
 
 def _advice(survey: Survey) -> Iterator[str]:
-    options, address = survey.options, survey.address
+    options = survey.options
     reasons = (each.answer.reason or "" for each in survey.resources)
     if options.exclude and not any(reason.startswith(EXCLUDED) for reason in reasons):
         yield f"No linked path matched the regular expression {options.exclude.source}"
     if survey.git and survey.git.is_shallow:
         yield "No lastmod was given: the clone is shallow (git fetch --unshallow)."
-    if survey.disk and address.base != f"{address.origin}/":
+    if survey.disk and not survey.address.is_at_top:
         yield "Nothing above the root was read: neither the host's robots.txt nor any .htaccess."
     for start in filter(None, map(survey.listing.final, survey.walk.starts)):
         path, is_served = start.answer.path, start.answer.verdict is Verdict.OK

@@ -38,15 +38,13 @@ class FileServer:
         """The line with which Apache would refuse a URL that a plain server gives to anyone."""
         if self._obeys_access_files or not self._options.access_check:
             return None
-        judgement = self._ask(url, with_access_files=True)
-        is_closed = judgement.status in (401, 403) and not judgement.no_index
-        return judgement.reason if is_closed else None
+        return self._ask(url, with_access_files=True).closed_by
 
     def is_user_folder(self, path: str) -> bool:
         """Whether a path stands for someone's home, and not for a folder of the root."""
         return (
             path.startswith("~")
-            and self._address.base == f"{self._address.origin}/"
+            and self._address.is_at_top
             and not (self._root.folder / path.partition("/")[0].replace("\0", "")).exists()
         )
 

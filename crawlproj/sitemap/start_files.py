@@ -6,11 +6,10 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from urllib.parse import quote
 
 from crawlproj.errors import InputError
 from crawlproj.options.sitemap import SitemapOptions
-from crawlproj.sitemap.address import Address
+from crawlproj.sitemap.address import Address, quote_path
 from crawlproj.sitemap.servers import FileServer
 from crawlproj.web.patterns import Pattern
 
@@ -53,7 +52,7 @@ def _in_user_folder(file: Path, root: Path, options: SitemapOptions) -> str:
 
 
 def _walk(root: Path, paths: list[str], options: SitemapOptions) -> SitemapOptions:
-    start = tuple("./" + quote(os.fsencode(path), safe="/!$&'()*+,;=:@") for path in paths)
+    start = tuple("./" + quote_path(path) for path in paths)
     options = replace(options, root=root, start=start)
     if options.follow_users:
         return options

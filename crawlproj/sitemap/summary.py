@@ -24,9 +24,8 @@ def summarize(survey: Survey, outcome: Outcome) -> None:
     address, options = survey.address, survey.options
     if address.base != address.given_base:
         outcome.done.append(f"The start page redirects, so the site is taken to be {address.base}")
-    checked = survey.walk.answered + sum(each.is_external for each in survey.resources)
     listed = sum(resource.listed for resource in survey.resources)
-    outcome.done.append(f"Checked {counted(checked, 'URL')}; {listed:,} for the sitemap.")
+    outcome.done.append(f"Checked {counted(survey.checked, 'URL')}; {listed:,} for the sitemap.")
     for resource in survey.resources:
         _count(resource, outcome)
     for url, resource in survey.walk.external.items():

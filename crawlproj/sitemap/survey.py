@@ -117,6 +117,10 @@ class Survey:
         is_page = not resource.depth or answer.extension in (*_PAGE_EXTENSIONS, *self.options.html)
         return answer.verdict is Verdict.ERROR and is_page and not resource.is_external
 
+    @property
+    def checked(self) -> int:
+        return self.walk.answered + sum(each.is_external for each in self.resources)
+
     @cached_property
     def pitfalls(self) -> list[Pitfall]:
         if self.disk and self.options.access_check:

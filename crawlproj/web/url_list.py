@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from crawlproj.errors import InputError
 from crawlproj.files import read_input
+from crawlproj.text import STRAY_MARKS
 from crawlproj.web.urls import MalformedUrlError, parse_typed
 
 _HAS_SCHEME = re.compile(r"""["'<]?https?://""", re.IGNORECASE)
@@ -20,9 +21,6 @@ _FENCE = re.compile(r"```\w*")  # around a list that was copied from Markdown
 _BULLETS = "-*・"
 _MOST_LINES_IN_ROW = 1000
 _LONGEST_HEADING = 80
-# A BOM turns up inside a file that was joined from two; Ctrl-Z ends an MS-DOS file; zero-width
-# characters come along with what is copied from a page.
-_STRAY_MARKS = str.maketrans("", "", "\ufeff\x1a\u200b\u2060")
 _HEADING = re.compile(r"urls?|uri|address|links?|アドレス|リンク")
 _LONGER_HEADING = re.compile(r"[\w -]{1,30}(?<![a-z])ur[li]|web ?site|home ?page|ホームページ")
 _TITLE_HEADING = re.compile(
@@ -68,7 +66,7 @@ def read_url_list(path: Path) -> list[ListedUrl]:
 
 
 def parse_url_list(text: str) -> tuple[list[ListedUrl], list[BadLine]]:
-    lines = [_content(line) for line in text.translate(_STRAY_MARKS).splitlines()]
+    lines = [_content(line) for line in text.translate(STRAY_MARKS).splitlines()]
     table = _table_with_header(lines) or _table_without_header(lines)
     listed: list[ListedUrl] = []
     bad: list[BadLine] = []

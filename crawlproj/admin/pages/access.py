@@ -1,6 +1,5 @@
 """Signing in and out, and passwords. The guard leaves this blueprint open to everyone."""
 
-import math
 from collections.abc import Callable
 
 from flask import Blueprint, abort, flash, redirect, render_template, request, session, url_for
@@ -59,7 +58,7 @@ def _form(purpose: str, attempt: Callable[[], object]) -> ResponseReturnValue:
         attempt()
     except RefusedError as error:
         if error.code == "too_many":
-            seconds = math.ceil(error.seconds)
+            seconds = error.seconds
             return page(all=say("refused.too_many", seconds)), 429, {"Retry-After": str(seconds)}
         is_old = error.code == "wrong_password" and purpose == "change_password"
         field = "token" if error.code == "wrong_token" else "old" if is_old else "password"

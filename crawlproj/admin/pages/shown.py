@@ -38,8 +38,7 @@ def _updated(record: Record) -> str:
 
 
 def _known_by(record: Record) -> str:
-    words = wording()
-    return words.say("via", record.source) if record.source else words.evidence(record.evidence)
+    return wording().known_by(record)
 
 
 def _failure(check: Check) -> str:

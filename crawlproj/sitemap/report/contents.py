@@ -40,9 +40,8 @@ def report_of(survey: Survey) -> Report:
     if disk and options.access_check:
         sections.append(pitfalls(survey.pitfalls))
     sections.append(unlisted_urls(survey))
-    checked = survey.walk.answered + sum(each.is_external for each in survey.resources)
     facts = [
-        f"{counted(checked, 'URL')} checked {'on disk' if disk else 'live'}",
+        f"{counted(survey.checked, 'URL')} checked {'on disk' if disk else 'live'}",
         f"{sum(each.listed for each in survey.resources):,} for the sitemap",
     ]
     return Report(survey.address.base, facts, sections, depth_bars(survey), _caveats(survey))

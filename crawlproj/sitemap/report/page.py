@@ -1,13 +1,11 @@
 """The report as one HTML file that needs no other."""
 
-import base64
-import hashlib
 import re
 from datetime import datetime
 from functools import cache
-from importlib.resources import files
 from urllib.parse import unquote
 
+from crawlproj.page_assets import inline_assets
 from crawlproj.sitemap.address import split_origin
 from crawlproj.sitemap.report.contents import Report
 from crawlproj.text import counted, hide_credentials, printable, valid_text
@@ -38,16 +36,12 @@ def render(report: Report, now: datetime) -> bytes:
     environment.filters.update(
         plain=_plain, note=_note, short=short, href=_href, counted=counted, number="{:,}".format
     )
-    style, script = _asset("report.css"), _asset("report.js")
     page = environment.get_template("report.html").render(
         report=report,
         site=_decoded(report.base.partition("://")[2].removesuffix("/")),
         checked=f"{now:%Y-%m-%d %H:%M %Z}",
         most_pages=_most_pages(report),
-        style=style,
-        script=script,
-        style_hash=_hash(style),
-        script_hash=_hash(script),
+        **inline_assets(_PACKAGE, "report"),
     )
     return page.encode()
 
@@ -80,11 +74,3 @@ def _note(text: str) -> str:
 
 def _href(url: str) -> str:
     return _plain(url) if is_http(url) else ""
-
-
-def _asset(name: str) -> str:
-    return files(_PACKAGE).joinpath("templates").joinpath(name).read_text("utf-8")
-
-
-def _hash(source: str) -> str:
-    return f"sha256-{base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()}"
