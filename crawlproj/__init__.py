@@ -1,3 +1,7 @@
 """Scrapy spiders that extract a site's text, watch pages for changes and write sitemaps."""
 
+from crawlproj.compat import finder
+
 __version__ = "0.1.0"
+
+finder.install()

@@ -2,8 +2,8 @@ import os
 
 import pytest
 
-from crawlproj.errors import RunError
-from crawlproj.files import publish
+from crawlproj.utils.errors import RunError
+from crawlproj.utils.files import publish
 
 
 def test_a_web_server_can_read_what_is_published_under_a_strict_umask(tmp_path):

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from crawlproj.antenna.mail import MailServer, send_mail
+from crawlproj.antenna.notify.mail import MailServer, send_mail
 
 
 def mail_configuration(

@@ -14,8 +14,8 @@ import platformdirs
 from filelock import FileLock
 from werkzeug.security import check_password_hash, generate_password_hash
 
-from crawlproj.errors import RunError
-from crawlproj.files import publish, unwritable
+from crawlproj.utils.errors import RunError
+from crawlproj.utils.files import publish, unwritable
 
 SHORTEST_PASSWORD = 8
 SIGNED_IN_FOR = 7 * 24 * 3600

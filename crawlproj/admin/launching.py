@@ -10,7 +10,7 @@ from pathlib import Path
 
 from scrapy.settings import Settings
 
-from crawlproj.text import hide_credentials
+from crawlproj.utils.text import hide_credentials
 
 # `python -m crawlproj`, with more arguments on standard input, where `ps` cannot show them.
 _LAUNCHER = (

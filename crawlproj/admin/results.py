@@ -7,11 +7,11 @@ from typing import TypeVar
 
 from crawlproj.admin.editing import Snapshot
 from crawlproj.admin.launching import with_project
-from crawlproj.antenna.check import Check
-from crawlproj.antenna.remotes import Hearing
-from crawlproj.antenna.store import Store, default_state_path
-from crawlproj.errors import RunError
+from crawlproj.antenna.checking.check import Check
+from crawlproj.antenna.remotes.index import RemoteReading
+from crawlproj.antenna.store import AntennaStore, default_state_path
 from crawlproj.options.antenna import AntennaOptions
+from crawlproj.utils.errors import RunError
 
 _T = TypeVar("_T")
 
@@ -23,7 +23,7 @@ def state_path(config_path: Path, settings: Mapping[str, str]) -> Path:
 def last_checks(snapshot: Snapshot, state: Path) -> dict[int, Check]:
     """By the index of each entry."""
 
-    def read(store: Store) -> dict[int, Check]:
+    def read(store: AntennaStore) -> dict[int, Check]:
         return {
             entry.index: check
             for entry in snapshot.entries
@@ -35,16 +35,16 @@ def last_checks(snapshot: Snapshot, state: Path) -> dict[int, Check]:
     return _from_state(state, read) or {}
 
 
-def last_hearings(state: Path) -> dict[str, Hearing]:
+def last_hearings(state: Path) -> dict[str, RemoteReading]:
     """By the name of each remote."""
-    return _from_state(state, Store.hearings) or {}
+    return _from_state(state, AntennaStore.hearings) or {}
 
 
-def _from_state(state: Path, read: Callable[[Store], _T]) -> _T | None:
+def _from_state(state: Path, read: Callable[[AntennaStore], _T]) -> _T | None:
     # A first run makes an empty file before it fills it.
     if not state.exists() or not state.stat().st_size:
         return None
-    with closing(Store(state, read_only=True)) as store:
+    with closing(AntennaStore(state, read_only=True)) as store:
         try:
             return read(store)
         except RunError as error:

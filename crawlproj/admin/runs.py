@@ -10,10 +10,10 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
 
-from crawlproj import times
 from crawlproj.admin.launching import launch, summary_in, with_project
-from crawlproj.antenna.sources import read_config
-from crawlproj.errors import InputError
+from crawlproj.antenna.config.sources import read_config
+from crawlproj.utils import times
+from crawlproj.utils.errors import InputError
 
 _STOPPING_SECONDS = 2
 

@@ -10,8 +10,8 @@ from waitress.server import create_server
 from crawlproj.admin.keeper import SHORTEST_PASSWORD, Keeper, RefusedError
 from crawlproj.admin.settings import AdminSettings
 from crawlproj.admin.wsgi import build_app
-from crawlproj.antenna.sources import MAX_CONFIG_BYTES
-from crawlproj.errors import InputError, RunError
+from crawlproj.antenna.config.sources import MAX_CONFIG_BYTES
+from crawlproj.utils.errors import InputError, RunError
 
 _THREADS = 8
 

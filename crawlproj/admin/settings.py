@@ -5,11 +5,11 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from crawlproj.antenna.mail import MailServer
-from crawlproj.errors import InputError
+from crawlproj.antenna.notify.mail import MailServer
 from crawlproj.options import refuse_misspelt, values
 from crawlproj.options.admin import AdminOptions
 from crawlproj.options.antenna import AntennaOptions
+from crawlproj.utils.errors import InputError
 
 _ONE_FOR_EACH = ("output_dir", "state")
 

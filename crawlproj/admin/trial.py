@@ -10,17 +10,17 @@ from itertools import islice
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
-from crawlproj import times
 from crawlproj.admin.editing import FieldError, check_fields
 from crawlproj.admin.editing.model import Item
 from crawlproj.admin.editing.wdb_format import block_lines
 from crawlproj.admin.launching import launch, summary_in, with_project
-from crawlproj.antenna.check import Check
-from crawlproj.antenna.sources import read_config
-from crawlproj.antenna.store import Store, keys_of
-from crawlproj.antenna.times import find_time
-from crawlproj.errors import InputError, RunError
+from crawlproj.antenna.checking.check import Check
+from crawlproj.antenna.config.sources import read_config
+from crawlproj.antenna.dates.finding import find_time
+from crawlproj.antenna.store import AntennaStore, keys_of
 from crawlproj.options.antenna import AntennaOptions
+from crawlproj.utils import times
+from crawlproj.utils.errors import InputError, RunError
 
 TRIAL_SECONDS = 60.0
 _DATE_LINES, _LONGEST_DATE_LINE, _LINES_SEARCHED = 10, 300, 5000
@@ -76,7 +76,7 @@ def _try_in(folder: Path, fields: Mapping[str, str], settings: Mapping[str, str]
     targets = read_config(config).targets
     keys = list(keys_of(targets))
     if state.exists():
-        with closing(Store(state, read_only=True)) as store:
+        with closing(AntennaStore(state, read_only=True)) as store:
             if check := store.last_check(keys[0], targets[0]):
                 copy = store.load(keys[-1])
                 return Trial(check, date_lines=_date_lines(copy[1].lines if copy else [], zone))

@@ -15,9 +15,9 @@ from crawlproj.admin.editing import ConfigFile
 from crawlproj.admin.guard import Guard
 from crawlproj.admin.keeper import Keeper
 from crawlproj.admin.settings import AdminSettings
-from crawlproj.antenna.sources import MAX_CONFIG_BYTES
+from crawlproj.antenna.config.sources import MAX_CONFIG_BYTES
+from crawlproj.antenna.notify.mail_settings import mail_server
 from crawlproj.cli import use_project_settings
-from crawlproj.mail_settings import mail_server
 
 
 def create_app(

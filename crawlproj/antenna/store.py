@@ -12,11 +12,11 @@ from typing import Any
 
 import platformdirs
 
-from crawlproj.antenna.baseline import Baseline
-from crawlproj.antenna.check import Change, Check, Record
-from crawlproj.antenna.config import Target, match_key
-from crawlproj.antenna.remotes import Hearing, RemoteFile
-from crawlproj.state import StateFile, StateFormat
+from crawlproj.antenna.checking.baseline import Baseline
+from crawlproj.antenna.checking.check import Change, Check, Record
+from crawlproj.antenna.config.model import Target, match_key
+from crawlproj.antenna.remotes.index import RemoteFile, RemoteReading
+from crawlproj.utils.state import StateFile, StateFormat
 
 FORMAT = StateFormat(
     "antenna",
@@ -61,7 +61,7 @@ def keys_of(targets: Sequence[Target]) -> Iterator[str]:
         yield f"{key}{used[key]}"
 
 
-class Store:
+class AntennaStore:
     def __init__(self, path: Path, *, read_only: bool = False) -> None:
         self._file = StateFile(path, FORMAT, read_only=read_only)
 
@@ -107,13 +107,13 @@ class Store:
             "REPLACE INTO remotes VALUES (?, ?, ?)", name, file.time.isoformat(), file.data
         )
 
-    def keep_hearing(self, name: str, hearing: Hearing) -> None:
+    def keep_hearing(self, name: str, hearing: RemoteReading) -> None:
         self._file.stage("REPLACE INTO hearings VALUES (?, ?)", name, _dumps(hearing))
 
-    def hearings(self) -> dict[str, Hearing]:
+    def hearings(self) -> dict[str, RemoteReading]:
         rows = self._file.rows("SELECT name, result FROM hearings")
         with self._file.decoding():
-            return {name: Hearing(**_loads(result)) for name, result in rows}
+            return {name: RemoteReading(**_loads(result)) for name, result in rows}
 
     def robots_files(self, now: datetime) -> dict[str, bytes]:
         since, until = (now - _ROBOTS_KEPT).timestamp(), now.timestamp()

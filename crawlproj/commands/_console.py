@@ -7,10 +7,10 @@ from collections.abc import Callable
 from typing import NoReturn
 
 from crawlproj import __version__
-from crawlproj.errors import InputError, RunError
-from crawlproj.files import unwritable
-from crawlproj.outcome import ExitStatus
-from crawlproj.text import hide_credentials, printable
+from crawlproj.run.outcome import ExitStatus
+from crawlproj.utils.errors import InputError, RunError
+from crawlproj.utils.files import unwritable
+from crawlproj.utils.text import hide_credentials, printable
 from crawlproj.web.patterns import SlowPatternError
 
 

@@ -5,10 +5,10 @@ from importlib.util import find_spec
 
 from scrapy.commands import ScrapyCommand
 
+from crawlproj.commands._settings import check_scrapy_settings
 from crawlproj.commands.crawl import refuse
-from crawlproj.errors import InputError, RunError
 from crawlproj.options import settings_for
-from crawlproj.scrapy_settings import check_scrapy_settings
+from crawlproj.utils.errors import InputError, RunError
 
 _FLAGS = {
     "host": "the address to listen on [127.0.0.1]",
@@ -56,7 +56,7 @@ class Command(ScrapyCommand):
     def _run(self, configs: list[str], opts: argparse.Namespace) -> None:
         from crawlproj.admin import server
         from crawlproj.admin.settings import AdminSettings
-        from crawlproj.mail_settings import mail_server
+        from crawlproj.antenna.notify.mail_settings import mail_server
         from crawlproj.options.admin import AdminOptions
         from crawlproj.options.antenna import AntennaOptions
 

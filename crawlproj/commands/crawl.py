@@ -17,15 +17,15 @@ from scrapy.utils.log import get_scrapy_root_handler
 from twisted.internet.defer import Deferred
 from twisted.python.failure import Failure
 
-from crawlproj.errors import InputError, RunError
+from crawlproj.commands._settings import check_assignments, check_scrapy_settings
 from crawlproj.extensions.outcome import outcome_of
-from crawlproj.feed_settings import local_feeds
+from crawlproj.feeds.checks import local_feeds
 from crawlproj.options.help import describe_options
 from crawlproj.options.run import RunOptions
-from crawlproj.outcome import ExitStatus, Outcome
-from crawlproj.outcome_file import OutcomeFile
-from crawlproj.scrapy_settings import check_assignments, check_scrapy_settings
-from crawlproj.text import hide_credentials, nearest, printable
+from crawlproj.run.outcome import ExitStatus, Outcome
+from crawlproj.run.outcome_file import OutcomeFile
+from crawlproj.utils.errors import InputError, RunError
+from crawlproj.utils.text import hide_credentials, nearest, printable
 
 _SPIDERS = ("site", "antenna", "sitemap")
 # Python's default of 700 has the collector walk the crawl's long-lived objects far too often.

@@ -6,10 +6,10 @@ import sys
 from scrapy.crawler import Crawler
 
 from crawlproj.commands import crawl
-from crawlproj.errors import InputError
 from crawlproj.extensions.outcome import outcome_of
-from crawlproj.outcome import ExitStatus
-from crawlproj.text import printable
+from crawlproj.run.outcome import ExitStatus
+from crawlproj.utils.errors import InputError
+from crawlproj.utils.text import printable
 
 # The same command line as the crawl's must change nothing here.
 _NO_EFFECTS = {"report": "", "state": "", "lastmod": "none", "check_external": False, "fail_on": ""}
@@ -46,7 +46,7 @@ class Command(crawl.Command):
         super().run(["sitemap"], opts)
 
     def report(self, crawler: Crawler) -> None:
-        from crawlproj.sitemap.explanation import explain
+        from crawlproj.sitemap.findings.explanation import explain
 
         survey, outcome = vars(crawler.spider)["survey"], outcome_of(crawler)
         if not hasattr(survey, "listing"):

@@ -4,8 +4,8 @@ import argparse
 from functools import partial
 
 from crawlproj.commands._console import Console
-from crawlproj.errors import RunError
-from crawlproj.outcome import ExitStatus
+from crawlproj.run.outcome import ExitStatus
+from crawlproj.utils.errors import RunError
 
 
 def main() -> None:
@@ -23,7 +23,8 @@ def main() -> None:
 
 def _print_sitemap(console: Console, arguments: argparse.Namespace) -> ExitStatus:
     from crawlproj.options.sitemap import SitemapOptions
-    from crawlproj.sitemap import sitemap_files, troubles, urlset
+    from crawlproj.sitemap.findings import troubles
+    from crawlproj.sitemap.output import sitemap_files, urlset
     from crawlproj.sitemap.survey import Survey
 
     words = arguments.words

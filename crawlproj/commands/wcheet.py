@@ -8,12 +8,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from crawlproj.commands._console import Console
-from crawlproj.errors import InputError
-from crawlproj.outcome import ExitStatus
+from crawlproj.run.outcome import ExitStatus
+from crawlproj.utils.errors import InputError
 
 if TYPE_CHECKING:
     from crawlproj.options.sitemap import SitemapOptions
-    from crawlproj.sitemap.link_cache import LinkCache
+    from crawlproj.sitemap.sources.link_cache import LinkCache
 
 _SWITCHES = (
     ("-r", "--recursive", "follow links"),
@@ -60,15 +60,16 @@ def main() -> None:
 
 
 def _print_files(console: Console, arguments: argparse.Namespace) -> ExitStatus:
-    from crawlproj.sitemap import file_list, troubles
-    from crawlproj.sitemap.start_files import walks_from
+    from crawlproj.sitemap.findings import troubles
+    from crawlproj.sitemap.output import file_list
+    from crawlproj.sitemap.sources.start_files import walks_from
     from crawlproj.sitemap.survey import Survey
 
     options = _options(arguments)
     walks = walks_from(arguments.files, options)
     if (arguments.client_ip or arguments.client_host) and not options.access_check:
         console.warn("-I and -D have no effect without -a: .htaccess is not read")
-    found: list[file_list.Found] = []
+    found: list[file_list.FoundFile] = []
     status = ExitStatus.FINISHED
     with _link_cache(options, arguments.cache_in, arguments.cache_out) as cache:
         for walk in walks:
@@ -85,7 +86,7 @@ def _print_files(console: Console, arguments: argparse.Namespace) -> ExitStatus:
 
 def _options(arguments: argparse.Namespace) -> "SitemapOptions":
     from crawlproj.options.sitemap import SitemapOptions
-    from crawlproj.sitemap.address import UNKNOWN_PLACE
+    from crawlproj.sitemap.walk.address import UNKNOWN_PLACE
     from crawlproj.web.urls import origin
 
     given = {name: getattr(arguments, name) for name in _VALUES}
@@ -120,9 +121,9 @@ def _options(arguments: argparse.Namespace) -> "SitemapOptions":
 def _link_cache(
     options: "SitemapOptions", cache_in: Path | None, cache_out: Path | None
 ) -> Iterator["LinkCache | None"]:
-    from crawlproj.sitemap.link_cache import LinkCache
-    from crawlproj.sitemap.memory import FORMAT
-    from crawlproj.state import StateFile
+    from crawlproj.sitemap.sources.link_cache import LinkCache
+    from crawlproj.sitemap.store import FORMAT
+    from crawlproj.utils.state import StateFile
 
     is_one_file = cache_in and cache_out and cache_in.resolve() == cache_out.resolve()
     with ExitStack() as stack:

@@ -1,1 +1,1 @@
-"""The Scrapy components of a `site` worker. They need the `redis` extra."""
+"""Everything about Redis: `site` as one of several workers. It needs the `redis` extra."""

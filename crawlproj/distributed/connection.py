@@ -3,7 +3,7 @@ from redis.backoff import ExponentialBackoff
 from redis.retry import Retry
 from scrapy.settings import BaseSettings
 
-from crawlproj.errors import InputError
+from crawlproj.utils.errors import InputError
 
 # Calls block the crawl, and a worker that is silent for long loses its pages to the others.
 _PATIENCE = {"socket_timeout": 4, "socket_connect_timeout": 4}

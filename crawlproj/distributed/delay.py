@@ -5,13 +5,13 @@ from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.http import Response
 
-from crawlproj.downloads import RequestRefusedError, reply_of
-from crawlproj.errors import RunError
+from crawlproj.distributed.store import RedisCrawlStore
+from crawlproj.downloader.results import RequestRefusedError, reply_of
 from crawlproj.extensions.outcome import abort, outcome_of
-from crawlproj.site.shared.ledger import Ledger
+from crawlproj.utils.errors import RunError
 from crawlproj.web.fault import STOPPED
 from crawlproj.web.pace import LONGEST_WAIT, retry_after
-from crawlproj.web.reply import is_passing_failure
+from crawlproj.web.reply import is_transient_status
 
 _LONGEST_NAP = 0.25  # between two looks at whether the run is stopping
 
@@ -22,7 +22,7 @@ class SharedDelayMiddleware:
     def __init__(self, crawler: Crawler) -> None:
         self.crawler = crawler
         self.outcome = outcome_of(crawler)
-        self.ledger: Ledger = vars(crawler.spider)["ledger"]
+        self.ledger: RedisCrawlStore = vars(crawler.spider)["ledger"]
         self.least_delay = crawler.settings.getfloat("DOWNLOAD_DELAY")
 
     @classmethod
@@ -48,7 +48,7 @@ class SharedDelayMiddleware:
         raise RequestRefusedError(STOPPED)
 
     def process_response(self, request: Request, response: Response) -> Response:
-        pause = retry_after(reply_of(response)) if is_passing_failure(response.status) else 0
+        pause = retry_after(reply_of(response)) if is_transient_status(response.status) else 0
         if 0 < pause <= LONGEST_WAIT:
             self.ledger.pause_host(self.crawler.engine.downloader.get_slot_key(request), pause)
         return response

@@ -5,10 +5,10 @@ from pathlib import Path
 
 from scrapy.settings import BaseSettings
 
-from crawlproj.errors import InputError
-from crawlproj.feed_settings import local_feeds, local_path
-from crawlproj.files import check_writable
-from crawlproj.site.shared.ledger import Ledger
+from crawlproj.distributed.store import RedisCrawlStore
+from crawlproj.feeds.checks import local_feeds, local_path
+from crawlproj.utils.errors import InputError
+from crawlproj.utils.files import check_writable
 
 _ONE_ITEM_A_LINE = ("jsonl", "jsonlines", "jl")
 
@@ -28,7 +28,7 @@ def refuse_buffered_feeds(settings: BaseSettings) -> None:
             )
 
 
-def share_feeds(settings: BaseSettings, ledger: Ledger) -> None:
+def share_feeds(settings: BaseSettings, ledger: RedisCrawlStore) -> None:
     """Workers with one command line name one file, and none may erase what another wrote."""
     feeds, complete = settings.getdict("FEEDS"), local_feeds(settings)
     for uri, options in feeds.items():

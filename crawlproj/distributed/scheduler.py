@@ -13,9 +13,9 @@ from scrapy.crawler import Crawler
 from scrapy_redis.dupefilter import RFPDupeFilter
 from scrapy_redis.scheduler import Scheduler
 
-from crawlproj.errors import RunError
 from crawlproj.extensions.outcome import abort
 from crawlproj.middlewares.offline import turn
+from crawlproj.utils.errors import RunError
 
 if TYPE_CHECKING:
     from crawlproj.distributed.spider import SiteWorker

@@ -8,19 +8,19 @@ from scrapy.http import Response
 from twisted.python.failure import Failure
 
 from crawlproj.distributed.connection import connect
+from crawlproj.distributed.crawl import SharedCrawl
 from crawlproj.distributed.delay import SharedDelayMiddleware
 from crawlproj.distributed.feeds import refuse_buffered_feeds, share_feeds
-from crawlproj.downloads import fault_of, request_of
-from crawlproj.errors import InputError
+from crawlproj.distributed.job import Job
+from crawlproj.distributed.store import RedisCrawlStore
+from crawlproj.downloader.results import fault_of, request_of
 from crawlproj.extensions.outcome import abort
 from crawlproj.middlewares.offline import turn
 from crawlproj.options.site import SiteOptions
 from crawlproj.site.identity import clean
-from crawlproj.site.shared.crawl import SharedCrawl
-from crawlproj.site.shared.job import Job
-from crawlproj.site.shared.ledger import Ledger
 from crawlproj.spiders.site import Output, SiteSpider
-from crawlproj.text import counted
+from crawlproj.utils.errors import InputError
+from crawlproj.utils.text import counted
 from crawlproj.web.fault import FaultKind
 from crawlproj.web.urls import normalize, origin
 
@@ -48,7 +48,9 @@ class SiteWorker(SiteSpider):
         patterns = [each and each.source for each in (options.allow, options.deny)]
         bounds = (options.scope, patterns, limits.max_depth, options.max_pages)
         description = repr((starts, bounds, options.use_sitemaps, options.traps, extraction))
-        self.ledger = Ledger(connect(settings), description, limits.max_depth, options.max_pages)
+        self.ledger = RedisCrawlStore(
+            connect(settings), description, limits.max_depth, options.max_pages
+        )
         if pages := self.ledger.join(afresh=settings.getbool("SCHEDULER_FLUSH_ON_START")):
             self.outcome.done.append(
                 f"Joined an unfinished crawl after {counted(pages, 'page')}, "

@@ -1,13 +1,13 @@
 """Combines the old and the new access rules into one decision."""
 
-from crawlproj.docroot.config import Config
+from crawlproj.docroot.config import FolderConfig
 from crawlproj.docroot.judgement import StatusError
 from crawlproj.docroot.modules import Modules
 from crawlproj.docroot.request import Request
 from crawlproj.docroot.requirements import Access
 
 
-def authorize(request: Request, config: Config, modules: Modules) -> None:
+def authorize(request: Request, config: FolderConfig, modules: Modules) -> None:
     """Return only if the visitor is let in."""
     if config.ssl_required and request.variable("HTTPS", config.ssl_required) != "on":
         raise StatusError(403, str(config.ssl_required))

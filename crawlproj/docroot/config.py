@@ -7,7 +7,7 @@ from crawlproj.docroot.environment import EnvironmentRule
 from crawlproj.docroot.expressions import Test
 from crawlproj.docroot.headers import RobotsHeader
 from crawlproj.docroot.host_access import HostAccess
-from crawlproj.docroot.options import Options
+from crawlproj.docroot.options import FolderOptions
 from crawlproj.docroot.redirects import Redirect
 from crawlproj.docroot.request import Request
 from crawlproj.docroot.requirements import Requirement
@@ -27,7 +27,7 @@ _APPENDED = ("environment", "robots", "remarks", "file_sections", "if_chains")
 
 
 @dataclass(slots=True, eq=False)
-class Config:
+class FolderConfig:
     """None means that nothing was said, so that the parent's word stands."""
 
     host_access: HostAccess | None = None
@@ -37,7 +37,7 @@ class Config:
     auth_name: str | None = None
     ssl_required: Directive | None = None
     handler: str | None = None
-    options: Options = field(default_factory=Options)
+    options: FolderOptions = field(default_factory=FolderOptions)
     index_names: list[str] | None = None
     index_redirect: int | None = None
     directory_slash: bool | None = None
@@ -54,19 +54,19 @@ class Config:
     typed_extensions: set[str] = field(default_factory=set)
     variant_extensions: set[str] = field(default_factory=set)
     type_map_extensions: set[str] = field(default_factory=set)
-    file_sections: list[tuple[Callable[[str], bool], "Config"]] = field(default_factory=list)
-    if_chains: list[list[tuple[Test | None, "Config"]]] = field(default_factory=list)
+    file_sections: list[tuple[Callable[[str], bool], "FolderConfig"]] = field(default_factory=list)
+    if_chains: list[list[tuple[Test | None, "FolderConfig"]]] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
     doubts: dict[str, Directive] = field(default_factory=dict)
     """The <IfModule> lines that matter and name a module that may or may not be loaded."""
-    _merges: dict["Config", "Config"] = field(default_factory=dict)
+    _merges: dict["FolderConfig", "FolderConfig"] = field(default_factory=dict)
 
-    def extended_by(self, child: "Config") -> "Config":
+    def extended_by(self, child: "FolderConfig") -> "FolderConfig":
         if child not in self._merges:
             self._merges[child] = self._merge(child)
         return self._merges[child]
 
-    def for_request(self, request: Request) -> "Config":
+    def for_request(self, request: Request) -> "FolderConfig":
         """Sections outrank every plain line, even those of a deeper folder."""
         config = self
         name = request.path.rpartition("/")[2]
@@ -75,7 +75,7 @@ class Config:
                 config = config.extended_by(section)
         return config._with_branches(config, request) if config.if_chains else config
 
-    def _with_branches(self, holder: "Config", request: Request) -> "Config":
+    def _with_branches(self, holder: "FolderConfig", request: Request) -> "FolderConfig":
         config = self
         for chain in holder.if_chains:
             for test, section in chain:
@@ -84,7 +84,7 @@ class Config:
                     break
         return config
 
-    def _merge(self, child: "Config") -> "Config":
+    def _merge(self, child: "FolderConfig") -> "FolderConfig":
         merged = replace(
             self,
             requirement=self._merged_requirement(child),
@@ -104,7 +104,7 @@ class Config:
             merged.rewriting = child.rewriting.below(parent) if parent else child.rewriting
         return merged
 
-    def _merged_requirement(self, child: "Config") -> Requirement | None:
+    def _merged_requirement(self, child: "FolderConfig") -> Requirement | None:
         if child.auth_merging == "off":
             return child.requirement
         if not (child.auth_merging and child.requirement and self.requirement):

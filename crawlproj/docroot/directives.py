@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from crawlproj.docroot.config import Config
+from crawlproj.docroot.config import FolderConfig
 from crawlproj.docroot.environment import EnvironmentRule
 from crawlproj.docroot.expressions import leading_integer
 from crawlproj.docroot.headers import parse_header
@@ -15,10 +15,10 @@ from crawlproj.docroot.syntax import Directive
 
 
 @dataclass(frozen=True, slots=True)
-class Scope:
+class DirectiveScope:
     """Where in an access file a line stands."""
 
-    config: Config
+    config: FolderConfig
     folder: str | None
     """None inside <Files> and <If>."""
     methods: frozenset[str] | None = None
@@ -30,18 +30,18 @@ class Scope:
         return self.methods is None or "GET" in self.methods
 
 
-def _host_access(line: Directive, scope: Scope) -> None:
+def _host_access(line: Directive, scope: DirectiveScope) -> None:
     # Even a line meant for other methods discards the parent's rules.
     access = scope.config.host_access = scope.config.host_access or HostAccess()
     (access if scope.covers_get else HostAccess()).read(line)
 
 
-def _rewrite(line: Directive, scope: Scope) -> None:
+def _rewrite(line: Directive, scope: DirectiveScope) -> None:
     scope.config.rewriting = scope.config.rewriting or Rewriting(scope.folder)
     scope.config.rewriting.read(line)
 
 
-def _redirect(line: Directive, scope: Scope) -> None:
+def _redirect(line: Directive, scope: DirectiveScope) -> None:
     redirect = Redirect(line)
     if redirect.covers_folder:
         scope.config.folder_redirect = redirect
@@ -49,26 +49,26 @@ def _redirect(line: Directive, scope: Scope) -> None:
         scope.config.redirects.append(redirect)
 
 
-def _environment(line: Directive, scope: Scope) -> None:
+def _environment(line: Directive, scope: DirectiveScope) -> None:
     scope.config.environment.append(EnvironmentRule(line))
 
 
-def _header(line: Directive, scope: Scope) -> None:
+def _header(line: Directive, scope: DirectiveScope) -> None:
     if header := parse_header(line):
         scope.config.robots.append(header)
 
 
-def _options(line: Directive, scope: Scope) -> None:
+def _options(line: Directive, scope: DirectiveScope) -> None:
     scope.config.options = scope.config.options.after(line)
 
 
-def _directory_index(line: Directive, scope: Scope) -> None:
+def _directory_index(line: Directive, scope: DirectiveScope) -> None:
     names = line.arguments
     disabled = [name.lower() for name in names] == ["disabled"]
     scope.config.index_names = [] if disabled else (scope.config.index_names or []) + names
 
 
-def _index_redirect(line: Directive, scope: Scope) -> None:
+def _index_redirect(line: Directive, scope: DirectiveScope) -> None:
     word = line.take(1, 1)[0].lower()
     status = {"on": 302, "off": 0, **STATUS_WORDS}.get(word, leading_integer(word))
     if word != "off" and not is_redirect(status):
@@ -76,12 +76,12 @@ def _index_redirect(line: Directive, scope: Scope) -> None:
     scope.config.index_redirect = status
 
 
-def _fallback(line: Directive, scope: Scope) -> None:
+def _fallback(line: Directive, scope: DirectiveScope) -> None:
     line.take(1, 1)
     scope.config.fallback = line
 
 
-def _error_document(line: Directive, scope: Scope) -> None:
+def _error_document(line: Directive, scope: DirectiveScope) -> None:
     code, target = line.take(2, 2)
     status = leading_integer(code)
     if status not in STATUSES:
@@ -98,26 +98,26 @@ def _extensions(line: Directive) -> set[str]:
     return {word.lower().removeprefix(".") for word in line.take(2)[1:]}
 
 
-def _add_type(line: Directive, scope: Scope) -> None:
+def _add_type(line: Directive, scope: DirectiveScope) -> None:
     scope.config.typed_extensions |= _extensions(line)
 
 
-def _add_variant(line: Directive, scope: Scope) -> None:
+def _add_variant(line: Directive, scope: DirectiveScope) -> None:
     scope.config.variant_extensions |= _extensions(line)
 
 
-def _set_variable(line: Directive, scope: Scope) -> None:
+def _set_variable(line: Directive, scope: DirectiveScope) -> None:
     name, *value = line.take(1, 2)
     scope.config.variables[name.lower()] = "".join(value)
 
 
-def _add_handler(line: Directive, scope: Scope) -> None:
+def _add_handler(line: Directive, scope: DirectiveScope) -> None:
     extensions = _extensions(line)
     if line.arguments[0].lower() == "type-map":
         scope.config.type_map_extensions |= extensions
 
 
-Reader = Callable[[Directive, Scope], None]
+Reader = Callable[[Directive, DirectiveScope], None]
 
 
 def _store(field: str, value: Callable[[Directive], object]) -> Reader:

@@ -8,13 +8,13 @@ from itertools import combinations
 from pathlib import Path
 
 from crawlproj.docroot.client import Client
-from crawlproj.docroot.config import Config
+from crawlproj.docroot.config import FolderConfig
 from crawlproj.docroot.folders import Folders
 from crawlproj.docroot.judgement import Judgement
 from crawlproj.docroot.modules import Modules
 from crawlproj.docroot.octets import from_file_name, from_text
-from crawlproj.docroot.options import Options
-from crawlproj.docroot.pitfalls import Pitfall, Survey, find_pitfalls
+from crawlproj.docroot.options import FolderOptions
+from crawlproj.docroot.pitfalls import AccessFiles, Pitfall, find_pitfalls
 from crawlproj.docroot.request import Request, Site
 from crawlproj.docroot.requirements import Requirement
 from crawlproj.docroot.sections import AccessFileReader
@@ -84,7 +84,7 @@ class DocumentRoot:
         # Strictness is not Apache's, and its refusals would hide what is open.
         lenient = copy(self)
         lenient._strict, lenient._folders = False, {}
-        survey = Survey(
+        survey = AccessFiles(
             self._site,
             self._modules,
             self._ignored,
@@ -123,10 +123,12 @@ class _ServerRule(Directive):
         return self.text
 
 
-def _server_config(listings: bool, index: Sequence[str], access_file_name: str | None) -> Config:
+def _server_config(
+    listings: bool, index: Sequence[str], access_file_name: str | None
+) -> FolderConfig:
     """What Debian sets for /var/www, with AllowOverride All."""
-    config = Config(
-        options=Options(
+    config = FolderConfig(
+        options=FolderOptions(
             frozenset({"followsymlinks", "indexes"} if listings else {"followsymlinks"})
         ),
         index_names=[from_file_name(name) for name in index],
@@ -134,6 +136,6 @@ def _server_config(listings: bool, index: Sequence[str], access_file_name: str |
     )
     if access_file_name:
         rule = _ServerRule("", 0, 'the server refuses names that start with ".ht"')
-        hidden = Config(requirement=Requirement(rule, lambda request: False))
+        hidden = FolderConfig(requirement=Requirement(rule, lambda request: False))
         config.file_sections.append((lambda name: name.startswith(".ht"), hidden))
     return config

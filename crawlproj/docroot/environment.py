@@ -3,7 +3,7 @@
 import re
 
 from crawlproj.docroot.expressions import parse_expression
-from crawlproj.docroot.patterns import Groups, Pattern, substitute
+from crawlproj.docroot.patterns import ApachePattern, Groups, substitute
 from crawlproj.docroot.request import Request
 from crawlproj.docroot.syntax import Directive
 
@@ -28,9 +28,9 @@ class EnvironmentRule:
         words = ["User-Agent", *line.take(2)] if line.name.startswith("browser") else line.take(3)
         self._attribute, source, *self._assignments = words
         ignore_case = line.name.endswith("nocase")
-        self._pattern = Pattern(source, line, ignore_case=ignore_case)
+        self._pattern = ApachePattern(source, line, ignore_case=ignore_case)
         if not re.fullmatch(r"[-A-Za-z0-9_]*", self._attribute):
-            self._header_names = Pattern(self._attribute, line, ignore_case=ignore_case)
+            self._header_names = ApachePattern(self._attribute, line, ignore_case=ignore_case)
 
     def apply(self, request: Request) -> None:
         groups = self._match(request)

@@ -7,7 +7,7 @@ from typing import Any
 
 from crawlproj.docroot.client import Client, parse_subnet
 from crawlproj.docroot.file_tests import FILE_TESTS, passes_file_test
-from crawlproj.docroot.patterns import Pattern, matches_wildcard
+from crawlproj.docroot.patterns import ApachePattern, matches_wildcard
 from crawlproj.docroot.request import Request, is_variable
 from crawlproj.docroot.syntax import Directive
 
@@ -149,12 +149,12 @@ class _Parser:
 
         return test
 
-    def _pattern(self) -> Pattern:
+    def _pattern(self) -> ApachePattern:
         token = self._next()
         body = token.removeprefix("m").removesuffix("i")
         if len(body) < 2 or token[0] not in "m/" or body[0] != body[-1] or body[0].isalnum():
             raise self._unsupported
-        return Pattern(body[1:-1], self._line, ignore_case=token.endswith("i"))
+        return ApachePattern(body[1:-1], self._line, ignore_case=token.endswith("i"))
 
     def _word(self) -> Word:
         parts = [self._atom()]

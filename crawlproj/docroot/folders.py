@@ -6,10 +6,10 @@ import stat
 from collections.abc import Callable
 from pathlib import Path
 
-from crawlproj.docroot.config import Config
+from crawlproj.docroot.config import FolderConfig
 from crawlproj.docroot.judgement import StatusError, UnknowableError
 from crawlproj.docroot.octets import readable, to_file_name
-from crawlproj.docroot.request import Kind, Request
+from crawlproj.docroot.request import FileType, Request
 
 _MAX_ACCESS_FILE_BYTES = 4 * 2**20
 
@@ -20,18 +20,18 @@ class Folders:
     def __init__(
         self,
         root: str,
-        server_config: Config,
+        server_config: FolderConfig,
         access_file_name: str | None,
-        read: Callable[[bytes, str, str], Config],
+        read: Callable[[bytes, str, str], FolderConfig],
     ) -> None:
         self._root = to_file_name(root)
         self._server_config = server_config
         self._access_file_name = access_file_name
         self._read = read
-        self._configs: dict[str, Config | tuple[int | None, str]] = {}
+        self._configs: dict[str, FolderConfig | tuple[int | None, str]] = {}
         self._names: dict[str, frozenset[str] | None] = {}
 
-    def locate(self, request: Request, path: str) -> Config:
+    def locate(self, request: Request, path: str) -> FolderConfig:
         """Set the request's path, path_info and kind; return its folder's configuration."""
         request.path, request.path_info = path, ""
         folder = path[: path.rfind("/") + 1]
@@ -40,13 +40,13 @@ class Folders:
         config = self._config(folder, self._server_config)
         while name := path[len(folder) :].partition("/")[0]:
             kind = self._kind(folder, name, config)
-            if kind is not Kind.FOLDER:
+            if kind is not FileType.FOLDER:
                 request.path, request.path_info = folder + name, path[len(folder + name) :]
                 request.kind = kind
                 return config
             folder += name + "/"
             config = self._config(folder, config)
-        request.kind = Kind.FOLDER
+        request.kind = FileType.FOLDER
         return config
 
     def names(self, folder: str) -> frozenset[str] | None:
@@ -58,24 +58,24 @@ class Folders:
                 self._names[folder] = None
         return self._names[folder]
 
-    def _kind(self, folder: str, name: str, config: Config) -> Kind:
+    def _kind(self, folder: str, name: str, config: FolderConfig) -> FileType:
         filename = self._root + to_file_name(folder + name)
         try:
             info = os.lstat(filename)
         except (FileNotFoundError, NotADirectoryError, ValueError):
-            return Kind.MISSING
+            return FileType.MISSING
         except OSError as error:
             if error.errno == errno.EILSEQ:
-                return Kind.MISSING
+                return FileType.MISSING
             raise StatusError(403, f"{readable(folder + name)}: {error.strerror}") from None
         if not self._is_spelled_so(folder, to_file_name(name)):
-            return Kind.MISSING
+            return FileType.MISSING
         if stat.S_ISLNK(info.st_mode):
             info = _follow(Path(filename), info, config, readable(folder + name))
         if stat.S_ISREG(info.st_mode):
-            return Kind.FILE
+            return FileType.FILE
         if stat.S_ISDIR(info.st_mode):
-            return Kind.FOLDER
+            return FileType.FOLDER
         raise StatusError(403, f"{readable(folder + name)} is neither a file nor a folder")
 
     def _is_spelled_so(self, folder: str, name: str) -> bool:
@@ -86,7 +86,7 @@ class Folders:
         del self._names[folder]
         return name in (self.names(folder) or ())
 
-    def _config(self, folder: str, parent: Config) -> Config:
+    def _config(self, folder: str, parent: FolderConfig) -> FolderConfig:
         if folder not in self._configs:
             try:
                 own = self._own_config(folder)
@@ -98,7 +98,7 @@ class Folders:
             raise StatusError(*config)
         return config
 
-    def _own_config(self, folder: str) -> Config | None:
+    def _own_config(self, folder: str) -> FolderConfig | None:
         name = self._access_file_name
         if name is None or (content := self.content(folder + name)) is None:
             return None
@@ -124,7 +124,7 @@ class Folders:
         return content
 
 
-def _follow(link: Path, info: os.stat_result, config: Config, shown: str) -> os.stat_result:
+def _follow(link: Path, info: os.stat_result, config: FolderConfig, shown: str) -> os.stat_result:
     try:
         target = link.stat()
     except OSError as error:

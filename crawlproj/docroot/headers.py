@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from crawlproj.docroot.expressions import parse_expression
 from crawlproj.docroot.judgement import UnknowableError
 from crawlproj.docroot.octets import readable
-from crawlproj.docroot.patterns import Pattern
+from crawlproj.docroot.patterns import ApachePattern
 from crawlproj.docroot.request import Request
 from crawlproj.docroot.syntax import Directive
 
@@ -60,7 +60,7 @@ def _check_condition(condition: str, line: Directive) -> None:
 
 def _check_header(action: str, name: str, values: list[str], line: Directive) -> None:
     if action.startswith("edit"):
-        Pattern(values[0], line)
+        ApachePattern(values[0], line)
     elif values and line.name == "header" and not _FIELD_NAME.fullmatch(name.partition(":")[0]):
         raise line.invalid("bad header name")
     value = values[-1] if values else ""

@@ -12,7 +12,7 @@ _MEANINGS = {"all": _ALL, "none": frozenset[str]()} | {
 
 
 @dataclass(frozen=True, slots=True)
-class Options:
+class FolderOptions:
     absolute: frozenset[str] | None = None
     added: frozenset[str] = frozenset()
     removed: frozenset[str] = frozenset()
@@ -21,15 +21,15 @@ class Options:
     def __contains__(self, name: str) -> bool:
         return self.absolute is not None and name in self.absolute
 
-    def below(self, parent: "Options") -> "Options":
+    def below(self, parent: "FolderOptions") -> "FolderOptions":
         if self.absolute is not None:
             return self
         added = parent.added - self.removed | self.added
         removed = parent.removed - self.added | self.removed
         absolute = (parent.absolute or frozenset()) - removed | added
-        return Options(absolute, added, removed, self.line)
+        return FolderOptions(absolute, added, removed, self.line)
 
-    def after(self, line: Directive) -> "Options":
+    def after(self, line: Directive) -> "FolderOptions":
         absolute, added, removed = self.absolute, self.added, self.removed
         words = [word.lower() for word in line.arguments]
         _check(words, line)
@@ -43,7 +43,7 @@ class Options:
                 added, removed = added | names, removed - names
             if absolute is not None:
                 absolute = absolute - names if word.startswith("-") else absolute | names
-        return Options(absolute, added, removed, line)
+        return FolderOptions(absolute, added, removed, line)
 
 
 def _check(words: list[str], line: Directive) -> None:

@@ -29,7 +29,7 @@ _REFUSED_BY_PCRE = re.compile(
 Groups = tuple[str, ...]
 
 
-class Pattern:
+class ApachePattern:
     def __init__(self, source: str, line: Directive, *, ignore_case: bool = False) -> None:
         self._line = line
         self._too_slow = False

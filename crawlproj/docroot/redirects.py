@@ -5,7 +5,7 @@ import re
 from crawlproj.docroot.expressions import leading_integer
 from crawlproj.docroot.judgement import StatusError
 from crawlproj.docroot.octets import escape
-from crawlproj.docroot.patterns import Pattern, substitute
+from crawlproj.docroot.patterns import ApachePattern, substitute
 from crawlproj.docroot.request import Request
 from crawlproj.docroot.syntax import Directive
 
@@ -42,9 +42,9 @@ class Redirect:
             self._source, self._target = words[0], "".join(words[1:])
         else:
             raise line.invalid("wrong number of arguments")
-        self._pattern: Pattern | None = None
+        self._pattern: ApachePattern | None = None
         if line.name == "redirectmatch" and self._source is not None:
-            self._pattern = Pattern(self._source, line)
+            self._pattern = ApachePattern(self._source, line)
         if self._source and self._target and not self._pattern:
             self._check_target(self._target)
 

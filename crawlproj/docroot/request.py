@@ -28,7 +28,7 @@ _HTTPS_PROXY_HEADERS = {
 _BAD_ESCAPE = re.compile(r"%(?![0-9A-Fa-f]{2})")
 
 
-class Kind(Enum):
+class FileType(Enum):
     MISSING = auto()
     FILE = auto()
     FOLDER = auto()
@@ -77,7 +77,7 @@ class Request:
     path: str = ""
     """Relative to the root, up to the first name that is not a folder."""
     path_info: str = ""
-    kind: Kind = Kind.MISSING
+    kind: FileType = FileType.MISSING
     filename: str = ""
     """What rules see as REQUEST_FILENAME."""
 

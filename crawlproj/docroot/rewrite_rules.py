@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field, replace
 
 from crawlproj.docroot.expressions import Test, leading_integer, parse_expression
-from crawlproj.docroot.patterns import Pattern
+from crawlproj.docroot.patterns import ApachePattern
 from crawlproj.docroot.redirects import STATUS_WORDS, STATUSES
 from crawlproj.docroot.syntax import Directive
 
@@ -73,11 +73,11 @@ class Condition:
         self.negated = source.startswith("!")
         self.source = source.removeprefix("!")
         self.expression: Test | None = None
-        self.pattern: Pattern | None = None
+        self.pattern: ApachePattern | None = None
         if self.subject.lower() == "expr":
             self.expression = parse_expression(self.source, line)
         elif not _SPECIAL_CONDITION.fullmatch(self.source):
-            self.pattern = Pattern(self.source, line, ignore_case="nc" in self.flags)
+            self.pattern = ApachePattern(self.source, line, ignore_case="nc" in self.flags)
 
 
 class Rule:
@@ -88,7 +88,7 @@ class Rule:
         self.flags = dict(flags)
         self.assignments = [value for name, value in flags if name == "e"]
         self.negated = source.startswith("!")
-        self.pattern = Pattern(source.removeprefix("!"), line, ignore_case="nc" in self.flags)
+        self.pattern = ApachePattern(source.removeprefix("!"), line, ignore_case="nc" in self.flags)
         self.status = 403 if "f" in self.flags else 410 if "g" in self.flags else None
         if self.status is None and "r" in self.flags:
             word = self.flags["r"].lower()

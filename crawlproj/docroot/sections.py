@@ -11,11 +11,11 @@ from crawlproj.docroot.catalog import (
     module_of_harmless,
     require_module,
 )
-from crawlproj.docroot.config import Config
-from crawlproj.docroot.directives import DIRECTIVES, Scope
+from crawlproj.docroot.config import FolderConfig
+from crawlproj.docroot.directives import DIRECTIVES, DirectiveScope
 from crawlproj.docroot.expressions import ORDERINGS, parse_expression
 from crawlproj.docroot.modules import Modules, module_name
-from crawlproj.docroot.patterns import Pattern, matches_wildcard
+from crawlproj.docroot.patterns import ApachePattern, matches_wildcard
 from crawlproj.docroot.requirements import METHODS, Requirement, parse_require
 from crawlproj.docroot.syntax import Directive, parse, split_words
 
@@ -34,16 +34,16 @@ class AccessFileReader:
         self._strict = strict
         self._doubts: dict[str, Directive] = {}
 
-    def read(self, content: bytes, folder: str, name: str) -> Config:
+    def read(self, content: bytes, folder: str, name: str) -> FolderConfig:
         lines, remarks = parse(content, folder + name)
         return replace(self.read_lines(lines, folder), remarks=remarks)
 
-    def read_lines(self, lines: list[Directive], folder: str) -> Config:
-        config = Config(doubts=self._doubts)
-        self._read_all(lines, Scope(config, folder))
+    def read_lines(self, lines: list[Directive], folder: str) -> FolderConfig:
+        config = FolderConfig(doubts=self._doubts)
+        self._read_all(lines, DirectiveScope(config, folder))
         return config
 
-    def _read_all(self, lines: list[Directive], scope: Scope) -> None:
+    def _read_all(self, lines: list[Directive], scope: DirectiveScope) -> None:
         for line in self.active(lines):
             if scope.container and not line.name.startswith(_ALLOWED_IN_CONTAINERS):
                 raise line.invalid("not allowed inside a Require container")
@@ -116,7 +116,7 @@ class AccessFileReader:
                     self._doubts.setdefault(name, line)
             self._doubt_nested(line)
 
-    def _container(self, line: Directive, scope: Scope) -> None:
+    def _container(self, line: Directive, scope: DirectiveScope) -> None:
         if tag_text(line):
             raise line.invalid("takes no arguments")
         container = Requirement(
@@ -128,22 +128,22 @@ class AccessFileReader:
         elif not any(child.name.removeprefix("<") in self._ignored for child in line.children):
             raise line.invalid("holds no Require line")
 
-    def _section(self, line: Directive, scope: Scope) -> Config:
+    def _section(self, line: Directive, scope: DirectiveScope) -> FolderConfig:
         if scope.methods is not None:
             raise line.invalid("not allowed inside <Limit>")
         if scope.container:
             raise line.unknowable("a section inside a Require container")
-        section = Config()
-        self._read_all(line.children, Scope(section, None))
+        section = FolderConfig()
+        self._read_all(line.children, DirectiveScope(section, None))
         return section
 
-    def _files(self, line: Directive, scope: Scope) -> None:
+    def _files(self, line: Directive, scope: DirectiveScope) -> None:
         section = (_name_test(line), self._section(line, scope))
         # Inside <Files> or <If> Apache accepts the section and never applies it.
         if scope.folder is not None:
             scope.config.file_sections.append(section)
 
-    def _branch(self, line: Directive, scope: Scope) -> None:
+    def _branch(self, line: Directive, scope: DirectiveScope) -> None:
         words = split_words(tag_text(line))
         if len(words) != (line.name != "<else"):
             raise line.invalid("wrong number of arguments")
@@ -156,7 +156,7 @@ class AccessFileReader:
         chains[-1].append((test, self._section(line, scope)))
 
 
-def _add(requirement: Requirement, scope: Scope) -> None:
+def _add(requirement: Requirement, scope: DirectiveScope) -> None:
     if scope.container:
         scope.container.add(requirement)
     else:
@@ -197,11 +197,11 @@ def _name_test(line: Directive) -> Callable[[str], bool]:
         raise line.invalid("takes exactly one name or pattern")
     if not is_regex:
         return partial(matches_wildcard, words[0])
-    pattern = Pattern(words[0], line)
+    pattern = ApachePattern(words[0], line)
     return lambda name: pattern.search(name) is not None
 
 
-def _methods(line: Directive, scope: Scope) -> frozenset[str]:
+def _methods(line: Directive, scope: DirectiveScope) -> frozenset[str]:
     named = frozenset("GET" if word == "HEAD" else word for word in split_words(tag_text(line)))
     if not named or not named <= METHODS or (line.name == "<limit" and "TRACE" in named):
         raise line.invalid("unknown method")

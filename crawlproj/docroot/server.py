@@ -4,21 +4,21 @@ import posixpath
 from dataclasses import dataclass, replace
 
 from crawlproj.docroot.authorization import authorize
-from crawlproj.docroot.config import Config
+from crawlproj.docroot.config import FolderConfig
 from crawlproj.docroot.folders import Folders
 from crawlproj.docroot.headers import robots_tag
 from crawlproj.docroot.judgement import Judgement, StatusError, UnknowableError
 from crawlproj.docroot.modules import Modules
 from crawlproj.docroot.octets import escape, from_file_name, readable, to_file_name
 from crawlproj.docroot.redirects import is_redirect
-from crawlproj.docroot.request import Kind, Request
+from crawlproj.docroot.request import FileType, Request
 from crawlproj.docroot.rewrite import InternalRedirect, Rewriter
 from crawlproj.docroot.syntax import Directive
 
 _MAX_INTERNAL_STEPS = 10
 _MAX_STEPS_IN_ALL = 500
 _PAGE_EXTENSIONS = {"html", "htm"}
-_NO_CONFIG = Config()
+_NO_CONFIG = FolderConfig()
 
 
 @dataclass(slots=True)
@@ -26,7 +26,7 @@ class _Step:
     """The browser's request, or one that Apache makes to itself on its behalf."""
 
     request: Request
-    config: Config = _NO_CONFIG
+    config: FolderConfig = _NO_CONFIG
     rewritten: InternalRedirect | None = None
     cause: Directive | None = None
 
@@ -56,7 +56,7 @@ class Exchange:
         except StatusError as error:
             return _failure(error, step)
 
-    def _prepare(self, step: _Step, authorized: Config | None = None) -> None:
+    def _prepare(self, step: _Step, authorized: FolderConfig | None = None) -> None:
         """Everything up to sending the content. May swap the step's request for another file's."""
         request = step.request
         config = step.config = self._configure(request)
@@ -66,7 +66,7 @@ class Exchange:
         # Apache does not ask twice under one configuration, even if the URL has changed.
         if config is not authorized:
             authorize(request, config, self._modules)
-        if request.kind is Kind.MISSING and "multiviews" in config.options:
+        if request.kind is FileType.MISSING and "multiviews" in config.options:
             self._negotiate(step)
             request, config = step.request, step.config
             if step.rewritten:
@@ -78,12 +78,12 @@ class Exchange:
             config.folder_redirect.apply(request)
         for redirect in config.redirects:
             redirect.apply(request)
-        if request.kind is Kind.FOLDER and "dir" in self._modules:
+        if request.kind is FileType.FOLDER and "dir" in self._modules:
             self._find_index(step)
-        elif request.kind is Kind.MISSING and not step.rewritten:
+        elif request.kind is FileType.MISSING and not step.rewritten:
             self._fall_back(step)
 
-    def _configure(self, request: Request) -> Config:
+    def _configure(self, request: Request) -> FolderConfig:
         self._steps += 1
         if self._steps > _MAX_STEPS_IN_ALL:
             raise UnknowableError("the rules lead to too many internal requests")
@@ -131,7 +131,7 @@ class Exchange:
                     raise
                 refusal = refusal if error.status == 404 else error
                 continue
-            if sub.request.kind is Kind.FILE:
+            if sub.request.kind is FileType.FILE:
                 if config.index_redirect:
                     raise StatusError(
                         config.index_redirect, "DirectoryIndexRedirect", _url(sub.request)
@@ -146,7 +146,7 @@ class Exchange:
         if line is None or line.arguments[0].lower() == "disabled" or _has_handler(step.config):
             return
         sub = self._look_up(step, line.arguments[0])
-        if sub.request.kind is Kind.FILE:
+        if sub.request.kind is FileType.FILE:
             _adopt(step, sub)
             step.cause = line
 
@@ -170,7 +170,7 @@ class Exchange:
                 if error.status is None:
                     raise
                 continue
-            if sub.request.kind is Kind.FILE:
+            if sub.request.kind is FileType.FILE:
                 sub.request.path_info = request.path_info
                 _adopt(step, sub)
                 return
@@ -182,10 +182,12 @@ class Exchange:
 
     def _deliver(self, step: _Step) -> Judgement:
         request, config = step.request, step.config
-        is_listing = request.kind is Kind.FOLDER
+        is_listing = request.kind is FileType.FOLDER
         if is_listing:
             self._check_listing(config)
-        elif request.kind is Kind.MISSING or (request.path_info and not config.accept_path_info):
+        elif request.kind is FileType.MISSING or (
+            request.path_info and not config.accept_path_info
+        ):
             raise StatusError(
                 404, f"no such file, after {step.cause}" if step.cause else "no such file"
             )
@@ -202,14 +204,14 @@ class Exchange:
             robots=robots_tag(config.robots, request) if config.robots else "",
         )
 
-    def _check_listing(self, config: Config) -> None:
+    def _check_listing(self, config: FolderConfig) -> None:
         if "autoindex" not in self._modules or _has_handler(config):
             raise StatusError(404, "the folder has no index file", no_index=True)
         if "indexes" not in config.options:
             raise StatusError(403, "the folder has no index file and no listing", no_index=True)
 
 
-def _rewrite(request: Request, config: Config) -> InternalRedirect | None:
+def _rewrite(request: Request, config: FolderConfig) -> InternalRedirect | None:
     rewriting = config.rewriting
     if rewriting is None or not rewriting.enabled or request.rewriting_ended:
         return None
@@ -232,7 +234,7 @@ def _redirected(request: Request) -> Request:
     return replace(request, env=env | {"redirect_status": "200"}, depth=request.depth + 1)
 
 
-def _is_variant(name: str, stem: str, config: Config) -> bool:
+def _is_variant(name: str, stem: str, config: FolderConfig) -> bool:
     """MultiViews takes a file that has a media type and adds only meaningful extensions."""
     typed = _PAGE_EXTENSIONS | config.typed_extensions
     added = set(name[len(stem) :].lower().split("."))
@@ -240,7 +242,7 @@ def _is_variant(name: str, stem: str, config: Config) -> bool:
     return has_type and added <= typed | config.variant_extensions
 
 
-def _has_handler(config: Config) -> bool:
+def _has_handler(config: FolderConfig) -> bool:
     return config.handler not in (None, "none")
 
 
@@ -258,7 +260,7 @@ def _add_slash(request: Request) -> StatusError:
 
 
 def _shown_path(request: Request) -> str:
-    if request.kind is Kind.FOLDER and request.path:
+    if request.kind is FileType.FOLDER and request.path:
         return to_file_name(request.path.removesuffix("/") + "/")
     return to_file_name(request.path)
 

@@ -9,7 +9,7 @@ from twisted.internet.error import ConnectionLost
 from twisted.internet.interfaces import ISSLTransport
 from twisted.python.failure import Failure
 
-from crawlproj.downloads import HEADERS_TOO_LARGE
+from crawlproj.downloader.results import HEADERS_TOO_LARGE
 from crawlproj.extensions.outcome import OUT_OF_MEMORY, abort
 
 _LARGEST_HEADERS = 256 * 1024  # as in Chrome

@@ -10,9 +10,9 @@ from scrapy import Spider, signals
 from scrapy.crawler import Crawler
 from scrapy.extensions.feedexport import FileFeedStorage
 
-from crawlproj.errors import InputError
 from crawlproj.extensions.outcome import abort, outcome_of
-from crawlproj.files import WatchedFile, check_writable, unwritable
+from crawlproj.utils.errors import InputError
+from crawlproj.utils.files import WatchedFile, check_writable, unwritable
 
 _WHOLE_DOCUMENT_FORMATS = ("json", "xml")
 

@@ -11,8 +11,8 @@ from scrapy import signals
 from scrapy.crawler import Crawler
 from scrapy.utils.log import get_scrapy_root_handler
 
-from crawlproj.files import WatchedFile, unwritable
-from crawlproj.text import hide_credentials, printable
+from crawlproj.utils.files import WatchedFile, unwritable
+from crawlproj.utils.text import hide_credentials, printable
 
 _SECRET_HEADERS = ("authorization", "cookie", "proxy-authorization")
 # The summary counts these pages, and the advice to accept half a page is unsound here.

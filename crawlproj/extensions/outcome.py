@@ -10,9 +10,9 @@ from scrapy.extensions.feedexport import FeedSlot
 from scrapy.utils.defer import deferred_from_coro
 from w3lib.url import file_uri_to_path
 
-from crawlproj.errors import RunError
-from crawlproj.outcome import Outcome
-from crawlproj.text import counted
+from crawlproj.run.outcome import Outcome
+from crawlproj.utils.errors import RunError
+from crawlproj.utils.text import counted
 from crawlproj.web.patterns import SlowPatternError
 
 # These report an exception in a callback, a pipeline, a signal handler or a feed, and go on.

@@ -11,8 +11,8 @@ from scrapy.exceptions import NotConfigured
 from scrapy.utils.log import get_scrapy_root_handler
 
 from crawlproj.extensions.outcome import outcome_of
-from crawlproj.outcome import duration
-from crawlproj.text import counted
+from crawlproj.run.outcome import duration
+from crawlproj.utils.text import counted
 
 _INTERVAL = 0.2
 _ERASE_LINE = "\r\x1b[K"

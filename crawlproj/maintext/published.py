@@ -4,7 +4,7 @@ import re
 import unicodedata
 from datetime import date, datetime, time, timedelta, timezone
 
-from crawlproj.times import iso
+from crawlproj.utils.times import iso
 
 _LONGEST = 80
 # Outside these lie the zero and the "never" of databases.

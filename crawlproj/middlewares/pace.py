@@ -10,12 +10,12 @@ from scrapy.crawler import Crawler
 from scrapy.http import Response
 from scrapy.utils.httpobj import urlparse_cached
 
-from crawlproj.downloads import RequestRefusedError, fault_of, reply_of
+from crawlproj.downloader.results import RequestRefusedError, fault_of, reply_of
 from crawlproj.extensions.outcome import outcome_of
 from crawlproj.middlewares.crowding import CrowdedOutError
 from crawlproj.web.fault import STOPPED, FaultKind
 from crawlproj.web.pace import Pace
-from crawlproj.web.reply import is_passing_failure
+from crawlproj.web.reply import is_transient_status
 
 logger = logging.getLogger(__name__)
 
@@ -66,7 +66,7 @@ class PaceMiddleware:
 
     def process_response(self, request: Request, response: Response) -> Response:
         if server := self._leave(request):
-            if is_passing_failure(response.status):
+            if is_transient_status(response.status):
                 server.pace.failed(monotonic(), reply_of(response))
                 self._back_off(server, request)
             else:
@@ -122,7 +122,7 @@ class PaceMiddleware:
         server.busy += 1
         with suppress(Exception):  # no answer is an answer too
             response = await self.crawler.engine.download_async(witness.replace(meta=meta))
-            if not is_passing_failure(response.status):
+            if not is_transient_status(response.status):
                 server.witness = witness
                 server.pace.excuse()
         server.busy -= 1

@@ -5,7 +5,7 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 from scrapy.http import Response
 
-from crawlproj.downloads import RequestRefusedError, reply_of
+from crawlproj.downloader.results import RequestRefusedError, reply_of
 from crawlproj.web.fault import BAD_REDIRECT, TOO_MANY_REDIRECTS
 from crawlproj.web.urls import origin
 

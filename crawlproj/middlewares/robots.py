@@ -5,9 +5,9 @@ from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.http.request import NO_CALLBACK
 
-from crawlproj.downloads import RequestRefusedError, fault_of
+from crawlproj.downloader.results import RequestRefusedError, fault_of
 from crawlproj.web.fault import DISALLOWED, Fault, FaultKind
-from crawlproj.web.reply import describe_status, is_passing_failure
+from crawlproj.web.reply import describe_status, is_transient_status
 from crawlproj.web.robots import PARSED_BYTES, RobotRules
 from crawlproj.web.urls import origin
 
@@ -69,7 +69,7 @@ class RobotsMiddleware:
         except Exception as error:
             # RFC 9309 lets endless redirects count as no robots.txt.
             return b"" if (fault := fault_of(error)).kind is FaultKind.REDIRECTS else fault
-        if is_passing_failure(response.status):
+        if is_transient_status(response.status):
             return Fault(FaultKind.OTHER, describe_status(response.status))
         return response.body if response.status < 300 else b""
 

@@ -11,7 +11,7 @@ from scrapy.exceptions import NotConfigured
 from scrapy.http import Response
 from scrapy.responsetypes import responsetypes
 
-from crawlproj.downloads import RequestRefusedError
+from crawlproj.downloader.results import RequestRefusedError
 from crawlproj.extensions.outcome import OUT_OF_MEMORY, abort
 from crawlproj.middlewares.crowding import LARGE_BODY
 from crawlproj.web.fault import Fault, FaultKind

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import Field, dataclass, field, fields
 from typing import Any, ClassVar, Self, TypeVar
 
-from crawlproj.errors import InputError
-from crawlproj.text import nearest
+from crawlproj.utils.errors import InputError
+from crawlproj.utils.text import nearest
 
 _T = TypeVar("_T")
 

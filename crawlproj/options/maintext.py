@@ -2,10 +2,10 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from crawlproj.errors import InputError
 from crawlproj.maintext import ENGINES, FOCUSES, FORMATS
 from crawlproj.maintext.extractcontent import Parameters
 from crawlproj.options import Options, option, values
+from crawlproj.utils.errors import InputError
 
 _DEFAULTS = Parameters()
 

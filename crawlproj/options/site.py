@@ -1,8 +1,8 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from crawlproj.errors import InputError
 from crawlproj.options import Options, option, values
+from crawlproj.utils.errors import InputError
 from crawlproj.web.patterns import Pattern
 
 

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any, Self
 
 from crawlproj.docroot.modules import Modules
-from crawlproj.errors import InputError
 from crawlproj.options import Options, option, values
+from crawlproj.utils.errors import InputError
 from crawlproj.web.patterns import Pattern
 
 _ELEMENT = re.compile(r"\*|[a-z][a-z0-9-]*:[a-z][a-z0-9:-]*")

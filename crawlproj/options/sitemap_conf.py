@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from crawlproj.errors import InputError
-from crawlproj.files import read_input
 from crawlproj.options import values
-from crawlproj.text import nearest
+from crawlproj.utils.errors import InputError
+from crawlproj.utils.text import nearest
+from crawlproj.web.input_files import read_input
 
 _DEFAULTS = {
     "SITEMAP_ACCEPT": ("*",),

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 from zoneinfo import ZoneInfo, available_timezones
 
-from crawlproj.text import nearest
+from crawlproj.utils.text import nearest
 from crawlproj.web.patterns import Pattern
 from crawlproj.web.urls import parse_typed
 

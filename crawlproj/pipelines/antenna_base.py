@@ -3,9 +3,9 @@ from typing import Any
 from itemadapter import ItemAdapter
 from scrapy.crawler import Crawler
 
-from crawlproj.antenna.check import Check
-from crawlproj.antenna.foreign import check_of
-from crawlproj.antenna.round import Round
+from crawlproj.antenna.checking.check import Check
+from crawlproj.antenna.publish.items import check_of
+from crawlproj.antenna.run import AntennaRun
 from crawlproj.options.antenna import AntennaOptions
 from crawlproj.pipelines.base import PublishingPipeline
 from crawlproj.web.urls import without_credentials
@@ -17,7 +17,7 @@ class AntennaPipeline(PublishingPipeline):
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
         self.options = AntennaOptions.read(crawler.settings)
-        self.round: Round | None = getattr(crawler.spider, "round", None)
+        self.round: AntennaRun | None = getattr(crawler.spider, "round", None)
         self.own_url = without_credentials(self.round.own_url if self.round else self.options.url)
         self._checks: list[Check] = []
 

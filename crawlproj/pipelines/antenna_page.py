@@ -3,15 +3,16 @@ from datetime import datetime
 
 from scrapy.crawler import Crawler
 
-from crawlproj import times
-from crawlproj.antenna.atom import write_atom
-from crawlproj.antenna.check import Check
-from crawlproj.antenna.classic import SHIPPED_LINE_FORMAT, render_classic
-from crawlproj.antenna.opml import write_opml
-from crawlproj.antenna.page import check_folder, render_page
-from crawlproj.files import publish, read_input
+from crawlproj.antenna.checking.check import Check
+from crawlproj.antenna.formats.atom import write_atom
+from crawlproj.antenna.formats.opml import write_opml
+from crawlproj.antenna.publish.classic import SHIPPED_LINE_FORMAT, render_classic
+from crawlproj.antenna.publish.page import check_folder, render_page
 from crawlproj.pipelines.antenna_base import AntennaPipeline
-from crawlproj.text import counted
+from crawlproj.utils import times
+from crawlproj.utils.files import publish
+from crawlproj.utils.text import counted
+from crawlproj.web.input_files import read_input
 
 _NAMES = ("index.html", "feed.atom", "antenna.opml")
 

@@ -5,10 +5,10 @@ from typing import Self
 from scrapy import signals
 from scrapy.crawler import Crawler
 
-from crawlproj.errors import RunError
 from crawlproj.extensions.outcome import OutcomeExtension, outcome_of
-from crawlproj.feed_settings import refuse_as_feed
-from crawlproj.files import check_writable
+from crawlproj.feeds.checks import refuse_as_feed
+from crawlproj.utils.errors import RunError
+from crawlproj.utils.files import check_writable
 
 logger = logging.getLogger(__name__)
 

@@ -2,13 +2,13 @@ import gzip
 
 from scrapy.crawler import Crawler
 
-from crawlproj import times
-from crawlproj.antenna.entries import entry_of
-from crawlproj.antenna.hinadi import write_hinadi
-from crawlproj.antenna.hinatxt import write_hinatxt
-from crawlproj.antenna.lirs import write_lirs
-from crawlproj.files import publish
+from crawlproj.antenna.formats.entries import entry_of
+from crawlproj.antenna.formats.hinadi import write_hinadi
+from crawlproj.antenna.formats.hinatxt import write_hinatxt
+from crawlproj.antenna.formats.lirs import write_lirs
 from crawlproj.pipelines.antenna_base import AntennaPipeline
+from crawlproj.utils import times
+from crawlproj.utils.files import publish
 
 _NAMES = ("hina.di", "hina.di.gz", "hina.txt", "antenna.lirs.gz")
 

@@ -9,7 +9,7 @@ from scrapy.exceptions import NotConfigured
 from crawlproj.extensions.outcome import outcome_of
 from crawlproj.maintext import extract
 from crawlproj.options.maintext import extraction_arguments
-from crawlproj.outcome import Outcome
+from crawlproj.run.outcome import Outcome
 from crawlproj.web.decoding import decode
 
 _METADATA = ("title", "description", "author", "published", "language")

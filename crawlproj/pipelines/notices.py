@@ -5,13 +5,13 @@ from itemadapter import ItemAdapter
 from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 
-from crawlproj.antenna.mail import send_mail
-from crawlproj.antenna.notices import DeliveryError, mail_text, notice_of, send_webhook
-from crawlproj.antenna.round import Round
-from crawlproj.mail_settings import mail_server
+from crawlproj.antenna.notify.mail import send_mail
+from crawlproj.antenna.notify.mail_settings import mail_server
+from crawlproj.antenna.notify.notices import DeliveryError, mail_text, notice_of, send_webhook
+from crawlproj.antenna.run import AntennaRun
 from crawlproj.options.antenna import AntennaOptions
 from crawlproj.pipelines.base import PublishingPipeline
-from crawlproj.text import counted
+from crawlproj.utils.text import counted
 
 Notices = list[dict[str, Any]]
 
@@ -28,7 +28,7 @@ class NoticePipeline(PublishingPipeline):
         self.senders: dict[str, Callable[[Notices], None]] = {
             name: send for name, send in senders.items() if callable(send)
         }
-        this_round: Round | None = getattr(crawler.spider, "round", None)
+        this_round: AntennaRun | None = getattr(crawler.spider, "round", None)
         if not self.senders or this_round is None:
             raise NotConfigured
         super().__init__(crawler)

@@ -1,12 +1,12 @@
 from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 
-from crawlproj import times
-from crawlproj.errors import InputError
-from crawlproj.files import publish
 from crawlproj.pipelines.base import PublishingPipeline
 from crawlproj.sitemap.survey import Survey
-from crawlproj.text import counted
+from crawlproj.utils import times
+from crawlproj.utils.errors import InputError
+from crawlproj.utils.files import publish
+from crawlproj.utils.text import counted
 
 
 class ReportPipeline(PublishingPipeline):

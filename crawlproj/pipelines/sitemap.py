@@ -6,16 +6,16 @@ from itemadapter import ItemAdapter
 from scrapy import signals
 from scrapy.crawler import Crawler
 
-from crawlproj.errors import RunError
-from crawlproj.files import publish
 from crawlproj.options.sitemap import SitemapOptions
 from crawlproj.pipelines.base import PublishingPipeline
-from crawlproj.sitemap.address import Address, folder_of
-from crawlproj.sitemap.memory import Memory
-from crawlproj.sitemap.sitemap_files import own_files, sitemap_files
+from crawlproj.sitemap.output.sitemap_files import own_files, sitemap_files
+from crawlproj.sitemap.output.urlset import SitemapEntry
+from crawlproj.sitemap.store import SitemapStore
 from crawlproj.sitemap.survey import Survey
-from crawlproj.sitemap.urlset import Entry
-from crawlproj.text import counted
+from crawlproj.sitemap.walk.address import Address, folder_of
+from crawlproj.utils.errors import RunError
+from crawlproj.utils.files import publish
+from crawlproj.utils.text import counted
 
 _NEW_URLS_NAMED = 20
 
@@ -27,19 +27,23 @@ class SitemapPipeline(PublishingPipeline):
         super().__init__(crawler)
         self.options = options = SitemapOptions.read(crawler.settings)
         self.output = self.claim(options.output)
-        self.entries: dict[str, Entry] = {}
+        self.entries: dict[str, SitemapEntry] = {}
         survey: Survey | None = getattr(crawler.spider, "survey", None)
         self.address = survey.address if survey else Address(options)
-        self.memory: Memory | None = getattr(crawler.spider, "memory", None) if survey else None
+        self.memory: SitemapStore | None = (
+            getattr(crawler.spider, "memory", None) if survey else None
+        )
         if options.state and not survey:
-            self.memory = Memory(options.state, self.address.base)
+            self.memory = SitemapStore(options.state, self.address.base)
             crawler.signals.connect(self.memory.file.close, signals.engine_stopped)
 
     def process_item(self, item: Any) -> Any:
         resource = ItemAdapter(item)
         if resource.get("listed", True):
             extras = (resource.get(name) or () for name in ("images", "alternates"))
-            self.entries[resource["url"]] = Entry(resource["url"], resource.get("lastmod"), *extras)
+            self.entries[resource["url"]] = SitemapEntry(
+                resource["url"], resource.get("lastmod"), *extras
+            )
         return item
 
     def publish(self) -> None:

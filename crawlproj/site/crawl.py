@@ -1,14 +1,14 @@
 """The rules of one crawl: what to visit next, and what each answer leads to."""
 
 from crawlproj.options.site import SiteOptions
-from crawlproj.outcome import Outcome
-from crawlproj.site.duplicates import Found, Originals
+from crawlproj.run.outcome import Outcome
+from crawlproj.site.duplicates import FoundPage, Originals
 from crawlproj.site.identity import clean, page_key
 from crawlproj.site.media import names_a_file
-from crawlproj.site.memory import Memory
-from crawlproj.site.page import Page, gist_of, read_page
+from crawlproj.site.page import CrawledPage, read_page, text_hash_of
 from crawlproj.site.scope import Scope
-from crawlproj.text import counted
+from crawlproj.site.store import SiteStore
+from crawlproj.utils.text import counted
 from crawlproj.web.fault import (
     BAD_REDIRECT,
     TOO_MANY_REDIRECTS,
@@ -28,7 +28,7 @@ DUPLICATE = "the same page as another URL"
 
 class Crawl:
     def __init__(
-        self, options: SiteOptions, limits: Limits, outcome: Outcome, memory: Memory | None
+        self, options: SiteOptions, limits: Limits, outcome: Outcome, memory: SiteStore | None
     ) -> None:
         self.frontier = Frontier(limits)
         self.scope = Scope(options)
@@ -51,10 +51,10 @@ class Crawl:
         self._refused: set[str] = set()
         self._trapped: set[str] = set()
         # Pages that wait, until the end of the level, for the URL that should stand for them.
-        self._held: dict[str, list[Found]] = {}
+        self._held: dict[str, list[FoundPage]] = {}
         # Their links wait until every start URL has settled its scope.
-        self._start_pages: list[Found] = []
-        self._found: list[Found] = []
+        self._start_pages: list[FoundPage] = []
+        self._found: list[FoundPage] = []
 
     def start_at(self, url: str) -> None:
         visit = Visit(clean(normalize(url)))
@@ -80,7 +80,7 @@ class Crawl:
                 return visit
         return None
 
-    def take_found(self) -> list[Found]:
+    def take_found(self) -> list[FoundPage]:
         found, self._found = self._found, []
         return found
 
@@ -88,15 +88,15 @@ class Crawl:
     def is_full(self) -> bool:
         return self.pages == self._max_pages
 
-    def read(self, visit: Visit, reply: Reply) -> Page:
+    def read(self, visit: Visit, reply: Reply) -> CrawledPage:
         page = read_page(reply)
         if page.html and self._traps:
             page.novelty = self._traps.novelty(visit, page.html)
         if page.html and (visit.url in self.starts or page.canonical not in (None, page.url)):
-            page.gist = gist_of(page.html)
+            page.gist = text_hash_of(page.html)
         return page
 
-    def answered(self, visit: Visit, page: Page) -> None:
+    def answered(self, visit: Visit, page: CrawledPage) -> None:
         self.frontier.finish(visit)
         start_is_down = visit.url in self.starts and page.status >= 400
         if page.has_left and not start_is_down and clean(page.redirect or "") != visit.url:
@@ -104,7 +104,7 @@ class Crawl:
         if page.redirect:
             self._redirected(visit, page, page.redirect)
         elif page.body_hash:
-            self._read(Found(visit, page))
+            self._read(FoundPage(visit, page))
         elif page.status >= 300:
             self._lost(
                 visit, BAD_REDIRECT.message if page.status < 400 else describe_status(page.status)
@@ -114,7 +114,7 @@ class Crawl:
         else:
             self._outcome.skipped.add(NOT_HTML, visit.url)
 
-    def failed(self, visit: Visit, fault: Fault, last_answer: Page | None) -> None:
+    def failed(self, visit: Visit, fault: Fault, last_answer: CrawledPage | None) -> None:
         """An outage does not hide a page: its last answer stands in for it."""
         if fault.kind is FaultKind.DISALLOWED and visit.url not in self.starts:
             self._outcome.skipped.add(fault.message, visit.url)
@@ -147,7 +147,7 @@ class Crawl:
                 "Cut a trap off sooner with -a deny=..., or go in with -a traps=false."
             )
 
-    def _redirected(self, visit: Visit, page: Page, target: str) -> None:
+    def _redirected(self, visit: Visit, page: CrawledPage, target: str) -> None:
         onward = visit.redirect_to(target)
         if not self.frontier.note_redirect(visit, target):
             self._lost(visit, TOO_MANY_REDIRECTS.message)
@@ -160,9 +160,9 @@ class Crawl:
             self._lost(
                 visit, f"it leads out of the scope, to {target}; start there if that is meant"
             )
-        self._follow_links(Found(visit, page))
+        self._follow_links(FoundPage(visit, page))
 
-    def _may_move_start(self, page: Page, target: str) -> bool:
+    def _may_move_start(self, page: CrawledPage, target: str) -> bool:
         if page.body_hash is None:
             # An expired login or a maintenance notice must not pass for the site of last night.
             is_detour = self._memory and not page.has_left and self._memory.is_reported(page.url)
@@ -171,7 +171,7 @@ class Crawl:
         self.scope.add_start(page.url)
         return self.scope.is_on_site(target)
 
-    def _read(self, found: Found) -> None:
+    def _read(self, found: FoundPage) -> None:
         visit, page = found
         if visit.url in self.starts:
             self.scope.add_start(visit.url)
@@ -184,11 +184,11 @@ class Crawl:
             self._offer(found)
         self._follow_links(found)
 
-    def _hold(self, found: Found, preferred: str) -> None:
+    def _hold(self, found: FoundPage, preferred: str) -> None:
         self._held.setdefault(preferred, []).append(found)
         self._keep_html(found.page)
 
-    def _preferred_url(self, found: Found) -> str | None:
+    def _preferred_url(self, found: FoundPage) -> str | None:
         """A URL to hear from first: the canonical one, or that of last time's item."""
         visit, page = found
         url = self._originals.canonical_of(page)
@@ -200,7 +200,7 @@ class Crawl:
             self.frontier.add(visit.redirect_to(url), first=True)
         return url
 
-    def _offer(self, found: Found) -> None:
+    def _offer(self, found: FoundPage) -> None:
         page = found.page
         if original := self._originals.original_of(page):
             self._note_duplicate(page.url, original)
@@ -222,11 +222,11 @@ class Crawl:
     def _note_duplicate(self, url: str, original: str) -> None:
         self._outcome.skipped.add(DUPLICATE, f"{url} = {original}")
 
-    def _keep_html(self, page: Page) -> None:
+    def _keep_html(self, page: CrawledPage) -> None:
         if self._memory:
             self._memory.keep_html(page)
 
-    def _follow_links(self, found: Found) -> None:
+    def _follow_links(self, found: FoundPage) -> None:
         visit, page = found
         for href in page.malformed:
             self._outcome.skipped.add("malformed", f"{href} on {page.url}")
@@ -235,7 +235,7 @@ class Crawl:
         else:
             self._queue_links(found)
 
-    def _queue_links(self, found: Found) -> None:
+    def _queue_links(self, found: FoundPage) -> None:
         visit, page = found
         new = [url for url in page.links if url not in self.frontier and self._admits(url)]
         traps = self._traps.sift(visit, Novelty(page.novelty), new) if self._traps and new else {}

@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from crawlproj.site.identity import page_key
-from crawlproj.site.page import Page
+from crawlproj.site.page import CrawledPage
 from crawlproj.web.frontier import Visit
 
 
-class Found(NamedTuple):
+class FoundPage(NamedTuple):
     visit: Visit
-    page: Page
+    page: CrawledPage
 
 
 class Originals:
@@ -25,7 +25,7 @@ class Originals:
     def note_home(self, url: str, gist: str | None) -> None:
         self._home_gists[_path(url)] = gist
 
-    def canonical_of(self, page: Page) -> str | None:
+    def canonical_of(self, page: CrawledPage) -> str | None:
         """The other URL that a page names as its real one, if that can be believed."""
         if page.canonical is None or page.canonical == page.url:
             return None
@@ -40,7 +40,7 @@ class Originals:
         """The URL of the item that stands for this URL, if there is one yet."""
         return self._by_key.get(page_key(url))
 
-    def original_of(self, page: Page) -> str | None:
+    def original_of(self, page: CrawledPage) -> str | None:
         """Another URL that already stands for this page. If there is one, it takes the name."""
         names = (self._by_key.get(key) for key in self._keys(page))
         original = next(filter(None, names), None) or self._by_body.get(page.body_hash)
@@ -48,19 +48,19 @@ class Originals:
             self._by_key.setdefault(page_key(page.url), original)
         return original
 
-    def accept(self, page: Page) -> None:
+    def accept(self, page: CrawledPage) -> None:
         self._by_body[page.body_hash] = page.url
         for key in self._own_keys(page):
             self._by_key.setdefault(key, page.url)
 
-    def _own_keys(self, page: Page) -> Iterator[str]:
+    def _own_keys(self, page: CrawledPage) -> Iterator[str]:
         yield page_key(page.url)
         # A canonical that gave no item may be a mistake on every page of the site. Only the
         # variants of one path are merged on its word alone.
         if (canonical := self.canonical_of(page)) and _path(canonical) == _path(page.url):
             yield page_key(canonical)
 
-    def _keys(self, page: Page) -> Iterator[str]:
+    def _keys(self, page: CrawledPage) -> Iterator[str]:
         yield page_key(page.url)
         if canonical := self.canonical_of(page):
             yield page_key(canonical)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from crawlproj.site.crawl import Crawl
-from crawlproj.site.memory import Memory
+from crawlproj.site.store import SiteStore
 
 # The links of these two made-up pages are the start URLs ever given, and the sitemaps' entries.
 STARTS = "start:"
@@ -23,7 +23,7 @@ class Departures:
     forgotten: list[str] = field(default_factory=list)
 
 
-def find_departures(crawl: Crawl, memory: Memory) -> Departures:
+def find_departures(crawl: Crawl, memory: SiteStore) -> Departures:
     reported = memory.reported()
     found = Departures({url: status for url, status in crawl.left.items() if url in reported})
     if crawl.is_full:
@@ -49,7 +49,7 @@ def find_departures(crawl: Crawl, memory: Memory) -> Departures:
     return found
 
 
-def _reachable(roots: list[str], memory: Memory) -> set[str]:
+def _reachable(roots: list[str], memory: SiteStore) -> set[str]:
     """By tonight's links where a page was read, and by its stored ones where it was not."""
     linked, waiting = set(roots), list(roots)
     while waiting:

@@ -5,16 +5,16 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from crawlproj import times
-from crawlproj.outcome import Outcome
+from crawlproj.run.outcome import Outcome
 from crawlproj.site.crawl import Crawl
 from crawlproj.site.gone import SITEMAPS, STARTS, Departures, find_departures
 from crawlproj.site.identity import clean
 from crawlproj.site.leftovers import remove_leftovers
-from crawlproj.site.memory import Memory
-from crawlproj.site.page import Page
+from crawlproj.site.page import CrawledPage
 from crawlproj.site.seeds import SitemapReader
-from crawlproj.text import counted
+from crawlproj.site.store import SiteStore
+from crawlproj.utils import times
+from crawlproj.utils.text import counted
 from crawlproj.web.reply import Reply
 
 EXTRACTED_FIELDS = (
@@ -29,7 +29,7 @@ EXTRACTED_FIELDS = (
 
 
 class History:
-    def __init__(self, memory: Memory, outcome: Outcome) -> None:
+    def __init__(self, memory: SiteStore, outcome: Outcome) -> None:
         self.memory = memory
         self.changes: Counter[str] = Counter()
         self.replayed = 0
@@ -91,13 +91,13 @@ class History:
         self.memory.close()
 
 
-def conditions_for(page: Page) -> dict[str, bytes]:
+def conditions_for(page: CrawledPage) -> dict[str, bytes]:
     """Only the validators that the server gave, byte for byte."""
     validators = {"If-None-Match": page.etag, "If-Modified-Since": page.last_modified}
     return {name: value.encode("latin-1") for name, value in validators.items() if value}
 
 
-def confirm(page: Page, reply: Reply) -> Page:
+def confirm(page: CrawledPage, reply: Reply) -> CrawledPage:
     """The stored page, as a 304 has just vouched for it."""
     page.fetched_at = times.iso(times.now())
     page.noindex |= "noindex" in reply.robots

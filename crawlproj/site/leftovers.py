@@ -8,7 +8,7 @@ from collections.abc import Container, Iterator
 from pathlib import Path
 from typing import BinaryIO
 
-from crawlproj.files import unwritable
+from crawlproj.utils.files import unwritable
 
 _FIRST_URL = re.compile(rb'"(https?://[^"\s]+)"|(https?://[^",\s]+)')
 

@@ -3,8 +3,8 @@
 import hashlib
 from dataclasses import dataclass, field
 
-from crawlproj import times
 from crawlproj.site.identity import clean
+from crawlproj.utils import times
 from crawlproj.web.decoding import decode, is_html
 from crawlproj.web.links import NAVIGATION, scan_html
 from crawlproj.web.reply import Reply
@@ -15,7 +15,7 @@ _FEW_LINKS = 10
 
 
 @dataclass(slots=True)
-class Page:
+class CrawledPage:
     """The state stores these fields by name."""
 
     url: str
@@ -49,12 +49,12 @@ class Page:
         return self.status in (301, 308, 404, 410) or (self.status < 300 and not self.is_indexable)
 
 
-def gist_of(html: str) -> str:
+def text_hash_of(html: str) -> str:
     return hashlib.sha256(max(text_pieces(html), key=len, default="").encode()).hexdigest()[:16]
 
 
-def read_page(reply: Reply) -> Page:
-    page = Page(reply.url, reply.status, times.iso(times.now()))
+def read_page(reply: Reply) -> CrawledPage:
+    page = CrawledPage(reply.url, reply.status, times.iso(times.now()))
     if reply.is_redirect:
         target = reply.redirect_target()
         # A server that insists on its session parameter gets it.
@@ -64,7 +64,7 @@ def read_page(reply: Reply) -> Page:
     return page
 
 
-def _read_html(page: Page, reply: Reply) -> None:
+def _read_html(page: CrawledPage, reply: Reply) -> None:
     page.html, page.encoding = decode(reply.body, reply.content_type)
     page.body_hash = hashlib.sha256(reply.body).hexdigest()
     page.etag = reply.header("etag") or None

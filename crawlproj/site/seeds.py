@@ -5,7 +5,7 @@ import zlib
 from collections import deque
 from html import unescape
 
-from crawlproj.outcome import Outcome
+from crawlproj.run.outcome import Outcome
 from crawlproj.site.scope import Scope
 from crawlproj.web.decoding import decode
 from crawlproj.web.fault import Fault

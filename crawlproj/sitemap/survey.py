@@ -5,23 +5,23 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Self
 
-from crawlproj import times
 from crawlproj.docroot import Pitfall
 from crawlproj.options.sitemap import SitemapOptions
-from crawlproj.sitemap.address import Address
-from crawlproj.sitemap.answer import Answer, Verdict
-from crawlproj.sitemap.bounds import Bounds
-from crawlproj.sitemap.disk import DiskSite
-from crawlproj.sitemap.extras import Extras
-from crawlproj.sitemap.git_dates import GitDates
-from crawlproj.sitemap.hints import add_hints
-from crawlproj.sitemap.link_cache import LinkCache
-from crawlproj.sitemap.listing import Listing
-from crawlproj.sitemap.memory import Memory
-from crawlproj.sitemap.resource import UNASKED, Resource
-from crawlproj.sitemap.unlinked import exposed_folders, find_unlinked, visible_files
-from crawlproj.sitemap.urlset import Entry
-from crawlproj.sitemap.walk import Walk
+from crawlproj.sitemap.findings.hints import add_hints
+from crawlproj.sitemap.findings.unlinked import exposed_folders, find_unlinked, visible_files
+from crawlproj.sitemap.output.extras import Extras
+from crawlproj.sitemap.output.listing import Listing
+from crawlproj.sitemap.output.urlset import SitemapEntry
+from crawlproj.sitemap.sources.disk import DiskSite
+from crawlproj.sitemap.sources.git_dates import GitDates
+from crawlproj.sitemap.sources.link_cache import LinkCache
+from crawlproj.sitemap.store import SitemapStore
+from crawlproj.sitemap.walk.address import Address
+from crawlproj.sitemap.walk.answer import Answer, Verdict
+from crawlproj.sitemap.walk.bounds import Bounds
+from crawlproj.sitemap.walk.resource import UNASKED, Resource
+from crawlproj.sitemap.walk.traversal import Walk
+from crawlproj.utils import times
 from crawlproj.web.fault import DISALLOWED
 from crawlproj.web.frontier import Limits
 from crawlproj.web.robots import RobotRules
@@ -77,7 +77,7 @@ class Survey:
         self.walk.record(visit, answer)
         return True
 
-    def conclude(self, robots: RobotRules, memory: Memory | None = None) -> None:
+    def conclude(self, robots: RobotRules, memory: SitemapStore | None = None) -> None:
         self._add_exposed_folders()
         self.listing = Listing(self.walk, self.options, robots)
         self.extras = Extras(self.listing, self.address, robots)
@@ -127,15 +127,17 @@ class Survey:
             return self.disk.server.document_root().pitfalls()
         return []
 
-    def entries(self) -> Iterator[Entry]:
+    def entries(self) -> Iterator[SitemapEntry]:
         return (self.entry(resource) for resource in self.resources if resource.listed)
 
-    def entry(self, resource: Resource) -> Entry:
+    def entry(self, resource: Resource) -> SitemapEntry:
         lastmod = times.iso_or_none(resource.answer.lastmod)
         if not resource.listed:
-            return Entry(resource.url, lastmod)
+            return SitemapEntry(resource.url, lastmod)
         extras = self.extras
-        return Entry(resource.url, lastmod, extras.images(resource), extras.alternates(resource))
+        return SitemapEntry(
+            resource.url, lastmod, extras.images(resource), extras.alternates(resource)
+        )
 
     def _add_exposed_folders(self) -> None:
         """Their files are listed, but the links in them are not followed."""
@@ -159,7 +161,7 @@ class Survey:
                 path = self.disk.server.judge(resource.url).path
                 resource.answer = replace(resource.answer, path=path)
 
-    def _date(self, memory: Memory | None) -> None:
+    def _date(self, memory: SitemapStore | None) -> None:
         if self.options.lastmod == "content" and memory:
             memory.date_by_content(each for each in self.resources if each.listed)
         elif self.options.lastmod != "mtime":

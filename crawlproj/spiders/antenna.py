@@ -8,21 +8,21 @@ from scrapy.http import Response
 from scrapy.http.request import NO_CALLBACK
 from twisted.python.failure import Failure
 
-from crawlproj import times
-from crawlproj.antenna.check import Check, Record
-from crawlproj.antenna.config import Remote, without_login
-from crawlproj.antenna.exchange import BadExchangeFileError
-from crawlproj.antenna.remotes import RemoteFile
-from crawlproj.antenna.round import Round, host_of
-from crawlproj.antenna.watch import Watch
-from crawlproj.downloads import fault_of, reply_of, request_of
+from crawlproj.antenna.checking.check import Check, Record
+from crawlproj.antenna.checking.watch import Watch
+from crawlproj.antenna.config.model import Remote, without_login
+from crawlproj.antenna.formats.exchange import BadExchangeFileError
+from crawlproj.antenna.remotes.index import RemoteFile
+from crawlproj.antenna.run import AntennaRun, host_of
+from crawlproj.downloader.results import fault_of, reply_of, request_of
 from crawlproj.items import CheckItem
 from crawlproj.middlewares.offline import turn
 from crawlproj.middlewares.robots import robots_of
 from crawlproj.options.antenna import AntennaOptions
 from crawlproj.options.run import RunOptions
 from crawlproj.spiders.base import ProjectSpider, exact_request
-from crawlproj.text import counted
+from crawlproj.utils import times
+from crawlproj.utils.text import counted
 from crawlproj.web.credentials import Credentials
 from crawlproj.web.fault import FaultKind
 from crawlproj.web.reply import describe_status
@@ -56,7 +56,7 @@ class AntennaSpider(ProjectSpider):
     }
 
     def prepare(self) -> None:
-        self.round = Round(AntennaOptions.read(self.settings), self.outcome)
+        self.round = AntennaRun(AntennaOptions.read(self.settings), self.outcome)
         for warning in self.round.config.warnings:
             self.logger.warning("%s", warning)
         total = counted(len(self.round.config.targets), "page")

@@ -8,13 +8,13 @@ from scrapy.crawler import Crawler
 from scrapy.settings import SETTINGS_PRIORITIES, BaseSettings
 
 from crawlproj import settings as project_settings
-from crawlproj.errors import InputError
 from crawlproj.extensions.logs import guard_log_file
 from crawlproj.extensions.outcome import outcome_of
-from crawlproj.feed_settings import check_feeds, local_feeds
+from crawlproj.feeds.checks import check_feeds, local_feeds
 from crawlproj.items import feed_fields
 from crawlproj.options import Options, refuse_misspelt, settings_for
-from crawlproj.outcome import Outcome
+from crawlproj.run.outcome import Outcome
+from crawlproj.utils.errors import InputError
 from crawlproj.web.frontier import Limits
 
 _COMMAND_LINE = SETTINGS_PRIORITIES["cmdline"]
@@ -111,7 +111,7 @@ class ProjectSpider(Spider):
         raise NotImplementedError
 
     def _reserve_files(self) -> None:
-        from crawlproj.owners import reserve
+        from crawlproj.run.owners import reserve
 
         subject, files = self.own_files()
         feeds = local_feeds(self.settings).items()

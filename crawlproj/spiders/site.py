@@ -11,10 +11,9 @@ from scrapy.http.request import NO_CALLBACK
 from scrapy.utils.misc import load_object
 from twisted.python.failure import Failure
 
-from crawlproj import __version__, times
-from crawlproj.downloads import fault_of, reply_of, request_of
-from crawlproj.errors import RunError
-from crawlproj.feed_settings import local_feeds, refuse_as_feed
+from crawlproj import __version__
+from crawlproj.downloader.results import fault_of, reply_of, request_of
+from crawlproj.feeds.checks import local_feeds, refuse_as_feed
 from crawlproj.items import PageItem
 from crawlproj.middlewares.credentials import take_secret_headers
 from crawlproj.middlewares.offline import turn
@@ -23,18 +22,20 @@ from crawlproj.options.maintext import ExtractContentOptions, MaintextOptions, e
 from crawlproj.options.run import RunOptions
 from crawlproj.options.site import SiteOptions
 from crawlproj.site.crawl import Crawl
-from crawlproj.site.duplicates import Found
+from crawlproj.site.duplicates import FoundPage
 from crawlproj.site.history import History, conditions_for, confirm
 from crawlproj.site.identity import clean
 from crawlproj.site.logins import Logins
-from crawlproj.site.memory import Memory
-from crawlproj.site.page import Page
+from crawlproj.site.page import CrawledPage
 from crawlproj.site.seeds import LARGEST_SITEMAP, SitemapReader
+from crawlproj.site.store import SiteStore
 from crawlproj.spiders.base import ProjectSpider, exact_request
-from crawlproj.text import counted
+from crawlproj.utils import times
+from crawlproj.utils.errors import RunError
+from crawlproj.utils.text import counted
 from crawlproj.web.fault import Fault, FaultKind
 from crawlproj.web.frontier import Visit
-from crawlproj.web.reply import HTML_TYPES, describe_status, is_passing_failure
+from crawlproj.web.reply import HTML_TYPES, describe_status, is_transient_status
 from crawlproj.web.url_list import read_url_list
 from crawlproj.web.urls import place_of
 
@@ -80,7 +81,7 @@ class SiteSpider(ProjectSpider):
     def plan(self, options: SiteOptions, urls: list[str], extraction: str) -> None:
         if options.state:
             refuse_as_feed(options.state, self.settings)
-        memory = Memory(options.state, extraction) if options.state else None
+        memory = SiteStore(options.state, extraction) if options.state else None
         self.history = memory and History(memory, self.outcome)
         self.crawl = Crawl(options, self.limits(options.depth), self.outcome, memory)
         for url in urls:
@@ -110,7 +111,7 @@ class SiteSpider(ProjectSpider):
             requests.append(turn(self.advance))
         return requests + [self.item(found) for found in self.crawl.take_found()]
 
-    def page_request(self, visit: Visit, last_answer: Page | None) -> Request:
+    def page_request(self, visit: Visit, last_answer: CrawledPage | None) -> Request:
         request = self.request(visit.url, wanted_types=HTML_TYPES)
         request.callback, request.errback = self.parse, self.failed
         request.cb_kwargs.update(visit=visit, last_answer=last_answer)
@@ -121,10 +122,10 @@ class SiteSpider(ProjectSpider):
         meta |= {"dont_redirect": True, "credentials": self.logins.for_url(url)}
         return exact_request(url, callback=NO_CALLBACK, meta=meta)
 
-    def parse(self, response: Response, visit: Visit, last_answer: Page | None) -> Output:
+    def parse(self, response: Response, visit: Visit, last_answer: CrawledPage | None) -> Output:
         reply = reply_of(response)
         came_empty = last_answer and last_answer.links and reply.status == 200 and not reply.body
-        if is_passing_failure(reply.status) or (
+        if is_transient_status(reply.status) or (
             came_empty and "download_stopped" not in response.flags
         ):
             self.crawl.failed(
@@ -152,7 +153,7 @@ class SiteSpider(ProjectSpider):
         self.crawl.failed(fault=fault, **request_of(failure).cb_kwargs)
         return self.advance()
 
-    def item(self, found: Found) -> PageItem:
+    def item(self, found: FoundPage) -> PageItem:
         visit, page = found
         stored = self.history and self.history.memory.text_of(page)
         return PageItem(

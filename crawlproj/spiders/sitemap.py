@@ -7,25 +7,25 @@ from scrapy import Request, signals
 from scrapy.http import Response
 from twisted.python.failure import Failure
 
-from crawlproj.downloads import fault_of, reply_of, request_of
-from crawlproj.feed_settings import refuse_as_feed
+from crawlproj.downloader.results import fault_of, reply_of, request_of
+from crawlproj.feeds.checks import refuse_as_feed
 from crawlproj.items import ResourceItem
 from crawlproj.middlewares.credentials import drop_credentials
 from crawlproj.middlewares.offline import turn
 from crawlproj.middlewares.robots import robots_of
 from crawlproj.options.run import RunOptions
 from crawlproj.options.sitemap import SitemapOptions
-from crawlproj.sitemap import external
-from crawlproj.sitemap.address import Address
-from crawlproj.sitemap.answer import Answer
-from crawlproj.sitemap.link_cache import LinkCache
-from crawlproj.sitemap.live import LiveSite
-from crawlproj.sitemap.memory import Memory
-from crawlproj.sitemap.resource import FIRST_REFERRERS, Resource
-from crawlproj.sitemap.summary import summarize
+from crawlproj.sitemap.findings.summary import summarize
+from crawlproj.sitemap.sources import external
+from crawlproj.sitemap.sources.link_cache import LinkCache
+from crawlproj.sitemap.sources.live import LiveSite
+from crawlproj.sitemap.store import SitemapStore
 from crawlproj.sitemap.survey import Survey
+from crawlproj.sitemap.walk.address import Address
+from crawlproj.sitemap.walk.answer import Answer
+from crawlproj.sitemap.walk.resource import FIRST_REFERRERS, Resource
 from crawlproj.spiders.base import ProjectSpider, exact_request
-from crawlproj.text import counted, valid_text
+from crawlproj.utils.text import counted, valid_text
 from crawlproj.web.fault import Fault, describe_lost_start
 from crawlproj.web.frontier import Frontier, Visit
 from crawlproj.web.robots import RobotRules
@@ -53,7 +53,7 @@ class SitemapSpider(ProjectSpider):
         self.memory = self.cache = None
         if options.state:
             refuse_as_feed(options.state, self.settings)
-            self.memory = memory = Memory(options.state, Address(options).base)
+            self.memory = memory = SitemapStore(options.state, Address(options).base)
             self.cache = LinkCache(options, memory.file, memory.file)
             self.crawler.signals.connect(memory.file.close, signals.engine_stopped)
         self.survey = Survey(options, self.limits(options.depth), self.cache)

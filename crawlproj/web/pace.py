@@ -2,7 +2,7 @@
 
 import math
 
-from crawlproj import times
+from crawlproj.utils import times
 from crawlproj.web.fault import NO_VALID_RESPONSE, Fault, FaultKind
 from crawlproj.web.reply import Reply, describe_status
 

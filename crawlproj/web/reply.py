@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from http import HTTPStatus
 
-from crawlproj.times import parse_http_date
+from crawlproj.utils.times import parse_http_date
 from crawlproj.web.robots import header_directives
 from crawlproj.web.urls import MalformedUrlError, is_http, normalize, resolve
 
@@ -54,7 +54,7 @@ class Reply:
         return normalize(target) if location and is_http(target) else None
 
 
-def is_passing_failure(status: int) -> bool:
+def is_transient_status(status: int) -> bool:
     """The server cannot answer now, which says nothing of the page."""
     return status >= 500 or status in (408, 429)
 

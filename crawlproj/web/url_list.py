@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from crawlproj.errors import InputError
-from crawlproj.files import read_input
-from crawlproj.text import STRAY_MARKS
+from crawlproj.utils.errors import InputError
+from crawlproj.utils.text import STRAY_MARKS
+from crawlproj.web.input_files import read_input
 from crawlproj.web.urls import MalformedUrlError, parse_typed
 
 _HAS_SCHEME = re.compile(r"""["'<]?https?://""", re.IGNORECASE)

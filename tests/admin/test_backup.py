@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from crawlproj.admin.backup import mail_configuration
-from crawlproj.antenna.mail import DeliveryError, MailServer
+from crawlproj.antenna.notify.mail import DeliveryError, MailServer
 from tests.support.mail import Mailbox
 
 

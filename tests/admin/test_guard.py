@@ -8,7 +8,7 @@ import pytest
 
 from crawlproj.admin.keeper import Keeper, RefusedError
 from crawlproj.admin.wsgi import create_app
-from crawlproj.errors import InputError, RunError
+from crawlproj.utils.errors import InputError, RunError
 from tests.support.command import COMMAND
 
 PASSWORD = "correct horse"

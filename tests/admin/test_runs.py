@@ -7,7 +7,7 @@ from crawlproj.admin.editing import ConfigFile
 from crawlproj.admin.results import last_checks, state_path
 from crawlproj.admin.runs import Runner
 from crawlproj.admin.trial import try_target
-from crawlproj.errors import RunError
+from crawlproj.utils.errors import RunError
 from tests.support.command import wait_until
 from tests.support.server import page
 

@@ -3,8 +3,8 @@
 from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo
 
-from crawlproj.antenna.check import Change, Check, Record
-from crawlproj.antenna.config import Target
+from crawlproj.antenna.checking.check import Change, Check, Record
+from crawlproj.antenna.config.model import Target
 
 TOKYO = ZoneInfo("Asia/Tokyo")
 # Friday, 08:00 in Tokyo.

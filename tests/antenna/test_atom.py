@@ -3,7 +3,7 @@ from xml.etree.ElementTree import fromstring
 
 import pytest
 
-from crawlproj.antenna.atom import MAX_ENTRIES, write_atom
+from crawlproj.antenna.formats.atom import MAX_ENTRIES, write_atom
 from tests.antenna.made_checks import NOW, made
 
 

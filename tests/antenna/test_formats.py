@@ -9,17 +9,17 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from crawlproj.antenna.check import Check, Record
-from crawlproj.antenna.classic import GENERATOR_TAG, SHIPPED_LINE_FORMAT, render_classic
-from crawlproj.antenna.config import Target
-from crawlproj.antenna.entries import entry_of
-from crawlproj.antenna.exchange import BadExchangeFileError
-from crawlproj.antenna.hinadi import read_hinadi, write_hinadi
-from crawlproj.antenna.hinatxt import write_hinatxt
-from crawlproj.antenna.lirs import write_lirs
-from crawlproj.antenna.opml import parse_opml, write_opml
-from crawlproj.antenna.remote_files import read_remote_file
-from crawlproj.antenna.sources import read_config
+from crawlproj.antenna.checking.check import Check, Record
+from crawlproj.antenna.config.model import Target
+from crawlproj.antenna.config.sources import read_config
+from crawlproj.antenna.formats.entries import entry_of
+from crawlproj.antenna.formats.exchange import BadExchangeFileError
+from crawlproj.antenna.formats.hinadi import read_hinadi, write_hinadi
+from crawlproj.antenna.formats.hinatxt import write_hinatxt
+from crawlproj.antenna.formats.lirs import write_lirs
+from crawlproj.antenna.formats.opml import parse_opml, write_opml
+from crawlproj.antenna.publish.classic import GENERATOR_TAG, SHIPPED_LINE_FORMAT, render_classic
+from crawlproj.antenna.remotes.files import read_remote_file
 
 WDB = Path(__file__).with_name("wdb-output")
 JST = ZoneInfo("Asia/Tokyo")

@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from crawlproj.antenna import exchange
-from crawlproj.antenna.exchange import BadExchangeFileError
-from crawlproj.antenna.hinadi import Entry, read_hinadi, write_hinadi
+from crawlproj.antenna.formats import exchange
+from crawlproj.antenna.formats.exchange import BadExchangeFileError
+from crawlproj.antenna.formats.hinadi import HinaEntry, read_hinadi, write_hinadi
 
 WDB_OUTPUT = Path(__file__).with_name("wdb-output")
 NOW = datetime(2024, 3, 5, 3, tzinfo=UTC)
@@ -21,7 +21,7 @@ def write(*entries, **options):
 
 
 def test_layout():
-    entry = Entry(URL, title="日記😀", expires=NOW, lm_is_fmd=True)
+    entry = HinaEntry(URL, title="日記😀", expires=NOW, lm_is_fmd=True)
     assert write(entry).decode("euc-jp") == (
         f"HINA/2.2beta\r\nUser-Agent: test/1\r\nDate: {DATE}\r\n"
         "Content-Type: text/plain; charset=EUC-JP\r\n\r\n"
@@ -30,7 +30,7 @@ def test_layout():
 
 
 def test_value_cannot_forge_an_entry():
-    data = write(Entry(URL, title="a\r\n\r\nURL: b\x1b\x85\u2028c"), encoding="UTF-8")
+    data = write(HinaEntry(URL, title="a\r\n\r\nURL: b\x1b\x85\u2028c"), encoding="UTF-8")
     assert b"\r\nTitle: a URL: b c\r\n" in data
     assert len(read_hinadi(data)) == 1
 
@@ -47,8 +47,12 @@ def test_what_is_written_reads_back(encoding, extra, data):
         datetime | None: times,
         int | None: st.none() | st.integers(0, 9999),
     }
-    fields = {name: by_type[kind] for name, kind in Entry.__annotations__.items() if name != "hops"}
-    entries = data.draw(st.lists(st.builds(Entry, **fields | {"url": st.just(URL)}), max_size=3))
+    fields = {
+        name: by_type[kind] for name, kind in HinaEntry.__annotations__.items() if name != "hops"
+    }
+    entries = data.draw(
+        st.lists(st.builds(HinaEntry, **fields | {"url": st.just(URL)}), max_size=3)
+    )
     assert read_hinadi(write(*entries, encoding=encoding)) == entries
 
 
@@ -79,7 +83,7 @@ def test_gzip_is_known_by_its_content():
     ],
 )
 def test_lenient_reading(text):
-    assert read_hinadi(text.encode()) == [Entry(URL, last_modified=NOW)]
+    assert read_hinadi(text.encode()) == [HinaEntry(URL, last_modified=NOW)]
 
 
 def test_expires_is_preferred_to_expire():

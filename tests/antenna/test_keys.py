@@ -3,8 +3,8 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from crawlproj.antenna import keys
-from crawlproj.antenna.keys import BadPatternError, search_key
+from crawlproj.antenna.checking import keys
+from crawlproj.antenna.checking.keys import BadPatternError, search_key
 
 TOKYO = ZoneInfo("Asia/Tokyo")
 NOW = datetime(2024, 3, 10, 12, tzinfo=TOKYO)

@@ -3,8 +3,8 @@ import ssl
 import pytest
 import trustme
 
-from crawlproj.antenna.mail import MailServer, send_mail
-from crawlproj.antenna.notices import DeliveryError, mail_text, notice_of, send_webhook
+from crawlproj.antenna.notify.mail import MailServer, send_mail
+from crawlproj.antenna.notify.notices import DeliveryError, mail_text, notice_of, send_webhook
 from tests.antenna.made_checks import TOKYO, made
 from tests.support.mail import Mailbox
 from tests.support.webhook import Webhook

@@ -1,7 +1,7 @@
 import pytest
 
-from crawlproj.errors import InputError
 from crawlproj.options.antenna import AntennaOptions
+from crawlproj.utils.errors import InputError
 
 
 @pytest.mark.parametrize("name", ["ANTENNA_WEBHOOK", "ANTENNA_URL"])

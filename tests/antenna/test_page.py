@@ -5,10 +5,10 @@ from datetime import timedelta
 import pytest
 from lxml import html
 
-from crawlproj.antenna.check import Change
-from crawlproj.antenna.page import check_folder, render_page
-from crawlproj.antenna.wording import Wording
-from crawlproj.errors import InputError
+from crawlproj.antenna.checking.check import Change
+from crawlproj.antenna.publish.page import check_folder, render_page
+from crawlproj.antenna.publish.wording import Wording
+from crawlproj.utils.errors import InputError
 from tests.antenna.made_checks import NOW, TOKYO, made
 
 

@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from crawlproj.antenna.opml import parse_opml
-from crawlproj.antenna.plain_list import parse_plain_list
-from crawlproj.antenna.sources import read_config
-from crawlproj.errors import InputError
+from crawlproj.antenna.config.plain_list import parse_plain_list
+from crawlproj.antenna.config.sources import read_config
+from crawlproj.antenna.formats.opml import parse_opml
+from crawlproj.utils.errors import InputError
 
 A, B = "http://a.example/", "http://b.example/"
 OPML = f"""

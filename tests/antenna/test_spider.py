@@ -1,6 +1,6 @@
 import threading
 
-from crawlproj.antenna.hinadi import read_hinadi
+from crawlproj.antenna.formats.hinadi import read_hinadi
 from tests.support.command import wait_until
 from tests.support.mail import Mailbox
 from tests.support.server import Answer, page, redirect

@@ -8,12 +8,12 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from crawlproj.antenna.baseline import Baseline
-from crawlproj.antenna.check import Record
-from crawlproj.antenna.config import Config, Remote, Target
-from crawlproj.antenna.hinadi import Entry
-from crawlproj.antenna.remotes import Neighbourhood
-from crawlproj.antenna.watch import Watch
+from crawlproj.antenna.checking.baseline import Baseline
+from crawlproj.antenna.checking.check import Record
+from crawlproj.antenna.checking.watch import Watch
+from crawlproj.antenna.config.model import AntennaConfig, Remote, Target
+from crawlproj.antenna.formats.hinadi import HinaEntry
+from crawlproj.antenna.remotes.index import RemoteIndex
 from crawlproj.web.reply import Reply
 
 CASES = [
@@ -44,7 +44,7 @@ class Watched:
         conditional=False,
     ):
         self.now = now or self.now + timedelta(hours=1)
-        neighbours = Neighbourhood(Config([self.target]), "http://me.test/")
+        neighbours = RemoteIndex(AntennaConfig([self.target]), "http://me.test/")
         neighbours.hear(Remote("next door", "http://b.test/"), [heard] if heard else [], self.now)
         watch = Watch(
             self.target,
@@ -79,7 +79,7 @@ def modified(hours):
 
 def word(hours, seen=0, by="http://b.test/"):
     detected = START + timedelta(hours=seen)
-    return Entry(
+    return HinaEntry(
         URL,
         last_modified=START + timedelta(hours=hours),
         last_modified_detected=detected,

@@ -2,10 +2,10 @@ from pathlib import Path
 
 import pytest
 
-from crawlproj.antenna.config import Remote, Target, match_key
-from crawlproj.antenna.sources import read_config
-from crawlproj.antenna.wdb import parse_config
-from crawlproj.errors import InputError
+from crawlproj.antenna.config.model import Remote, Target, match_key
+from crawlproj.antenna.config.sources import read_config
+from crawlproj.antenna.config.wdb import parse_config
+from crawlproj.utils.errors import InputError
 
 PAGE = "PAGE: a\nURI: http://a.example/\n"
 SAMPLE = (

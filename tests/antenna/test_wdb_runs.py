@@ -8,13 +8,14 @@ from email.utils import format_datetime
 from gzip import compress, decompress
 from pathlib import Path
 
-from crawlproj.antenna.hinadi import read_hinadi
+from crawlproj.antenna.formats.hinadi import read_hinadi
 from tests.support.server import Answer
 
 WDB = Path(__file__).with_name("wdb-output")
 TEMPLATE = "s=%s|h=%h|t=%t|n=%n|l=%l|m=%m|g=%g|c=%c|C=%C|H=%H|E=%E"
 FROZEN = """import datetime, sys
-from crawlproj import cli, times
+from crawlproj import cli
+from crawlproj.utils import times
 now = datetime.datetime.fromisoformat(sys.argv.pop())
 times.now = lambda: now
 cli.main()"""

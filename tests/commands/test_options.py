@@ -2,10 +2,10 @@ from dataclasses import dataclass
 
 import pytest
 
-from crawlproj.errors import InputError
 from crawlproj.options import Options, option, refuse_misspelt, settings_for, values
 from crawlproj.options.maintext import MaintextOptions
 from crawlproj.options.site import SiteOptions
+from crawlproj.utils.errors import InputError
 from tests.support.command import COMMAND
 from tests.support.server import page
 

@@ -11,8 +11,8 @@ from pathlib import Path
 
 import pytest
 
-from crawlproj.errors import RunError
-from crawlproj.state import StateFile, StateFormat
+from crawlproj.utils.errors import RunError
+from crawlproj.utils.state import StateFile, StateFormat
 from tests.support.command import wait_until, write_files
 from tests.support.server import page
 

@@ -2,11 +2,11 @@
 
 import pytest
 
-from crawlproj.antenna.plain_list import parse_plain_list
-from crawlproj.antenna.wdb import parse_config
-from crawlproj.errors import InputError
+from crawlproj.antenna.config.plain_list import parse_plain_list
+from crawlproj.antenna.config.wdb import parse_config
 from crawlproj.options.sitemap_conf import settings_in
-from crawlproj.times import iso, parse_http_date
+from crawlproj.utils.errors import InputError
+from crawlproj.utils.times import iso, parse_http_date
 from crawlproj.web.patterns import Pattern
 from crawlproj.web.url_list import parse_url_list
 from crawlproj.web.urls import MalformedUrlError, parse_typed

@@ -12,11 +12,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from crawlproj.antenna import find_time
-from crawlproj.antenna.wdb import parse_config
+from crawlproj.antenna.config.wdb import parse_config
 from crawlproj.docroot import DocumentRoot
-from crawlproj.errors import InputError
 from crawlproj.options.sitemap_conf import settings_in
-from crawlproj.times import parse_http_date
+from crawlproj.utils.errors import InputError
+from crawlproj.utils.times import parse_http_date
 from crawlproj.web import urls
 from crawlproj.web.robots import RobotRules
 from crawlproj.web.url_list import parse_url_list

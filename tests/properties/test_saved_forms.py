@@ -2,14 +2,14 @@
 
 import pytest
 
-from crawlproj.antenna.classic import render_classic
-from crawlproj.antenna.opml import parse_opml
-from crawlproj.antenna.remote_files import read_remote_file
-from crawlproj.antenna.wdb import parse_config
+from crawlproj.antenna.config.wdb import parse_config
+from crawlproj.antenna.formats.opml import parse_opml
+from crawlproj.antenna.publish.classic import render_classic
+from crawlproj.antenna.remotes.files import read_remote_file
 from crawlproj.docroot import DocumentRoot
-from crawlproj.errors import InputError
 from crawlproj.options.sitemap_conf import settings_in
-from crawlproj.times import iso, parse_http_date
+from crawlproj.utils.errors import InputError
+from crawlproj.utils.times import iso, parse_http_date
 from crawlproj.web.robots import RobotRules
 from crawlproj.web.url_list import parse_url_list
 from tests.antenna.made_checks import NOW, TOKYO

@@ -7,16 +7,16 @@ from xml.etree import ElementTree
 from hypothesis import given
 from hypothesis import strategies as st
 
-from crawlproj.antenna.atom import write_atom
-from crawlproj.antenna.entries import entry_of
-from crawlproj.antenna.hinadi import write_hinadi
-from crawlproj.antenna.hinatxt import write_hinatxt
-from crawlproj.antenna.lirs import write_lirs
-from crawlproj.antenna.opml import parse_opml, write_opml
-from crawlproj.antenna.remote_files import read_remote_file
+from crawlproj.antenna.formats.atom import write_atom
+from crawlproj.antenna.formats.entries import entry_of
+from crawlproj.antenna.formats.hinadi import write_hinadi
+from crawlproj.antenna.formats.hinatxt import write_hinatxt
+from crawlproj.antenna.formats.lirs import write_lirs
+from crawlproj.antenna.formats.opml import parse_opml, write_opml
+from crawlproj.antenna.remotes.files import read_remote_file
 from crawlproj.exporters import SpreadsheetCsvExporter, WellFormedXmlExporter
-from crawlproj.sitemap.urlset import Entry, write_urlset
-from crawlproj.text import xml_safe
+from crawlproj.sitemap.output.urlset import SitemapEntry, write_urlset
+from crawlproj.utils.text import xml_safe
 from crawlproj.web.urls import escape_stray_percents, normalize, resolve
 from tests.antenna.made_checks import NOW, TOKYO, made
 from tests.properties.strategies import awkward_text, seeded, titles
@@ -72,7 +72,9 @@ def test_atom_reads_back(title, added, url):
 @seeded(80)
 @given(addresses, addresses, texts)
 def test_sitemap_reads_back(url, other, language):
-    [page] = ElementTree.fromstring(write_urlset([Entry(url, None, [other], [(language, other)])]))
+    [page] = ElementTree.fromstring(
+        write_urlset([SitemapEntry(url, None, [other], [(language, other)])])
+    )
     read = page.findtext("{*}loc"), page.findtext("{*}image/{*}loc"), page[-1].get("href")
     assert read == tuple(map(escape_stray_percents, (url, other, other)))
 

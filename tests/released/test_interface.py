@@ -90,3 +90,21 @@ def test_the_admin_routes_are_there(tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path))
     monkeypatch.setenv("SCRAPY_SETTINGS_MODULE", "crawlproj.settings")
     assert set(RELEASED["routes"]) <= set(interface.routes(tmp_path))
+
+
+def test_a_moved_module_is_the_same_module_under_both_names():
+    from crawlproj import times
+    from crawlproj.antenna.remotes import Hearsay, index
+    from crawlproj.utils import times as moved
+
+    assert times is moved
+    assert Hearsay is index.RemoteReport
+
+
+def test_the_project_itself_uses_no_old_name():
+    code = (
+        "import pkgutil, sys, crawlproj; sys.meta_path.pop(0)\n"
+        "for each in pkgutil.walk_packages(crawlproj.__path__, 'crawlproj.'):\n"
+        "    each.name.endswith('__main__') or __import__(each.name)"
+    )
+    subprocess.run([sys.executable, "-c", code], check=True)

@@ -1,7 +1,7 @@
 """Drives a crawl's rules with answers from a function, without a crawler or a network."""
 
 from crawlproj.options.site import SiteOptions
-from crawlproj.outcome import Outcome
+from crawlproj.run.outcome import Outcome
 from crawlproj.site.crawl import Crawl
 from crawlproj.web.frontier import Limits
 from crawlproj.web.reply import Reply

@@ -7,9 +7,9 @@ from contextlib import closing
 
 import pytest
 
-from crawlproj.errors import RunError
 from crawlproj.site.leftovers import remove_leftovers
-from crawlproj.state import StateFile, StateFormat
+from crawlproj.utils.errors import RunError
+from crawlproj.utils.state import StateFile, StateFormat
 from tests.support.command import wait_until
 from tests.support.server import Answer, page, redirect
 

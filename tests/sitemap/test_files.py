@@ -4,9 +4,9 @@ from pathlib import Path
 
 import pytest
 
-from crawlproj.sitemap.fingerprint import page_fingerprint
-from crawlproj.sitemap.sitemap_files import MOST_BYTES, sitemap_files
-from crawlproj.sitemap.urlset import Entry
+from crawlproj.sitemap.output.sitemap_files import MOST_BYTES, sitemap_files
+from crawlproj.sitemap.output.urlset import SitemapEntry
+from crawlproj.sitemap.sources.fingerprint import page_fingerprint
 from tests.sitemap.sites import NAMESPACE, SITE, listed, listed_paths, parsed
 from tests.support.command import write_files
 from tests.support.server import page
@@ -31,7 +31,7 @@ def write_all(files):
 @pytest.mark.parametrize("suffix", [".xml", ".xml.gz"])
 def test_a_long_list_becomes_an_index_whose_parts_go_when_it_shrinks(crawl, root, suffix):
     output, urls = root / f"sitemap{suffix}", [f"{SITE}/{n}" for n in range(50_001)]
-    write_all(sitemap_files([Entry(url) for url in urls], output, f"{SITE}/", "xml"))
+    write_all(sitemap_files([SitemapEntry(url) for url in urls], output, f"{SITE}/", "xml"))
     assert parsed(output).tag == f"{NAMESPACE}sitemapindex"
     assert listed(output) == [f"{SITE}/sitemap-{n}{suffix}" for n in (1, 2)]
     assert listed(root / f"sitemap-1{suffix}") == urls[:-1]
@@ -48,7 +48,7 @@ def test_a_long_list_becomes_an_index_whose_parts_go_when_it_shrinks(crawl, root
 
 
 def test_no_file_is_over_the_size_limit():
-    entries = [Entry(f"{SITE}/{n}{'&' * 2000}") for n in range(5300)]
+    entries = [SitemapEntry(f"{SITE}/{n}{'&' * 2000}") for n in range(5300)]
     files = sitemap_files(entries, Path("sitemap.xml"), f"{SITE}/", "xml")
     assert len(files) == 3
     assert MOST_BYTES - 20_000 < max(map(len, files.values())) <= MOST_BYTES

@@ -9,10 +9,10 @@ import pytest
 from selectolax.lexbor import LexborHTMLParser
 
 import crawlproj
-from crawlproj import times
 from crawlproj.options.sitemap import SitemapOptions
 from crawlproj.sitemap.report import render, report_of
 from crawlproj.sitemap.survey import Survey
+from crawlproj.utils import times
 from tests.sitemap.sites import SITE
 from tests.support.command import write_files
 from tests.support.server import Answer, page

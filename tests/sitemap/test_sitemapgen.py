@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from crawlproj.commands import sitemapgen as command
-from crawlproj.sitemap import sitemap_files
+from crawlproj.sitemap.output import sitemap_files
 from tests.sitemap.sites import SITE, listed_paths
 from tests.support.command import COMMAND, write_files
 

@@ -1,6 +1,6 @@
 import pytest
 
-from crawlproj.errors import InputError
+from crawlproj.utils.errors import InputError
 from crawlproj.web.url_list import read_url_list
 
 A, B = "https://a.test/x,y?p=1,2", "http://b.test/"

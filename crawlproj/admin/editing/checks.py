@@ -10,10 +10,10 @@ from selectolax.lexbor import LexborHTMLParser, SelectolaxError
 
 from crawlproj.admin.editing.model import Entry
 from crawlproj.admin.editing.problems import Code, FieldError, Problem
-from crawlproj.antenna.config import Method
-from crawlproj.antenna.keys import BadPatternError, compile_key
-from crawlproj.antenna.wdb import ANSWERS, METHODS, names_data_file
-from crawlproj.antenna.wdb_syntax import BLOCK_KEYS
+from crawlproj.antenna.checking.keys import BadPatternError, compile_key
+from crawlproj.antenna.config.model import Method
+from crawlproj.antenna.config.wdb import ANSWERS, METHODS, names_data_file
+from crawlproj.antenna.config.wdb_syntax import BLOCK_KEYS
 from crawlproj.web.urls import MalformedUrlError, is_http, parse_typed
 
 LONGEST_VALUE = 4000

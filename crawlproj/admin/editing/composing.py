@@ -10,7 +10,7 @@ from crawlproj.admin.editing.document import address_of
 from crawlproj.admin.editing.model import Entry, Item, Snapshot
 from crawlproj.admin.editing.problems import Code, FieldError, Problem
 from crawlproj.admin.editing.splicing import as_stored
-from crawlproj.antenna.config import without_login
+from crawlproj.antenna.config.model import without_login
 from crawlproj.web.urls import MalformedUrlError, is_http, parse_typed
 
 _LONGEST_MADE_NAME = 40

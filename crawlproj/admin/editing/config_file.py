@@ -11,8 +11,8 @@ from crawlproj.admin.editing.opml_format import EMPTY_OPML
 from crawlproj.admin.editing.problems import ConflictError
 from crawlproj.admin.editing.saving import locked, replace_file
 from crawlproj.admin.editing.subscriptions import exported, items_to_import
-from crawlproj.antenna.sources import identify, read_config_bytes
-from crawlproj.files import unwritable
+from crawlproj.antenna.config.sources import identify, read_config_bytes
+from crawlproj.utils.files import unwritable
 
 
 class ConfigFile:

@@ -12,10 +12,10 @@ from crawlproj.admin.editing.opml_format import OpmlFormat
 from crawlproj.admin.editing.problems import Code, FieldError, Problem
 from crawlproj.admin.editing.splicing import Edit, appended, edited_bytes, edited_text
 from crawlproj.admin.editing.wdb_format import WdbFormat
-from crawlproj.antenna.config import Config, Target, match_key, without_login
-from crawlproj.antenna.sources import MAX_CONFIG_BYTES, identify, parse_source
+from crawlproj.antenna.config.model import AntennaConfig, Target, match_key, without_login
+from crawlproj.antenna.config.sources import MAX_CONFIG_BYTES, identify, parse_source
 from crawlproj.antenna.store import keys_of
-from crawlproj.errors import InputError
+from crawlproj.utils.errors import InputError
 
 # Each offers edits in order of preference, and the first that reads back is taken.
 _Format = WdbFormat | ListFormat | OpmlFormat
@@ -50,7 +50,7 @@ class Document:
             version_of(self.data),
             self.source.kind,
             self.source.encoding,
-            list(self._entries(config or Config([]))),
+            list(self._entries(config or AntennaConfig([]))),
             config,
             problem,
             config.warnings if config else [],
@@ -93,7 +93,7 @@ class Document:
                 ending = appended(edited_text(text, edits), [comment]).text
                 yield [*edits, Edit(len(text), len(text), ending)]
 
-    def _entries(self, config: Config) -> Iterator[Entry]:
+    def _entries(self, config: AntennaConfig) -> Iterator[Entry]:
         """The reader skips a repeated address, so only the first such entry has a target."""
         is_named = self.source.kind == "wdb"
         waiting: defaultdict[object, deque[tuple[Target, str]]] = defaultdict(deque)

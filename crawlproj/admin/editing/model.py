@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from crawlproj.antenna.config import Config, Target
-from crawlproj.antenna.sources import FileKind
-from crawlproj.antenna.wdb_syntax import BLOCK_KEYS
+from crawlproj.antenna.config.model import AntennaConfig, Target
+from crawlproj.antenna.config.sources import FileKind
+from crawlproj.antenna.config.wdb_syntax import BLOCK_KEYS
 
 _KEYS: dict[FileKind, dict[str, tuple[str, ...]]] = {
     "wdb": dict(BLOCK_KEYS),
@@ -41,7 +41,7 @@ class Snapshot:
     kind: FileKind
     encoding: str
     entries: list[Entry]
-    config: Config | None
+    config: AntennaConfig | None
     """None if a run would refuse the file, as it does one with no page yet."""
     problem: str = ""
     warnings: list[str] = field(default_factory=list)

@@ -7,8 +7,8 @@ from html import escape
 
 from crawlproj.admin.editing.model import Item
 from crawlproj.admin.editing.splicing import Edit, newline_of
-from crawlproj.antenna.opml import read_outlines
-from crawlproj.errors import InputError
+from crawlproj.antenna.formats.opml import read_outlines
+from crawlproj.utils.errors import InputError
 
 EMPTY_OPML = (
     '<?xml version="1.0" encoding="UTF-8"?>\n<opml version="2.0">\n'

@@ -11,8 +11,8 @@ from filelock import FileLock, Timeout
 
 from crawlproj.admin.editing.problems import ConflictError
 from crawlproj.antenna.store import default_state_path
-from crawlproj.errors import RunError
-from crawlproj.files import check_writable, unwritable
+from crawlproj.utils.errors import RunError
+from crawlproj.utils.files import check_writable, unwritable
 
 _PATIENCE = 30
 

@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from frostwork import encoding as whatwg
 
-from crawlproj.antenna.exchange import LINE_END
-from crawlproj.antenna.sources import Source
+from crawlproj.antenna.config.sources import Source
+from crawlproj.antenna.formats.exchange import LINE_END
 from crawlproj.web.decoding import decode
 from crawlproj.web.encoders import UNICODE_ENCODINGS, encode
 

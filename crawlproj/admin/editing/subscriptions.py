@@ -3,17 +3,17 @@
 from contextlib import suppress
 from html import escape
 
-from crawlproj import times
 from crawlproj.admin.editing.checks import problems_of
 from crawlproj.admin.editing.composing import name_for, stored_value
 from crawlproj.admin.editing.list_format import ListFormat
 from crawlproj.admin.editing.model import Item, Snapshot
 from crawlproj.admin.editing.opml_format import OpmlFormat
 from crawlproj.admin.editing.problems import Code, FieldError, Problem
-from crawlproj.antenna.check import Check, Record
-from crawlproj.antenna.config import Target, match_key
-from crawlproj.antenna.opml import parse_opml, write_opml
-from crawlproj.errors import InputError
+from crawlproj.antenna.checking.check import Check, Record
+from crawlproj.antenna.config.model import Target, match_key
+from crawlproj.antenna.formats.opml import parse_opml, write_opml
+from crawlproj.utils import times
+from crawlproj.utils.errors import InputError
 from crawlproj.web.decoding import decode
 
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 
 from crawlproj.admin.editing.model import Item
 from crawlproj.admin.editing.splicing import Edit, appended, newline_of
-from crawlproj.antenna.exchange import LINE_END
-from crawlproj.antenna.wdb_syntax import Block, parse_blocks, split_lines
+from crawlproj.antenna.config.wdb_syntax import WdbBlock, parse_blocks, split_lines
+from crawlproj.antenna.formats.exchange import LINE_END
 
 _KEY_AND_GAP = re.compile(r"[^:：]*[:：](\s*)")
 
@@ -77,6 +77,6 @@ def _line(key: str, value: str) -> str:
     return f"{key}:\t\t{value}"
 
 
-def _item(block: Block) -> Item:
+def _item(block: WdbBlock) -> Item:
     values = {field.key: field.value for field in block.fields}
     return Item(block.kind, block.name, {key: value for key, value in values.items() if value})

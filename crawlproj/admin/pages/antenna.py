@@ -15,13 +15,13 @@ from crawlproj.admin.editing import ConfigFile, Entry, Snapshot
 from crawlproj.admin.editing.document import version_of
 from crawlproj.admin.results import last_checks, last_hearings, state_path
 from crawlproj.admin.runs import Runner
-from crawlproj.antenna.check import Check
-from crawlproj.antenna.config import without_login
+from crawlproj.antenna.checking.check import Check
+from crawlproj.antenna.config.model import without_login
+from crawlproj.antenna.config.sources import read_config_bytes
 from crawlproj.antenna.markup import strip_markup
-from crawlproj.antenna.remotes import Hearing
-from crawlproj.antenna.sources import read_config_bytes
-from crawlproj.errors import RunError
-from crawlproj.text import hide_credentials, valid_text
+from crawlproj.antenna.remotes.index import RemoteReading
+from crawlproj.utils.errors import RunError
+from crawlproj.utils.text import hide_credentials, valid_text
 
 _MERELY_EMPTY = re.compile("no PAGE block found; one is|holds no URL|no outline has|file is empty")
 
@@ -32,7 +32,7 @@ class Row:
     """Follows the entry when others come and go, as its index does not."""
     entry: Entry
     check: Check | None
-    hearing: Hearing | None = None
+    hearing: RemoteReading | None = None
 
     @property
     def url(self) -> str:

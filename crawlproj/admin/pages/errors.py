@@ -5,7 +5,7 @@ from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException, MethodNotAllowed
 
 from crawlproj.admin.pages.words import WORDS
-from crawlproj.errors import InputError, RunError
+from crawlproj.utils.errors import InputError, RunError
 
 FILE_ERRORS = (InputError, RunError, OSError)
 

@@ -6,7 +6,7 @@ from typing import Self, get_args
 
 from crawlproj.admin.editing import Entry, FieldError, Snapshot
 from crawlproj.admin.pages.saving import worded
-from crawlproj.antenna.config import Method
+from crawlproj.antenna.config.model import Method
 
 _CHOICES = {"METHOD": ("", *get_args(Method)), "REVERTS": ("", "yes", "no")}
 _CHOICES["PRIVATE"] = _CHOICES["REVERTS"]

@@ -5,7 +5,7 @@ from urllib.parse import quote, urlencode
 from flask import Flask, Response, request, url_for
 
 from crawlproj.admin.pages.words import WORDS
-from crawlproj.antenna.wording import LANGUAGES, Wording
+from crawlproj.antenna.publish.wording import LANGUAGES, Wording
 
 _COOKIE = "crawlproj_language"
 _YEAR = 365 * 24 * 3600

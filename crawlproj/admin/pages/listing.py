@@ -9,7 +9,7 @@ from flask.typing import ResponseReturnValue
 from crawlproj.admin.pages.antenna import Antenna, Row, View
 from crawlproj.admin.pages.context import chosen, context
 from crawlproj.admin.pages.errors import FILE_ERRORS
-from crawlproj.antenna.config import without_login
+from crawlproj.antenna.config.model import without_login
 
 PAGE_SIZE = 100
 _FILTERS: dict[str, Callable[[Row], bool]] = {

@@ -9,7 +9,7 @@ from crawlproj.admin.pages.antenna import Antenna, row_ids
 from crawlproj.admin.pages.context import context
 from crawlproj.admin.pages.language import say
 from crawlproj.admin.pages.listing import PAGE_SIZE
-from crawlproj.antenna.mail import DeliveryError
+from crawlproj.antenna.notify.mail import DeliveryError
 
 # Messages travel in a cookie, which holds 4 KB.
 _LONGEST_MESSAGE = 200

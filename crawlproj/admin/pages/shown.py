@@ -6,9 +6,9 @@ from flask import Flask
 
 from crawlproj.admin.pages.context import context
 from crawlproj.admin.pages.language import wording
-from crawlproj.antenna.check import Check, Record
-from crawlproj.antenna.config import without_login
-from crawlproj.text import hide_credentials, printable
+from crawlproj.antenna.checking.check import Check, Record
+from crawlproj.antenna.config.model import without_login
+from crawlproj.utils.text import hide_credentials, printable
 from crawlproj.web.urls import is_http
 
 

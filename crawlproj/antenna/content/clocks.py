@@ -8,7 +8,7 @@ import re
 from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
-from crawlproj.antenna.times import find_time
+from crawlproj.antenna.dates.finding import find_time
 
 MASK = "\ue000"
 

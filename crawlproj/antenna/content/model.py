@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from hashlib import blake2b
 
-from crawlproj.antenna.times import FoundTime
+from crawlproj.antenna.dates.finding import FoundTime
 
 
 class ContentError(Exception):

@@ -14,7 +14,7 @@ from crawlproj.antenna.content.noise import without_noise
 from crawlproj.antenna.content.outage import is_outage_notice
 from crawlproj.antenna.content.page import Page, read_page
 from crawlproj.antenna.content.stated import stated_time
-from crawlproj.antenna.times import find_time
+from crawlproj.antenna.dates.finding import find_time
 from crawlproj.web.decoding import decode, is_html, looks_binary
 from crawlproj.web.visible import needs_javascript
 

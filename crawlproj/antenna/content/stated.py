@@ -4,7 +4,7 @@ import re
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
-from crawlproj.antenna.times import FoundTime, find_time
+from crawlproj.antenna.dates.finding import FoundTime, find_time
 
 _LABEL = re.compile(
     r"last[ _-]?(?:updated?|modified|edited|changed?|revised)|\b(?:updated|modified)(?: on| at|:)"

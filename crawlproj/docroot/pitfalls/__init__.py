@@ -5,15 +5,15 @@ from contextlib import suppress
 from crawlproj.docroot.judgement import StatusError
 from crawlproj.docroot.pitfalls import inheritance, names, rewriting, rules, unread
 from crawlproj.docroot.pitfalls.pitfall import Pitfall
-from crawlproj.docroot.pitfalls.survey import Survey
+from crawlproj.docroot.pitfalls.survey import AccessFiles
 
-__all__ = ["Pitfall", "Survey", "find_pitfalls"]
+__all__ = ["AccessFiles", "Pitfall", "find_pitfalls"]
 
 # Where two checks blame one line, the earlier explains it better.
 _CHECKS = (*unread.CHECKS, *names.CHECKS, *rules.CHECKS, *inheritance.CHECKS, *rewriting.CHECKS)
 
 
-def find_pitfalls(survey: Survey) -> list[Pitfall]:
+def find_pitfalls(survey: AccessFiles) -> list[Pitfall]:
     found: dict[tuple[str, str], Pitfall] = {}
     for folder in survey.folders():
         for check in _CHECKS:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
-from crawlproj.docroot.config import Config
+from crawlproj.docroot.config import FolderConfig
 from crawlproj.docroot.sections import AccessFileReader
 from crawlproj.docroot.syntax import Directive
 
@@ -17,10 +17,10 @@ class LenientReader(AccessFileReader):
 
 
 @dataclass(slots=True)
-class Block:
+class RuleGroup:
     """A file's plain lines, or those of one <Files> section."""
 
-    config: Config
+    config: FolderConfig
     lines: list[Directive] = field(default_factory=list)
     section: Directive | None = None
     matches: Callable[[str], bool] = bool
@@ -29,11 +29,13 @@ class Block:
         return [line for line in self.lines if line.name in names]
 
 
-def blocks_of(lines: list[Directive], config: Config, reader: AccessFileReader) -> list[Block]:
-    plain = Block(config, list(_flattened(lines, reader)))
+def blocks_of(
+    lines: list[Directive], config: FolderConfig, reader: AccessFileReader
+) -> list[RuleGroup]:
+    plain = RuleGroup(config, list(_flattened(lines, reader)))
     sections = zip(plain.named("<files", "<filesmatch"), config.file_sections, strict=False)
     return [plain] + [
-        Block(own, list(_flattened(line.children, reader)), line, matches)
+        RuleGroup(own, list(_flattened(line.children, reader)), line, matches)
         for line, (matches, own) in sections
     ]
 

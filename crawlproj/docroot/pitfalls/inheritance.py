@@ -6,7 +6,7 @@ from dataclasses import replace
 from crawlproj.docroot.octets import readable
 from crawlproj.docroot.pitfalls.blocks import HOST_DIRECTIVES
 from crawlproj.docroot.pitfalls.pitfall import Pitfall
-from crawlproj.docroot.pitfalls.survey import Folder, Survey
+from crawlproj.docroot.pitfalls.survey import AccessFiles, Folder
 from crawlproj.docroot.pitfalls.visitors import (
     grants_all,
     needs_user,
@@ -25,7 +25,7 @@ def _place(line: Directive) -> str:
     return readable(f"{line.file}:{line.number}")
 
 
-def _host_rules_discarded(survey: Survey, folder: Folder) -> Iterator[Pitfall]:
+def _host_rules_discarded(survey: AccessFiles, folder: Folder) -> Iterator[Pitfall]:
     for block, page in folder.trials():
         lines = block.named(*HOST_DIRECTIVES)
         outer = (folder.config if block.section else folder.inherited).host_access
@@ -61,7 +61,7 @@ def _names_clients(line: Directive) -> bool:
     return words_of(line)[:1] in (["ip"], ["host"], ["local"])
 
 
-def _requirement_replaced(survey: Survey, folder: Folder) -> Iterator[Pitfall]:
+def _requirement_replaced(survey: AccessFiles, folder: Folder) -> Iterator[Pitfall]:
     outer = folder.inherited.requirement
     if not folder.blocks or outer is None:
         return
@@ -88,7 +88,7 @@ def _requirement_replaced(survey: Survey, folder: Folder) -> Iterator[Pitfall]:
         )
 
 
-def _outranked_by_files(survey: Survey, folder: Folder) -> Iterator[Pitfall]:
+def _outranked_by_files(survey: AccessFiles, folder: Folder) -> Iterator[Pitfall]:
     denials = [line for block in folder.blocks[:1] for line in block.lines if restricts(line)]
     if not denials:
         return

@@ -6,7 +6,7 @@ from itertools import takewhile
 
 from crawlproj.docroot.octets import readable
 from crawlproj.docroot.pitfalls.pitfall import Pitfall
-from crawlproj.docroot.pitfalls.survey import Folder, Survey
+from crawlproj.docroot.pitfalls.survey import AccessFiles, Folder
 from crawlproj.docroot.pitfalls.visitors import (
     words_of,
 )
@@ -29,7 +29,7 @@ def _bad_host(word: str) -> bool:
     )
 
 
-def _clients(survey: Survey, folder: Folder) -> Iterator[Pitfall]:
+def _clients(survey: AccessFiles, folder: Folder) -> Iterator[Pitfall]:
     for line in folder.active:
         if line.name not in ("allow", "deny", "require"):
             continue
@@ -67,7 +67,7 @@ def _needs_slash(pattern: str) -> bool:
     return "|" not in bare and "(" not in bare and re.search(r"/(?![?*{])", bare) is not None
 
 
-def _files(survey: Survey, folder: Folder) -> Iterator[Pitfall]:
+def _files(survey: AccessFiles, folder: Folder) -> Iterator[Pitfall]:
     for block in folder.blocks:
         if (line := block.section) is None:
             continue

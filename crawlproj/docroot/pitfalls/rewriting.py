@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from crawlproj.docroot.judgement import StatusError
 from crawlproj.docroot.octets import readable
 from crawlproj.docroot.pitfalls.pitfall import Pitfall
-from crawlproj.docroot.pitfalls.survey import Folder, Survey
+from crawlproj.docroot.pitfalls.survey import AccessFiles, Folder
 from crawlproj.docroot.rewrite import Rewriter
 from crawlproj.docroot.rewrite_rules import Rewriting, Rule
 
@@ -14,7 +14,7 @@ _ABOUT_THE_VISITOR = re.compile(r"%\{(HTTP_(USER_AGENT|REFERER|COOKIE)|REMOTE_|Q
 _MAX_PAGES = 2000
 
 
-def _engine_off(survey: Survey, folder: Folder) -> Iterator[Pitfall]:
+def _engine_off(survey: AccessFiles, folder: Folder) -> Iterator[Pitfall]:
     # A RewriteEngine line that says Off is taken as meant.
     if folder.config.rewriting and folder.config.rewriting.engine:
         return
@@ -29,7 +29,7 @@ def _engine_off(survey: Survey, folder: Folder) -> Iterator[Pitfall]:
             )
 
 
-def _leading_slash(survey: Survey, folder: Folder) -> Iterator[Pitfall]:
+def _leading_slash(survey: AccessFiles, folder: Folder) -> Iterator[Pitfall]:
     own = folder.blocks[0].config.rewriting if folder.blocks else None
     for rule in own.rules if own else ():
         pattern = re.sub(r"\([^()]*\)", "x", rule.line.arguments[0])
@@ -46,7 +46,7 @@ def _leading_slash(survey: Survey, folder: Folder) -> Iterator[Pitfall]:
             return  # Later rules do see this result's slash.
 
 
-def _forbids(survey: Survey, rewriting: Rewriting, page: str) -> bool:
+def _forbids(survey: AccessFiles, rewriting: Rewriting, page: str) -> bool:
     try:
         Rewriter(rewriting, survey.request(page)).run()
     except StatusError as error:
@@ -58,7 +58,7 @@ def _wording(rule: Rule) -> list[str]:
     return [condition.line.rest for condition in rule.conditions]
 
 
-def _bans_discarded(survey: Survey, folder: Folder) -> Iterator[Pitfall]:
+def _bans_discarded(survey: AccessFiles, folder: Folder) -> Iterator[Pitfall]:
     outer, merged = folder.inherited.rewriting, folder.config.rewriting
     if not (outer and outer.enabled and merged) or merged is outer:
         return

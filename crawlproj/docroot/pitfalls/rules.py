@@ -8,7 +8,7 @@ from functools import partial
 from crawlproj.docroot.octets import readable
 from crawlproj.docroot.pitfalls.blocks import descendants
 from crawlproj.docroot.pitfalls.pitfall import Pitfall
-from crawlproj.docroot.pitfalls.survey import Folder, Survey
+from crawlproj.docroot.pitfalls.survey import AccessFiles, Folder
 from crawlproj.docroot.pitfalls.visitors import (
     grants_all,
     needs_user,
@@ -24,7 +24,7 @@ from crawlproj.docroot.syntax import (
 )
 
 
-def _allow_without_effect(survey: Survey, folder: Folder) -> Iterator[Pitfall]:
+def _allow_without_effect(survey: AccessFiles, folder: Folder) -> Iterator[Pitfall]:
     for block, page in folder.trials():
         access = block.config.host_access
         if access is None or access.closing_order or not access.allows:
@@ -52,7 +52,7 @@ def _allow_without_effect(survey: Survey, folder: Folder) -> Iterator[Pitfall]:
             )
 
 
-def _satisfy_any(survey: Survey, folder: Folder) -> Iterator[Pitfall]:
+def _satisfy_any(survey: AccessFiles, folder: Folder) -> Iterator[Pitfall]:
     for block, page in folder.trials():
         access = block.config.host_access
         if access is None or not access.satisfy_any:
@@ -73,7 +73,7 @@ def _satisfy_any(survey: Survey, folder: Folder) -> Iterator[Pitfall]:
                 )
 
 
-def _password_never_asked(survey: Survey, folder: Folder) -> Iterator[Pitfall]:
+def _password_never_asked(survey: AccessFiles, folder: Folder) -> Iterator[Pitfall]:
     for block, page in folder.trials():
         lines = block.named("authtype", "authuserfile")
         if not lines or block.config.auth_type == "none" or block.named("require"):
@@ -101,7 +101,7 @@ def _needless_alternatives(group: Requirement, limited: set[int]) -> Iterator[Di
             yield member.line
 
 
-def _granted_beside_others(survey: Survey, folder: Folder) -> Iterator[Pitfall]:
+def _granted_beside_others(survey: AccessFiles, folder: Folder) -> Iterator[Pitfall]:
     for block, page in folder.trials():
         if block.config.requirement is None:
             continue
@@ -124,7 +124,7 @@ def _as_if_get(method: str, line: Directive) -> str:
     return re.sub(r"[-A-Z]+", lambda word: swap.get(word[0], word[0]), line.rest)
 
 
-def _limit(survey: Survey, folder: Folder) -> Iterator[Pitfall]:
+def _limit(survey: AccessFiles, folder: Folder) -> Iterator[Pitfall]:
     for block, page in folder.trials():
         for line in block.named("<limit"):
             if not any(map(restricts, descendants(line.children))):
@@ -151,7 +151,7 @@ def _limit(survey: Survey, folder: Folder) -> Iterator[Pitfall]:
                 )
 
 
-def _access_file_exposed(survey: Survey, folder: Folder) -> Iterator[Pitfall]:
+def _access_file_exposed(survey: AccessFiles, folder: Folder) -> Iterator[Pitfall]:
     name = survey.access_file_name
     for block in reversed(folder.blocks[1:]):
         if name.startswith(".ht") and block.matches(name) and block.named("require", "satisfy"):

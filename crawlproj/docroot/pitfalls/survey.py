@@ -7,11 +7,11 @@ from dataclasses import dataclass, field, replace
 
 from crawlproj.docroot.authorization import authorize
 from crawlproj.docroot.client import Client
-from crawlproj.docroot.config import Config
+from crawlproj.docroot.config import FolderConfig
 from crawlproj.docroot.judgement import Judgement, StatusError
 from crawlproj.docroot.modules import Modules
 from crawlproj.docroot.octets import escape, from_file_name, to_file_name
-from crawlproj.docroot.pitfalls.blocks import Block, LenientReader, blocks_of, descendants
+from crawlproj.docroot.pitfalls.blocks import LenientReader, RuleGroup, blocks_of, descendants
 from crawlproj.docroot.pitfalls.visitors import OUTSIDER, Visitor
 from crawlproj.docroot.request import Request, Site
 from crawlproj.docroot.sections import tag_text
@@ -25,14 +25,14 @@ _ANY_PAGE = "any-page.html"
 class Folder:
     path: str
     parent: "Folder | None"
-    inherited: Config
-    config: Config
+    inherited: FolderConfig
+    config: FolderConfig
     files: list[str] = field(default_factory=list)
     children: list["Folder"] = field(default_factory=list)
     content: bytes = b""
     tree: list[Directive] = field(default_factory=list)
     active: list[Directive] = field(default_factory=list)
-    blocks: list[Block] = field(default_factory=list)
+    blocks: list[RuleGroup] = field(default_factory=list)
     """The plain lines first; empty if there is no sound access file."""
     error: StatusError | None = None
 
@@ -61,7 +61,7 @@ class Folder:
             yield from (folder.path + name for name in folder.files if not name.startswith(".ht"))
             pending += (child for child in folder.children if not child.content)
 
-    def page_for(self, block: Block) -> str | None:
+    def page_for(self, block: RuleGroup) -> str | None:
         """A path that the block governs, which need not exist."""
         if block.section is None:
             return self.any_page
@@ -72,17 +72,17 @@ class Folder:
                 return path
         return None
 
-    def trials(self) -> Iterator[tuple[Block, str]]:
+    def trials(self) -> Iterator[tuple[RuleGroup, str]]:
         return ((block, page) for block in self.blocks if (page := self.page_for(block)))
 
 
 @dataclass(frozen=True, slots=True)
-class Survey:
+class AccessFiles:
     site: Site
     modules: Modules
     ignored: frozenset[str]
     access_file_name: str
-    server_config: Config
+    server_config: FolderConfig
     content: Callable[[str], bytes | None]
     judge: Callable[..., Judgement]
 
@@ -123,7 +123,7 @@ class Survey:
     def _reader(self) -> LenientReader:
         return LenientReader(self.modules, self.ignored)
 
-    def reworded(self, folder: Folder, rest_of: Callable[[Directive], str]) -> Config:
+    def reworded(self, folder: Folder, rest_of: Callable[[Directive], str]) -> FolderConfig:
         """The folder's configuration if its lines had other arguments."""
 
         def changed(lines: list[Directive]) -> list[Directive]:
@@ -140,7 +140,9 @@ class Survey:
             request.env[visitor.variable] = "1"
         return request
 
-    def refusal(self, config: Config, path: str, visitor: Visitor = OUTSIDER) -> StatusError | None:
+    def refusal(
+        self, config: FolderConfig, path: str, visitor: Visitor = OUTSIDER
+    ) -> StatusError | None:
         """By the access rules alone."""
         request = self.request(path, visitor)
         try:
@@ -152,7 +154,7 @@ class Survey:
             return error
         return None
 
-    def refuses(self, config: Config, path: str, visitor: Visitor = OUTSIDER) -> bool:
+    def refuses(self, config: FolderConfig, path: str, visitor: Visitor = OUTSIDER) -> bool:
         refusal = self.refusal(config, path, visitor)
         return refusal is not None and refusal.status is not None
 

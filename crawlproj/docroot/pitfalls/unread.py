@@ -10,7 +10,7 @@ from crawlproj.docroot.modules import module_name
 from crawlproj.docroot.octets import readable
 from crawlproj.docroot.pitfalls.blocks import descendants
 from crawlproj.docroot.pitfalls.pitfall import Effect, Pitfall
-from crawlproj.docroot.pitfalls.survey import Folder, Survey
+from crawlproj.docroot.pitfalls.survey import AccessFiles, Folder
 from crawlproj.docroot.pitfalls.visitors import (
     restricts,
     visitors_for,
@@ -33,7 +33,7 @@ def _protects(line: Directive) -> bool:
     return restricts(line) or (line.name == "rewriterule" and bool(_FORBIDDING.search(line.rest)))
 
 
-def _broken(survey: Survey, folder: Folder) -> Iterator[Pitfall]:
+def _broken(survey: AccessFiles, folder: Folder) -> Iterator[Pitfall]:
     errors = [folder.error, *(survey.refusal(folder.config, page) for _, page in folder.trials())]
     for error in errors:
         if isinstance(error, InvalidLineError):
@@ -45,7 +45,7 @@ def _broken(survey: Survey, folder: Folder) -> Iterator[Pitfall]:
             )
 
 
-def _swallowed(survey: Survey, folder: Folder) -> Iterator[Pitfall]:
+def _swallowed(survey: AccessFiles, folder: Folder) -> Iterator[Pitfall]:
     texts = [text.removesuffix("\r") for text in folder.content.decode("latin-1").split("\n")]
     for number, (comment, following) in enumerate(pairwise(texts), 2):
         text = following.strip(BLANKS)
@@ -71,7 +71,7 @@ def _as_if_loaded(section: Directive, line: Directive) -> str:
     return "core.c>" if line is section else line.rest
 
 
-def _skipped_sections(survey: Survey, lines: list[Directive]) -> Iterator[Directive]:
+def _skipped_sections(survey: AccessFiles, lines: list[Directive]) -> Iterator[Directive]:
     for line in lines:
         if line.name.removeprefix("<") in survey.ignored:
             continue
@@ -86,7 +86,7 @@ def _skipped_sections(survey: Survey, lines: list[Directive]) -> Iterator[Direct
         yield from _skipped_sections(survey, line.children)
 
 
-def _module_missing(survey: Survey, folder: Folder) -> Iterator[Pitfall]:
+def _module_missing(survey: AccessFiles, folder: Folder) -> Iterator[Pitfall]:
     for section in _skipped_sections(survey, folder.tree) if folder.blocks else ():
         active = {line.text for line in folder.active}
         lost = [x for x in descendants(section.children) if _protects(x) and x.text not in active]
@@ -121,7 +121,7 @@ def _module_missing(survey: Survey, folder: Folder) -> Iterator[Pitfall]:
             )
 
 
-def _misnamed(survey: Survey, folder: Folder) -> Iterator[Pitfall]:
+def _misnamed(survey: AccessFiles, folder: Folder) -> Iterator[Pitfall]:
     for name in folder.files:
         if name == survey.access_file_name or not _MISNAMED.fullmatch(name):
             continue

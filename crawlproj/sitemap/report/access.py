@@ -1,25 +1,27 @@
 """Where .htaccess files do not do what their author meant."""
 
 from crawlproj.docroot import Pitfall
-from crawlproj.sitemap.report.findings import Finding, Kind, Section, grouped, in_order
-from crawlproj.sitemap.resource import Resource
+from crawlproj.sitemap.report.findings import Finding, FindingKind, Section, grouped, in_order
 from crawlproj.sitemap.survey import Survey
-from crawlproj.text import counted
+from crawlproj.sitemap.walk.resource import Resource
+from crawlproj.utils.text import counted
 
-_EXPOSED = Kind(
+_EXPOSED = FindingKind(
     "Closed only by .htaccess",
     "This server ignores .htaccess, so anyone can fetch these. Move them out of the root, "
     "or close them in the server's own configuration.",
     is_urgent=True,
 )
 _PITFALLS = {
-    "opens": Kind(
+    "opens": FindingKind(
         "Lines that open a folder",
         "These let in more visitors than they seem to. Repeat the restriction or remove the line.",
         is_urgent=True,
     ),
-    "breaks": Kind("Lines that break a folder", "Apache answers 500 there: correct the line."),
-    "matches nobody": Kind(
+    "breaks": FindingKind(
+        "Lines that break a folder", "Apache answers 500 there: correct the line."
+    ),
+    "matches nobody": FindingKind(
         "Lines that match nobody", "They let in or keep out no one: correct them."
     ),
 }

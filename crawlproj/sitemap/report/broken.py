@@ -4,38 +4,46 @@ import os
 from collections.abc import Iterator
 from functools import cache
 
-from crawlproj.sitemap.address import split_origin
-from crawlproj.sitemap.answer import Verdict
 from crawlproj.sitemap.report.findings import (
     Finding,
-    Kind,
+    FindingKind,
     Section,
     grouped,
     in_order,
     linking_pages,
     most_linked_first,
 )
-from crawlproj.sitemap.resource import Resource
 from crawlproj.sitemap.survey import Survey
-from crawlproj.sitemap.walk import MALFORMED
-from crawlproj.text import counted
+from crawlproj.sitemap.walk.address import split_origin
+from crawlproj.sitemap.walk.answer import Verdict
+from crawlproj.sitemap.walk.resource import Resource
+from crawlproj.sitemap.walk.traversal import MALFORMED
+from crawlproj.utils.text import counted
 from crawlproj.web.fault import BAD_REDIRECT, TOO_MANY_REDIRECTS
 from crawlproj.web.reply import describe_status
 
-_FOLDER = Kind(
+_FOLDER = FindingKind(
     "Missing folders", "Put the folder back or redirect it, and every link into it is mended."
 )
-_SPELLING = Kind(
+_SPELLING = FindingKind(
     "Spelt differently from the file",
     "Make the link and the file's name the same. Such links often work on a Mac or on Windows, "
     "and break on the server.",
 )
-_FILE = Kind("Missing files", "Restore the file, redirect its URL, or change the links.")
-_NO_INDEX = Kind("Folders without an index", "Add an index page, or link to a file in the folder.")
-_DANGLING = Kind("Dangling symbolic links", "Restore the link's target, or point it elsewhere.")
-_REDIRECT = Kind("Redirects that never arrive", "Correct the rule so that it ends at a page.")
-_MALFORMED = Kind("Malformed URLs", "No browser can follow these: correct them in the page.")
-_OUTSIDE = Kind("On other sites", "Link to the new address or an archived copy, or drop the link.")
+_FILE = FindingKind("Missing files", "Restore the file, redirect its URL, or change the links.")
+_NO_INDEX = FindingKind(
+    "Folders without an index", "Add an index page, or link to a file in the folder."
+)
+_DANGLING = FindingKind(
+    "Dangling symbolic links", "Restore the link's target, or point it elsewhere."
+)
+_REDIRECT = FindingKind(
+    "Redirects that never arrive", "Correct the rule so that it ends at a page."
+)
+_MALFORMED = FindingKind("Malformed URLs", "No browser can follow these: correct them in the page.")
+_OUTSIDE = FindingKind(
+    "On other sites", "Link to the new address or an archived copy, or drop the link."
+)
 _ORDER = (_FOLDER, _SPELLING, _FILE, _NO_INDEX, _DANGLING, _REDIRECT, _MALFORMED, _OUTSIDE)
 
 # The heading says as much.
@@ -44,7 +52,7 @@ _PLAIN_REASONS = ("no such file", describe_status(404), MALFORMED)
 
 def broken_links(survey: Survey) -> Section:
     broken = [each for each in survey.resources if each.answer.verdict is Verdict.MISSING]
-    kinds: dict[Kind, list[Finding]] = {}
+    kinds: dict[FindingKind, list[Finding]] = {}
     for (kind, shared), members in grouped(broken, _Causes(survey).of).items():
         links = most_linked_first(map(_link, members))
         # Only a folder that the disk lacks is worth naming for the sake of one link.
@@ -69,7 +77,7 @@ def _link(resource: Resource) -> Finding:
     return finding
 
 
-def _cause(kind: Kind, shared: str, links: list[Finding], is_sure: bool) -> Finding:
+def _cause(kind: FindingKind, shared: str, links: list[Finding], is_sure: bool) -> Finding:
     finding = Finding(url=shared, parts=links)
     pages = len(linking_pages(finding))
     finding.figure = f"{counted(len(links), 'URL')} on {counted(pages, 'page')}"
@@ -89,7 +97,7 @@ class _Causes:
             for folder in _folders_of(self._address.path_of(each.url))
         }
 
-    def of(self, resource: Resource) -> tuple[Kind, str]:
+    def of(self, resource: Resource) -> tuple[FindingKind, str]:
         """With the URL of the folder or host that it may share with other links."""
         reason = resource.answer.reason or ""
         if reason == MALFORMED:

@@ -9,9 +9,9 @@ from crawlproj.sitemap.report.faults import errors, missing_fragments
 from crawlproj.sitemap.report.findings import Section
 from crawlproj.sitemap.report.strays import unlinked_files
 from crawlproj.sitemap.report.unlisted import unlisted_urls
-from crawlproj.sitemap.resource import UNASKED
 from crawlproj.sitemap.survey import Survey
-from crawlproj.text import counted
+from crawlproj.sitemap.walk.resource import UNASKED
+from crawlproj.utils.text import counted
 
 
 @dataclass(slots=True)

@@ -3,9 +3,9 @@
 from collections import Counter
 from typing import NamedTuple
 
-from crawlproj.sitemap.answer import Verdict
-from crawlproj.sitemap.resource import UNASKED
 from crawlproj.sitemap.survey import Survey
+from crawlproj.sitemap.walk.answer import Verdict
+from crawlproj.sitemap.walk.resource import UNASKED
 
 _MOST_BARS = 20
 

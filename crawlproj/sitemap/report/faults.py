@@ -1,21 +1,33 @@
 """Missing fragments, and what the walk could not read."""
 
-from crawlproj.sitemap.answer import Verdict
-from crawlproj.sitemap.disk import SYMLINK_LOOP
-from crawlproj.sitemap.report.findings import Finding, Kind, Section, in_order, most_linked_first
-from crawlproj.sitemap.resource import Resource
+from crawlproj.sitemap.report.findings import (
+    Finding,
+    FindingKind,
+    Section,
+    in_order,
+    most_linked_first,
+)
+from crawlproj.sitemap.sources.disk import SYMLINK_LOOP
 from crawlproj.sitemap.survey import Survey
-from crawlproj.text import counted
+from crawlproj.sitemap.walk.answer import Verdict
+from crawlproj.sitemap.walk.resource import Resource
+from crawlproj.utils.text import counted
 
-_FRAGMENT = Kind(
+_FRAGMENT = FindingKind(
     "Pages that lack an anchor",
     "The page opens, but at its top. Give the heading that id, or change the link. "
     "An id that a script adds is not seen.",
 )
-_FAILED = Kind("Failed", "Look at the server's log or the file's permissions, and run again.")
-_UNREAD = Kind("Too large to read", "Their links were not checked: raise max_html_size.")
-_LOOP = Kind("Loops of symbolic links", "Remove the link that leads to a folder above itself.")
-_FAILED_OUTSIDE = Kind("Failed on other sites", "This may pass: check again before you edit.")
+_FAILED = FindingKind(
+    "Failed", "Look at the server's log or the file's permissions, and run again."
+)
+_UNREAD = FindingKind("Too large to read", "Their links were not checked: raise max_html_size.")
+_LOOP = FindingKind(
+    "Loops of symbolic links", "Remove the link that leads to a folder above itself."
+)
+_FAILED_OUTSIDE = FindingKind(
+    "Failed on other sites", "This may pass: check again before you edit."
+)
 
 
 def missing_fragments(survey: Survey) -> Section:
@@ -31,7 +43,7 @@ def missing_fragments(survey: Survey) -> Section:
 
 
 def errors(survey: Survey) -> Section:
-    kinds: dict[Kind, list[Finding]] = {}
+    kinds: dict[FindingKind, list[Finding]] = {}
     for each in survey.resources:
         if kind := kind_of_error(each):
             note = "" if kind is _LOOP else each.reason or ""
@@ -40,7 +52,7 @@ def errors(survey: Survey) -> Section:
     return Section("errors", "Errors", sum(map(len, kinds.values())), ordered)
 
 
-def kind_of_error(resource: Resource) -> Kind | None:
+def kind_of_error(resource: Resource) -> FindingKind | None:
     answer = resource.answer
     if answer.verdict is Verdict.ERROR:
         return _FAILED_OUTSIDE if resource.is_external else _FAILED

@@ -22,7 +22,7 @@ class Finding:
     parts: Sequence["Finding"] = ()
 
 
-class Kind(NamedTuple):
+class FindingKind(NamedTuple):
     title: str
     advice: str
     is_urgent: bool = False
@@ -34,7 +34,7 @@ class Section:
     title: str
     # Of URLs, files or lines, of which one finding may hold many.
     count: int
-    kinds: dict[Kind, list[Finding]]
+    kinds: dict[FindingKind, list[Finding]]
     # What is only "quiet" is no problem, and is folded.
     tone: Literal["bad", "warn", "quiet"] = "bad"
     lead: str = ""
@@ -53,8 +53,8 @@ def grouped(
 
 
 def in_order(
-    order: Iterable[Kind], kinds: Mapping[Kind, list[Finding]]
-) -> dict[Kind, list[Finding]]:
+    order: Iterable[FindingKind], kinds: Mapping[FindingKind, list[Finding]]
+) -> dict[FindingKind, list[Finding]]:
     return {kind: kinds[kind] for kind in order if kinds.get(kind)}
 
 

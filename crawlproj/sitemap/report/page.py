@@ -5,10 +5,10 @@ from datetime import datetime
 from functools import cache
 from urllib.parse import unquote
 
-from crawlproj.page_assets import inline_assets
-from crawlproj.sitemap.address import split_origin
 from crawlproj.sitemap.report.contents import Report
-from crawlproj.text import counted, hide_credentials, printable, valid_text
+from crawlproj.sitemap.walk.address import split_origin
+from crawlproj.utils.page_assets import inline_assets
+from crawlproj.utils.text import counted, hide_credentials, printable, valid_text
 from crawlproj.web.urls import is_http
 
 _PACKAGE = "crawlproj.sitemap.report"

@@ -3,37 +3,39 @@
 import re
 from collections.abc import Iterable
 
-from crawlproj.sitemap.answer import Verdict, extension_of
-from crawlproj.sitemap.disk import DiskSite
-from crawlproj.sitemap.report.findings import Finding, Kind, Section, grouped, in_order
-from crawlproj.sitemap.resource import Resource
+from crawlproj.sitemap.report.findings import Finding, FindingKind, Section, grouped, in_order
+from crawlproj.sitemap.sources.disk import DiskSite
 from crawlproj.sitemap.survey import Survey
-from crawlproj.text import counted
+from crawlproj.sitemap.walk.answer import Verdict, extension_of
+from crawlproj.sitemap.walk.resource import Resource
+from crawlproj.utils.text import counted
 
-_HISTORY = Kind(
+_HISTORY = FindingKind(
     "Version control",
     "Anyone can rebuild your source and its history from these. Move them out of the root, "
     "and change any password that was ever committed.",
     is_urgent=True,
 )
-_SECRET = Kind(
+_SECRET = FindingKind(
     "Keys and passwords",
     "Going by their names, these hold secrets. Move them out of the root and change the secrets.",
     is_urgent=True,
 )
-_DUMP = Kind(
+_DUMP = FindingKind(
     "Databases, dumps and logs",
     "These often hold personal data. Move them out of the root.",
     is_urgent=True,
 )
-_ARCHIVE = Kind("Archives", "Unless they are meant as downloads, move them out of the root.")
-_BACKUP = Kind(
+_ARCHIVE = FindingKind("Archives", "Unless they are meant as downloads, move them out of the root.")
+_BACKUP = FindingKind(
     "Editor and backup copies",
     "Delete them. The server sends a script's copy as source, passwords included.",
     is_urgent=True,
 )
-_PAGE = Kind("Pages and drafts", "Link to those that are ready, and move or close the rest.")
-_OTHER = Kind("Other files", "Delete those that nothing needs. A script may still load some.")
+_PAGE = FindingKind("Pages and drafts", "Link to those that are ready, and move or close the rest.")
+_OTHER = FindingKind(
+    "Other files", "Delete those that nothing needs. A script may still load some."
+)
 _ORDER = (_HISTORY, _SECRET, _DUMP, _ARCHIVE, _BACKUP, _PAGE, _OTHER)
 
 _HISTORY_FOLDER = re.compile(r"(?:^|/)(?:\.git|\.svn|\.hg|\.bzr|\.jj|_darcs|CVS|RCS)/")
@@ -61,7 +63,7 @@ def unlinked_files(survey: Survey, disk: DiskSite) -> Section:
     strays = [each for each in survey.resources if each.answer.verdict is Verdict.UNLINKED]
     sizes = {each.url: _size_of(disk, each) for each in strays}
     documents = _DOCUMENTS | {*survey.options.html}
-    kinds: dict[Kind, list[Finding]] = {}
+    kinds: dict[FindingKind, list[Finding]] = {}
     for (kind, folder), members in grouped(strays, lambda each: _place(each, documents)).items():
         files = [Finding(url=each.url, figure=_in_units([sizes[each.url]])) for each in members]
         if len(files) > _MOST_APART.get(kind, len(files)):
@@ -77,7 +79,7 @@ def unlinked_files(survey: Survey, disk: DiskSite) -> Section:
     return section
 
 
-def _place(resource: Resource, documents: frozenset[str]) -> tuple[Kind, str]:
+def _place(resource: Resource, documents: frozenset[str]) -> tuple[FindingKind, str]:
     path = resource.answer.path or ""
     if history := _HISTORY_FOLDER.search(path):
         return _HISTORY, path[: history.end()]

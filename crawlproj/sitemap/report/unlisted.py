@@ -1,26 +1,32 @@
 """The URLs that are not in the sitemap though nothing is wrong with them."""
 
-from crawlproj.sitemap.answer import Verdict
 from crawlproj.sitemap.report.faults import kind_of_error
-from crawlproj.sitemap.report.findings import Finding, Kind, Section, grouped, in_order
-from crawlproj.sitemap.resource import UNASKED, Resource
+from crawlproj.sitemap.report.findings import Finding, FindingKind, Section, grouped, in_order
 from crawlproj.sitemap.survey import Survey
-from crawlproj.text import counted
+from crawlproj.sitemap.walk.answer import Verdict
+from crawlproj.sitemap.walk.resource import UNASKED, Resource
+from crawlproj.utils.text import counted
 
 _KINDS = {
-    Verdict.DENIED: Kind(
+    Verdict.DENIED: FindingKind(
         "Closed to visitors", "Public pages link to these. If that is not meant, drop the links."
     ),
-    Verdict.UNKNOWN: Kind(
+    Verdict.UNKNOWN: FindingKind(
         "Cannot be judged from files", "Walk the live site, without a root, to get an answer."
     ),
-    Verdict.EXCLUDED: Kind("Excluded", "To have these checked, loosen the option that cut them."),
-    Verdict.REDIRECT: Kind("Redirected", "These work. A link to the target saves a request."),
-    Verdict.OK: Kind(
+    Verdict.EXCLUDED: FindingKind(
+        "Excluded", "To have these checked, loosen the option that cut them."
+    ),
+    Verdict.REDIRECT: FindingKind(
+        "Redirected", "These work. A link to the target saves a request."
+    ),
+    Verdict.OK: FindingKind(
         "Open, but not listed", "Nothing to do, unless you expected one to be listed."
     ),
 }
-_UNCLEAR = Kind("On other sites, with no clear answer", "Open these in a browser to be sure.")
+_UNCLEAR = FindingKind(
+    "On other sites, with no clear answer", "Open these in a browser to be sure."
+)
 
 
 def unlisted_urls(survey: Survey) -> Section:
@@ -34,7 +40,7 @@ def unlisted_urls(survey: Survey) -> Section:
     return Section("unlisted", "Not in the sitemap", count, ordered, "quiet")
 
 
-def _kind_of(resource: Resource) -> Kind | None:
+def _kind_of(resource: Resource) -> FindingKind | None:
     answer = resource.answer
     if resource.listed or answer.exposed or kind_of_error(resource):
         return None

@@ -1,0 +1,1 @@
+"""Decides whether one page has changed."""

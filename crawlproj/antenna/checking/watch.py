@@ -1,0 +1,301 @@
+"""One target's check: which request to make, and whether its answer means a change, and when."""
+
+import hashlib
+from datetime import datetime, timedelta
+from typing import NamedTuple
+from zoneinfo import ZoneInfo
+
+from crawlproj.antenna.checking.baseline import Baseline, credible_header
+from crawlproj.antenna.checking.check import RECENT, Change, Check, Record
+from crawlproj.antenna.checking.elsewhere import look_elsewhere
+from crawlproj.antenna.checking.keys import BadPatternError, search_key
+from crawlproj.antenna.config.model import Target
+from crawlproj.antenna.content import Content, ContentError, read_content
+from crawlproj.antenna.remotes.files import FRESH_FOR
+from crawlproj.antenna.remotes.index import RemoteReport
+from crawlproj.web.decoding import decode
+from crawlproj.web.fault import NO_VALID_RESPONSE, TOO_MANY_REDIRECTS, Fault, FaultKind
+from crawlproj.web.reply import Reply, describe_status
+
+# hina.txt has no seconds, so a time that went through it may differ from the same one by this much.
+_ROUNDING = timedelta(seconds=59)
+_CHANGES_KEPT, _RECENT_CHANGES_KEPT = 20, 100
+_MOST_REFRESHES = 5
+_LETTERS = {FaultKind.TIMEOUT: "T", FaultKind.CONNECT: "C"}
+# Any other status may be a server's way of refusing HEAD.
+_OVERLOADED = (408, 429, 502, 503, 504)
+
+
+class TimeEvidence(NamedTuple):
+    time: datetime
+    evidence: str
+    date_only: bool = False
+
+
+class Watch:
+    """Make the request that `method` and `url` name and give the answer, until `method` is None."""
+
+    def __init__(
+        self,
+        target: Target,
+        record: Record,
+        baseline: Baseline,
+        hearsay: RemoteReport | None,
+        now: datetime,
+        zone: ZoneInfo,
+    ) -> None:
+        self.check = Check(target, record, now, "REMOTE")
+        self.baseline = baseline
+        self.method: str | None = None
+        self._forwarded_to, self._refreshes = "", 0
+        self._target, self._record, self._zone = target, record, zone
+        self._hearsay = hearsay if hearsay and self._is_worth_hearing(hearsay) else None
+        if target.problem:
+            self.check.method = None
+            self._fail("E", target.problem)
+        elif target.method == "REMOTE" and hearsay is None:
+            self._fail("R", "no remote antenna has this page")
+        elif target.method == "REMOTE" or self._is_spared():
+            self._believe_remote()
+            self._succeed()
+        else:
+            needs_body = (
+                target.key or target.select or target.ignore or target.method.startswith("GET")
+            )
+            self.method = "GET" if needs_body else "HEAD"
+
+    @property
+    def url(self) -> str:
+        return self._forwarded_to or self._target.request_url
+
+    def conditions(self) -> dict[str, bytes]:
+        # A 304 from a page that only forwards would hide the changes behind it.
+        is_theirs = self._forwarded_to == self.baseline.forwarded_to
+        return self.baseline.conditions() if self.method == "GET" and is_theirs else {}
+
+    def answered(self, reply: Reply, now: datetime) -> None:
+        check, method = self.check, self.method
+        # A GET that fails as the HEAD did has added nothing.
+        check.method = (
+            "HEAD" if check.method == "HEAD" and check.status == reply.status >= 400 else method
+        )
+        check.at, check.status, self.method = now, reply.status, None
+        self._record.server = reply.header("server") or self._record.server
+        header = credible_header(reply, now) if reply.succeeded else None
+        if method == "HEAD" and header:
+            self._note_response(reply)
+            self._by_time(TimeEvidence(header, "header"))
+        elif method == "HEAD" and reply.status not in _OVERLOADED:
+            self.method = "GET"
+        elif reply.status == 304 and self.baseline.validators:
+            check.status = 200
+            self.baseline.answers_trusted += 1
+            self._confirm()
+        elif reply.succeeded:
+            self._follow_or_read(reply)
+        else:
+            self._fail("N" if reply.status in (404, 410) else "E", describe_status(reply.status))
+
+    def failed(self, fault: Fault, now: datetime) -> None:
+        self.check.method, self.check.status, self.check.at = self.method, None, now
+        self.method = "GET" if self.method == "HEAD" and fault == NO_VALID_RESPONSE else None
+        if self.method is None:
+            self._fail(_LETTERS.get(fault.after or fault.kind, "E"), fault.message)
+
+    def _is_worth_hearing(self, hearsay: RemoteReport) -> bool:
+        """A remote may correct a remote, but only newer word overrules our own check."""
+        held, entry = self._record, hearsay.entry
+        if held.source or held.last_modified is None:
+            return True
+        later_look = (entry.last_modified_detected or hearsay.time) > (
+            held.detected or held.last_modified
+        )
+        return later_look and hearsay.time >= held.last_modified - _ROUNDING
+
+    def _is_spared(self) -> bool:
+        return self._target.method in ("GET", "HEAD") and bool(
+            self._hearsay and self._hearsay.is_fresh
+        )
+
+    def _believe_remote(self) -> None:
+        if (hearsay := self._hearsay) is None:
+            return
+        held = self._record.last_modified
+        changed = self._is_known and (held is None or hearsay.time > self._latest(held) + _ROUNDING)
+        self._show(TimeEvidence(hearsay.time, "remote", hearsay.entry.lm_is_fmd), changed=changed)
+        hearsay.copy_to(self._record)
+        self.baseline.known_since = self.baseline.known_since or self.check.at
+        if changed:
+            self._note_change([], [])
+
+    def _follow_or_read(self, reply: Reply) -> None:
+        refresh, frames = look_elsewhere(reply)
+        if not refresh:
+            self._record.frames = list(frames)
+            self._read(reply)
+            if not self.check.error:
+                self.baseline.forwarded_to = self._forwarded_to
+        elif self._refreshes < _MOST_REFRESHES:
+            self._refreshes += 1
+            self.method, self._forwarded_to = "GET", refresh
+        else:
+            self._fail("E", TOO_MANY_REDIRECTS.message)
+
+    def _read(self, reply: Reply) -> None:
+        target, now = self._target, self.check.at
+        self._note_response(reply)
+        body_hash = hashlib.sha256(reply.body).hexdigest()
+        if body_hash == self.baseline.body_hash and not target.key:
+            self.baseline.keep_validators(reply, now, changed=False)
+            self._confirm()
+            return
+        try:
+            content = read_content(
+                reply.body,
+                reply.content_type,
+                now=now,
+                zone=self._zone,
+                select=target.select,
+                ignore=target.ignore,
+            )
+        except ContentError as error:
+            self._fail("E", str(error))
+            return
+        sighting = self._find_by_key(reply) if target.key else None
+        if (
+            content.looks_like_outage
+            and not sighting
+            and (self.baseline.kind or reply.body.strip())
+        ):
+            self._fail("E", "a busy or maintenance notice in place of the page")
+        elif sighting:
+            self._by_time(sighting, content)
+        elif target.key:
+            self._fail("D", self.check.message or "the KEY matches no line that holds a time")
+        else:
+            self._by_content(reply, content)
+        if not self.check.error:
+            self._note_content(content)
+            self.baseline.keep_validators(reply, now, changed=self.check.changed)
+            self.baseline.keep_copy(content, body_hash, now)
+
+    def _find_by_key(self, reply: Reply) -> TimeEvidence | None:
+        headers = [
+            (name.title(), value) for name, values in reply.headers.items() for value in values
+        ]
+        text = decode(reply.body, reply.content_type).text
+        try:
+            match = search_key(self._target.key, headers, text, self.check.at, self._zone)
+        except BadPatternError as error:
+            self.check.message = str(error)
+            return None
+        if match is None:
+            return None
+        self.check.matched_line = match.line.strip()[:500]
+        return TimeEvidence(match.time.instant, "text", match.time.date_only)
+
+    def _by_time(self, sighting: TimeEvidence, content: Content | None = None) -> None:
+        """The page's own word for its time decides: it has changed if that moved forward."""
+        held = self._record.last_modified
+        changed = self._is_known and held is not None and sighting.time > self._latest(held)
+        self._show_own(sighting, changed=changed)
+        if changed:
+            self._note_change(*(self.baseline.difference(content) if content else ([], [])))
+        self._succeed()
+
+    def _by_content(self, reply: Reply, content: Content) -> None:
+        record, baseline, now = self._record, self.baseline, self.check.at
+        stated = _stated_times(reply, content, now)
+        held = record.last_modified
+        later = [each for each in stated if held is None or each.time > self._latest(held)]
+        if not baseline.kind and stated:
+            self._by_time(stated[0])
+        elif not baseline.is_news(content, reverts=self._target.reverts):
+            self._confirm()
+        elif record.source and held and baseline.read_at and held > baseline.read_at and not later:
+            # A remote has already told of this change.
+            self._show_own(stated[0] if stated else TimeEvidence(held, "content"), changed=False)
+            self._succeed()
+        else:
+            self._show_own(later[0] if later else TimeEvidence(now, "content"), changed=True)
+            self._note_change(*baseline.difference(content))
+            self._succeed()
+
+    def _confirm(self) -> None:
+        """The page is as we last saw it, whatever a remote has said since."""
+        record, baseline = self._record, self.baseline
+        if record.source and baseline.kind:
+            record.last_modified, record.evidence = baseline.time, baseline.evidence
+            record.source, record.shows_first_seen = None, False
+        self._succeed()
+
+    @property
+    def _is_known(self) -> bool:
+        return self.baseline.known_since is not None
+
+    def _latest(self, held: datetime) -> datetime:
+        """What a time must pass to be news. Mirrors that take turns must not raise alarms."""
+        return max(held + _ROUNDING if self._record.source else held, self.baseline.time or held)
+
+    def _show_own(self, sighting: TimeEvidence, *, changed: bool) -> None:
+        self._show(sighting, changed=changed)
+        self._record.source = None
+        if self.baseline.time is None or sighting.time >= self.baseline.time:
+            self.baseline.time, self.baseline.evidence = sighting.time, sighting.evidence
+
+    def _show(self, sighting: TimeEvidence, *, changed: bool) -> None:
+        record = self._record
+        if sighting.time != record.last_modified:
+            record.first_seen = self.check.at
+            record.shows_first_seen = changed and sighting.date_only
+        record.last_modified, record.evidence, record.date_only = sighting
+
+    def _note_change(self, added: list[str], removed: list[str]) -> None:
+        record, now = self._record, self.check.at
+        # The instant names the change in the Atom feed, even if two runs share a second.
+        noticed = max([now, *(each.noticed + timedelta(seconds=1) for each in record.changes[-1:])])
+        change = Change(noticed, record.shown_time or now, record.evidence or "", added, removed)
+        changes = [*record.changes, change][-_RECENT_CHANGES_KEPT:]
+        recent = sum(now - each.noticed <= RECENT for each in changes)
+        record.changes = changes[-max(recent, _CHANGES_KEPT) :]
+        self.check.changed = True
+
+    def _note_response(self, reply: Reply) -> None:
+        length = reply.header("content-length")
+        self.check.content_type = reply.content_type
+        self._record.size = len(reply.body) or (int(length) if length.isdecimal() else None)
+
+    def _note_content(self, content: Content) -> None:
+        record = self._record
+        record.needs_javascript = content.needs_javascript
+        record.image_width, record.image_height = content.image_size or (None, None)
+        if not self._target.virtual or content.kind == "feed":  # else it is another page's title
+            record.title, record.author = (
+                content.title or record.title,
+                content.author or record.author,
+            )
+
+    def _succeed(self) -> None:
+        record, check = self._record, self.check
+        record.failing_since = None
+        if check.method != "REMOTE":
+            record.detected, record.expires = check.at, check.at + FRESH_FOR
+            record.authorized = record.authorized_url = record.relayed_method = ""
+            record.hops = 0
+            self.baseline.known_since = self.baseline.known_since or check.at
+
+    def _fail(self, letter: str, message: str) -> None:
+        self._believe_remote()  # even stale word is better than older word or none
+        self.check.error, self.check.message = letter, message
+        self._record.failing_since = self._record.failing_since or self.check.at
+
+
+def _stated_times(reply: Reply, content: Content, now: datetime) -> list[TimeEvidence]:
+    """The more telling one first."""
+    header, in_body = credible_header(reply, now), content.stated_time
+    is_feed = content.kind == "feed"
+    found = [TimeEvidence(header, "header")] if header else []
+    if in_body:
+        sighting = TimeEvidence(in_body.instant, "feed" if is_feed else "text", in_body.date_only)
+        found = [sighting] if is_feed else [*found, sighting]
+    return found

@@ -1,0 +1,1 @@
+"""Finds the time that a line of text states."""

@@ -1,0 +1,1 @@
+"""The files that antennas and feed readers exchange."""

@@ -1,0 +1,1 @@
+"""Notices of changes, by mail and webhook."""

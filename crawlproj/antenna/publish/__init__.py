@@ -1,0 +1,1 @@
+"""The antenna's own page."""

@@ -1,0 +1,1 @@
+"""What other antennas report of our pages."""

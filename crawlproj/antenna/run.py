@@ -1,0 +1,152 @@
+"""One run over a configuration: the remotes' word, the state, and whose turn it is."""
+
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import replace
+from datetime import datetime
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from crawlproj.antenna.checking.baseline import Baseline
+from crawlproj.antenna.checking.check import Check, Record
+from crawlproj.antenna.checking.watch import Watch
+from crawlproj.antenna.config.model import Remote, Target, match_key
+from crawlproj.antenna.config.sources import read_config
+from crawlproj.antenna.formats.exchange import BadExchangeFileError
+from crawlproj.antenna.remotes.index import (
+    RemoteFile,
+    RemoteIndex,
+    RemoteReading,
+    local_path,
+    read_local,
+)
+from crawlproj.antenna.remotes.inheritance import find_own_remote, inherited_records
+from crawlproj.antenna.store import AntennaStore, default_state_path, keys_of
+from crawlproj.options.antenna import AntennaOptions
+from crawlproj.run.outcome import Outcome
+from crawlproj.utils.errors import InputError
+from crawlproj.utils.text import counted
+from crawlproj.web.urls import normalize
+
+
+class AntennaRun:
+    def __init__(self, options: AntennaOptions, outcome: Outcome) -> None:
+        if options.config is None:
+            raise InputError("antenna needs its pages: -a config=urls.txt (ANTENNA_CONFIG)")
+        self.config = config = read_config(options.config)
+        self.checked = self.changed = 0
+        self._path, self._options, self._outcome = options.config, options, outcome
+        published = options.output_dir / "hina.di"
+        self._own = find_own_remote(config, self._path, published, options.url)
+        self.own_url = options.url or (self._own.url if self._own else "")
+        self.remotes = [remote for remote in config.remotes if remote is not self._own]
+        self._neighbourhood = RemoteIndex(config, self.own_url)
+        self._keys = dict(zip(map(id, config.targets), keys_of(config.targets), strict=True))
+        self._keys_in_use = set(self._keys.values())
+        self.waiting: dict[str, deque[Target]] = {}
+        for target in config.targets:
+            self.waiting.setdefault(host_of(target), deque()).append(target)
+
+        self.store = AntennaStore(_state_path(options, self._path))
+        own_files = [self._own and local_path(self._own, self._path), published]
+        self._is_first = self.store.is_new
+        self._inherited = (
+            inherited_records([path for path in own_files if path]) if self._is_first else {}
+        )
+
+    def source_of(self, remote: Remote) -> str | RemoteFile | BadExchangeFileError:
+        """The URL to fetch, or at once what a local file gave."""
+        if remote.problem:
+            return BadExchangeFileError(remote.problem)
+        try:
+            path = local_path(remote, self._path)
+            return read_local(path) if path else remote.virtual or remote.url
+        except BadExchangeFileError as error:
+            return error
+
+    def hear(self, remote: Remote, file: RemoteFile | BadExchangeFileError, now: datetime) -> None:
+        try:
+            if isinstance(file, BadExchangeFileError):
+                raise file
+            self._neighbourhood.hear(remote, entries := file.entries(remote), now)
+        except BadExchangeFileError as error:
+            self.store.keep_hearing(remote.name, RemoteReading(now, problem=str(error)))
+            saved = self.store.saved_remote(remote.name) if remote.save_as else None
+            if saved:
+                self._neighbourhood.hear(remote, saved.entries(remote), now)
+            consequence = "its saved copy used" if saved else "left out"
+            self._outcome.problems.add(
+                f"remote unread, and {consequence}", f"{remote.name} ({error})"
+            )
+        else:
+            self.store.keep_hearing(remote.name, RemoteReading(now, len(entries)))
+            if remote.save_as:
+                self.store.save_remote(remote.name, file)
+
+    def next_watches(self, host: str, now: datetime) -> Iterator[Watch]:
+        """Those that need no request, and then one that does."""
+        queue = self.waiting[host]
+        while queue:
+            target = queue.popleft()
+            hearsay = self._neighbourhood.word_on(target.url)
+            yield (
+                watch := Watch(target, *self._recall(target), hearsay, now, self._options.timezone)
+            )
+            if watch.method:
+                return
+
+    def conclude(self, watch: Watch) -> Check:
+        check = watch.check
+        check.remote = next(
+            (each for each in self.remotes if each.name == check.record.source), None
+        )
+        check.own_remote = self._own
+        self.store.keep(self._keys[id(check.target)], check, watch.baseline)
+        self.checked += 1
+        self.changed += check.changed
+        name, url = check.target.name, check.target.public_url
+        label = url if name in (url, check.target.url) else f"{name} ({url})"
+        if check.message:
+            self._outcome.problems.add(check.message, label)
+        elif frames := check.record.frames:
+            self._outcome.problems.add("made of frames", f"{label}: watch {' or '.join(frames)}")
+        elif check.record.needs_javascript:
+            self._outcome.problems.add("seemingly empty without JavaScript", label)
+        elif check.method == "REMOTE":
+            self._outcome.skipped.add("known from a remote antenna", label)
+        return check
+
+    def summarize(self) -> None:
+        news = (
+            "the next run will tell what changed" if self._is_first else f"{self.changed:,} changed"
+        )
+        self._outcome.done.append(f"Checked {counted(self.checked, 'page')}; {news}.")
+        if self._inherited:
+            listed = {match_key(target.url) for target in self.config.targets}
+            taken = len(listed & self._inherited.keys())
+            others = len(self._inherited) - taken
+            self._outcome.done.append(
+                f"Took over {counted(taken, 'time')} from the earlier hina.di"
+                + (f", and left {others:,} for URLs that are not watched." if others else ".")
+            )
+
+    def _recall(self, target: Target) -> tuple[Record, Baseline]:
+        if stored := self.store.load(self._keys[id(target)]):
+            return stored
+        inherited = self._inherited.get(match_key(target.url))
+        return self.store.predecessor(target, self._keys_in_use) or replace(
+            inherited or Record(), changes=[]
+        ), Baseline()
+
+
+def host_of(target: Target) -> str:
+    return "" if target.problem else urlsplit(normalize(target.request_url)).netloc
+
+
+def _state_path(options: AntennaOptions, config: Path) -> Path:
+    path = options.state or default_state_path(config)
+    if options.state and path.resolve().is_relative_to(options.output_dir.resolve()):
+        raise InputError(
+            f"{options.label('state')}: keep it out of {options.output_dir}, which is published"
+        )
+    return path

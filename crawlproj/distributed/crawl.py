@@ -1,0 +1,108 @@
+"""The rules of a crawl, for a worker that sees only some of its pages."""
+
+from crawlproj.distributed.job import Job
+from crawlproj.distributed.store import RedisCrawlStore
+from crawlproj.options.site import SiteOptions
+from crawlproj.run.outcome import Outcome
+from crawlproj.site.crawl import Crawl
+from crawlproj.site.duplicates import FoundPage, Originals
+from crawlproj.site.identity import page_key
+from crawlproj.site.page import CrawledPage
+from crawlproj.web.frontier import Frontier, Limits, Visit
+
+
+class _Outbox(Frontier):
+    """Collects visits for the shared queue. What it has seen only spares Redis some questions."""
+
+    def __init__(self, limits: Limits) -> None:
+        super().__init__(limits)
+        self.visits: list[Visit] = []
+
+    def add(self, visit: Visit, *, first: bool = False) -> bool:
+        self._seen.add(visit.url)
+        if self._limits.max_depth is not None and visit.depth > self._limits.max_depth:
+            self._next_level[visit.url] = visit
+        else:
+            self.visits.append(visit)
+        return True
+
+    def finish(self, visit: Visit) -> None:
+        """A job is finished in Redis, and only once its item is written."""
+
+    @property
+    def _at_max_depth(self) -> bool:
+        return True
+
+
+class _SharedOriginals(Originals):
+    def __init__(self, frontier: Frontier, ledger: RedisCrawlStore) -> None:
+        super().__init__(frontier.destination)
+        self._ledger = ledger
+        self.job = Job(Visit(""))
+        self.was_too_many = False
+
+    def at(self, url: str) -> str | None:
+        return self._ledger.claimant(page_key(url))
+
+    def original_of(self, page: CrawledPage) -> str | None:
+        """If there is none, the page is accepted in the same step, before another worker's."""
+        body = f"body {page.body_hash}"
+        claim = self._ledger.claim(
+            self.job, [*self._keys(page), body], [*self._own_keys(page), body]
+        )
+        self.was_too_many = claim is False
+        return claim if isinstance(claim, str) else None
+
+    def accept(self, page: CrawledPage) -> None:
+        """`original_of` has done it."""
+
+
+class SharedCrawl(Crawl):
+    """Each answer is handled between `open()` and `take_jobs()`, with nothing else in between."""
+
+    frontier: _Outbox
+    _originals: _SharedOriginals
+
+    def __init__(
+        self, options: SiteOptions, limits: Limits, outcome: Outcome, ledger: RedisCrawlStore
+    ) -> None:
+        super().__init__(options, limits, outcome, None)
+        self.frontier = _Outbox(limits)
+        self._originals = _SharedOriginals(self.frontier, ledger)
+        self._ledger = ledger
+        self._settled_starts = 0
+        self._second_tries: list[Job] = []
+
+    def open(self, job: Job) -> None:
+        self._originals.job = job
+        if job.is_start:
+            self.starts.add(job.visit.url)
+        if self._settled_starts != self._ledger.start_count:
+            self._settled_starts = self._ledger.start_count
+            self._refused.clear()
+            for url, gist in self._ledger.starts().items():
+                self.scope.add_start(url)
+                self._originals.note_home(url, gist)
+
+    def take_jobs(self) -> list[Job]:
+        while self._start_pages:
+            self._queue_links(self._start_pages.pop())
+        visits, self.frontier.visits = self.frontier.visits, []
+        jobs, self._second_tries = self._second_tries, []
+        return jobs + [Job(visit, visit.url in self.starts) for visit in visits]
+
+    @property
+    def is_full(self) -> bool:
+        return self._originals.was_too_many
+
+    def answered(self, visit: Visit, page: CrawledPage) -> None:
+        if visit.url in self.starts and page.body_hash:
+            self._ledger.note_start(visit.url, page.gist)
+        super().answered(visit, page)
+
+    def _preferred_url(self, found: FoundPage) -> str | None:
+        return None if self._originals.job.is_second_try else super()._preferred_url(found)
+
+    def _hold(self, found: FoundPage, preferred: str) -> None:
+        """Another worker may be the one to hear from that URL, so the page queues up again."""
+        self._second_tries.append(self._originals.job._replace(is_second_try=True))

@@ -1,0 +1,1 @@
+"""What stands between Scrapy's downloader and the plain packages."""

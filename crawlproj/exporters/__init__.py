@@ -1,0 +1,66 @@
+"""Feed formats in which text from the network stays text."""
+
+import codecs
+import re
+from collections.abc import Mapping
+from io import BytesIO
+from typing import Any
+
+from scrapy import Field
+from scrapy.exporters import CsvItemExporter, XmlItemExporter
+
+from crawlproj.utils.text import xml_safe
+
+# Japanese spreadsheets also take the full-width signs for the start of a formula.
+_FORMULA = re.compile(r"[\t\r]|[\s\ufeff]*[-=+@－＝＋＠]")
+_CONTROLS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]")
+
+
+class SpreadsheetCsvExporter(CsvItemExporter):
+    """CSV that a spreadsheet opens with its Japanese intact and with no cell run as a formula."""
+
+    def __init__(self, file: BytesIO, *, bom: bool = True, **kwargs: Any) -> None:
+        appending = hasattr(file, "seekable") and file.seekable() and file.tell() > 0
+        kwargs.setdefault("include_headers_line", not appending)
+        kwargs.setdefault("join_multivalued", "\n")
+        kwargs.setdefault("errors", "xmlcharrefreplace")
+        super().__init__(file, **kwargs)
+        # Without the mark Excel reads UTF-8 in the computer's own code page.
+        self._needs_bom = (
+            bom and not appending and codecs.lookup(self.stream.encoding).name == "utf-8"
+        )
+
+    def start_exporting(self) -> None:
+        if self._needs_bom:
+            self.stream.write("\ufeff")
+        # Scrapy writes the header with the first item, so an empty feed would have none.
+        if self.include_headers_line and (columns := self.fields_to_export):
+            self.csv_writer.writerow(columns.values() if isinstance(columns, Mapping) else columns)
+            self.include_headers_line = False
+
+    def serialize_field(self, field: Mapping[str, Any] | Field, name: str, value: Any) -> Any:
+        cell = super().serialize_field(field, name, value)
+        if not isinstance(cell, str):
+            return cell
+        cell = _CONTROLS.sub("", cell)
+        return f"'{cell}" if _FORMULA.match(cell) else cell
+
+
+class WellFormedXmlExporter(XmlItemExporter):
+    """XML that parses whatever the text held, with an empty element for a missing value."""
+
+    def serialize_field(self, field: Mapping[str, Any] | Field, name: str, value: Any) -> Any:
+        return _for_xml(super().serialize_field(field, name, value))
+
+
+def _for_xml(value: Any) -> Any:
+    match value:
+        case None:
+            return ""
+        case str():
+            return xml_safe(value)
+        case list() | tuple():
+            return [_for_xml(each) for each in value]
+        case Mapping():
+            return {key: _for_xml(each) for key, each in value.items()}
+    return value

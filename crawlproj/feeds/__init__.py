@@ -1,0 +1,1 @@
+"""Checks on feed settings and feed files."""

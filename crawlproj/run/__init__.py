@@ -1,0 +1,1 @@
+"""How a run ended, and which files it holds."""

@@ -1,1 +1,0 @@
-"""One crawl that several workers share through Redis."""

@@ -1,0 +1,164 @@
+"""What SITE_STATE keeps: each URL's last answer, and each item as it was last reported.
+
+An interrupted crawl is resumed by running it again from its start, with every answer that it
+already has taken from here. So no queue is stored, and the new feed is whole.
+"""
+
+import json
+import zlib
+from collections.abc import Iterable, Mapping
+from dataclasses import fields
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from crawlproj.site.identity import clean, page_key
+from crawlproj.site.page import CrawledPage
+from crawlproj.utils.state import StateFile, StateFormat
+
+_FORMAT = StateFormat(
+    "site",
+    [
+        """
+        CREATE TABLE notes (name TEXT PRIMARY KEY, value TEXT NOT NULL);
+        CREATE TABLE answers (
+            url TEXT PRIMARY KEY, crawl INTEGER NOT NULL, page TEXT NOT NULL, html BLOB
+        );
+        CREATE TABLE links (url TEXT PRIMARY KEY, targets TEXT NOT NULL);
+        CREATE TABLE texts (
+            url TEXT PRIMARY KEY, body_hash TEXT NOT NULL, extraction TEXT NOT NULL,
+            fields TEXT NOT NULL
+        );
+        CREATE TABLE reported (
+            url TEXT PRIMARY KEY, key TEXT NOT NULL, body_hash TEXT NOT NULL,
+            content_hash TEXT NOT NULL, missed INTEGER NOT NULL DEFAULT 0
+        );
+        CREATE INDEX reported_by_key ON reported (key);
+        CREATE INDEX reported_by_body ON reported (body_hash)
+        """
+    ],
+)
+_PAGE_FIELDS = [each.name for each in fields(CrawledPage) if each.name != "html"]
+
+
+class Recalled(NamedTuple):
+    page: CrawledPage
+    in_this_crawl: bool
+
+
+class SiteStore:
+    def __init__(self, path: Path, extraction: str) -> None:
+        """`extraction` names the settings that texts are extracted with: others' are void."""
+        self._file = StateFile(path, _FORMAT)
+        self._extraction = extraction
+        self._crawl: int = self.note("crawl") or 1
+        # What this run reports. It counts only once the feeds are safely written.
+        self._reporting: dict[str, tuple[str, str]] = {}
+
+    def note(self, name: str) -> Any:
+        row = self._file.row("SELECT value FROM notes WHERE name = ?", name)
+        with self._file.decoding():
+            return row and json.loads(row[0])
+
+    def set_note(self, name: str, value: Any) -> None:
+        self._file.write("REPLACE INTO notes VALUES (?, ?)", name, json.dumps(value))
+
+    def recall(self, url: str) -> Recalled | None:
+        """The last answer, if it is enough to go on without the body."""
+        row = self._file.row("SELECT crawl, page, html FROM answers WHERE url = ?", url)
+        if row is None:
+            return None
+        with self._file.decoding():
+            page = CrawledPage(**json.loads(row[1]))
+        if page.is_indexable and not self.text_of(page):
+            if row[2] is None:
+                return None
+            with self._file.decoding():
+                page.html = zlib.decompress(row[2]).decode()
+        return Recalled(page, row[0] == self._crawl)
+
+    def keep_answer(self, page: CrawledPage) -> None:
+        stored = json.dumps({name: getattr(page, name) for name in _PAGE_FIELDS})
+        with self._file.transaction() as db:
+            db.execute(
+                "REPLACE INTO answers VALUES (?, ?, ?, NULL)", (page.url, self._crawl, stored)
+            )
+            targets = [url for url in (*page.links, page.redirect, page.canonical) if url]
+            # Behind a login or a passing redirect, the page may still link where it did.
+            if not page.body_hash and not page.has_left:
+                targets += self.links_of(page.url)
+            db.execute("REPLACE INTO links VALUES (?, ?)", (page.url, _lines(targets)))
+
+    def keep_html(self, page: CrawledPage) -> None:
+        """For a page that gets no item now, but may when the page that it duplicates is gone."""
+        if page.html is not None:
+            packed = zlib.compress(page.html.encode(errors="replace"), 1)
+            self._file.write("UPDATE answers SET html = ? WHERE url = ?", packed, page.url)
+
+    def links_of(self, url: str) -> list[str]:
+        row = self._file.row("SELECT targets FROM links WHERE url = ?", url)
+        return list(row[0].split()) if row else []
+
+    def keep_links(self, source: str, targets: Iterable[str]) -> None:
+        self._file.write("REPLACE INTO links VALUES (?, ?)", source, _lines(targets))
+
+    def linking_urls(self) -> list[str]:
+        return [url for (url,) in self._file.rows("SELECT url FROM links")]
+
+    def text_of(self, page: CrawledPage) -> dict[str, Any] | None:
+        """The extracted fields, if they are of this very body and of the present settings."""
+        row = self._file.row(
+            "SELECT fields FROM texts WHERE url = ? AND body_hash = ? AND extraction = ?",
+            clean(page.url),
+            page.body_hash,
+            self._extraction,
+        )
+        with self._file.decoding():
+            return dict(json.loads(row[0])) if row else None
+
+    def keep_text(self, url: str, body_hash: str, extracted: dict[str, Any]) -> None:
+        stored = json.dumps(extracted, ensure_ascii=False)
+        self._file.write(
+            "REPLACE INTO texts VALUES (?, ?, ?, ?)", url, body_hash, self._extraction, stored
+        )
+
+    def reported_twin(self, page: CrawledPage) -> str | None:
+        """The other URL under which this page was reported before."""
+        query = "SELECT url FROM reported WHERE key = ? OR body_hash = ?"
+        urls = [url for (url,) in self._file.rows(query, page_key(page.url), page.body_hash)]
+        return None if clean(page.url) in urls else min(urls, default=None)
+
+    def report(self, url: str, body_hash: str, content_hash: str) -> str:
+        """How the page has changed since the last crawl that ran to its end."""
+        self._reporting[url] = body_hash, content_hash
+        row = self._file.row("SELECT content_hash FROM reported WHERE url = ?", url)
+        return "new" if row is None else "unchanged" if row[0] == content_hash else "changed"
+
+    def is_reported(self, url: str) -> bool:
+        return self._file.row("SELECT 1 FROM reported WHERE url = ?", url) is not None
+
+    def reported(self) -> dict[str, int]:
+        """Every URL that stands reported, with how many crawls in a row have missed it."""
+        return dict(self._file.rows("SELECT url, missed FROM reported"))
+
+    def end_crawl(
+        self, gone: Iterable[str], missed: Mapping[str, int], forgotten: Iterable[str]
+    ) -> None:
+        rows = [(url, page_key(url), *hashes) for url, hashes in self._reporting.items()]
+        gone_rows, forgotten_rows = [(url,) for url in gone], [(url,) for url in forgotten]
+        with self._file.transaction() as db:
+            db.execute("UPDATE reported SET missed = 0 WHERE missed")
+            db.executemany("REPLACE INTO reported VALUES (?, ?, ?, ?, 0)", rows)
+            db.executemany("UPDATE reported SET missed = ?2 WHERE url = ?1", missed.items())
+            db.executemany("DELETE FROM reported WHERE url = ?", gone_rows)
+            db.executemany("DELETE FROM texts WHERE url = ?", gone_rows + forgotten_rows)
+            db.executemany("DELETE FROM answers WHERE url = ?", forgotten_rows)
+            db.executemany("DELETE FROM links WHERE url = ?", forgotten_rows)
+            db.execute("DELETE FROM notes")
+            db.execute("INSERT INTO notes VALUES ('crawl', ?)", (self._crawl + 1,))
+
+    def close(self) -> None:
+        self._file.close()
+
+
+def _lines(urls: Iterable[str]) -> str:
+    return "\n".join(dict.fromkeys(urls))

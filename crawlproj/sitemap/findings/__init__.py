@@ -1,0 +1,1 @@
+"""What is broken or exposed, in words."""

@@ -1,0 +1,45 @@
+"""Signs that a walk did not do what the site's owner meant, though nothing failed."""
+
+from collections.abc import Iterator
+
+from crawlproj.run.outcome import Outcome
+from crawlproj.sitemap.survey import Survey
+from crawlproj.sitemap.walk.answer import Verdict, file_extension
+from crawlproj.sitemap.walk.bounds import EXCLUDED
+
+_PITFALLS = {
+    "opens": ".htaccess leaves a folder open",
+    "matches nobody": ".htaccess matches nobody",
+    "breaks": ".htaccess makes the server fail",
+}
+
+
+def note_mistakes(survey: Survey, outcome: Outcome) -> None:
+    for pitfall in survey.pitfalls:
+        outcome.problems.add(_PITFALLS[pitfall.kind], pitfall.line)
+    for resource in survey.listing.resources:
+        url, answer = resource.url, resource.answer
+        if answer.closed_elsewhere:
+            problem = "closed in its own folder, but open through a symbolic link"
+            outcome.problems.add(problem, f"{url} ({answer.closed_elsewhere})")
+        if answer.canonical and (answer.reason or "").startswith("not canonical"):
+            target = survey.listing.final(answer.canonical)
+            if target and not target.listed and target.answer.verdict is not Verdict.EXCLUDED:
+                problem = "left out for a canonical that is not listed either"
+                outcome.problems.add(problem, f"{url} ({answer.canonical})")
+    outcome.advice += _advice(survey)
+
+
+def _advice(survey: Survey) -> Iterator[str]:
+    options = survey.options
+    reasons = (each.answer.reason or "" for each in survey.resources)
+    if options.exclude and not any(reason.startswith(EXCLUDED) for reason in reasons):
+        yield f"No linked path matched the regular expression {options.exclude.source}"
+    if survey.git and survey.git.is_shallow:
+        yield "No lastmod was given: the clone is shallow (git fetch --unshallow)."
+    if survey.disk and not survey.address.is_at_top:
+        yield "Nothing above the root was read: neither the host's robots.txt nor any .htaccess."
+    for start in filter(None, map(survey.listing.final, survey.walk.starts)):
+        path, is_served = start.answer.path, start.answer.verdict is Verdict.OK
+        if path and is_served and file_extension(path) not in options.html:
+            yield f"{path} was not read for links: add its extension to html=, or walk it live."

@@ -1,0 +1,1 @@
+"""What a sitemap lists, and its files."""

@@ -1,0 +1,114 @@
+"""Decides, once the walk is over, which resources the sitemap names."""
+
+from crawlproj.options.sitemap import SitemapOptions
+from crawlproj.sitemap.walk.answer import Verdict
+from crawlproj.sitemap.walk.resource import UNASKED, Resource
+from crawlproj.sitemap.walk.traversal import Walk
+from crawlproj.web.fault import DISALLOWED
+from crawlproj.web.robots import RobotRules
+from crawlproj.web.urls import escape_stray_percents
+
+_LONGEST_LOC = 2047
+
+
+class Listing:
+    def __init__(self, walk: Walk, options: SitemapOptions, robots: RobotRules) -> None:
+        self._walk = walk
+        self._options = options
+        self._robots = robots
+        for resource in walk.resources.values():
+            destination = walk.resources.get(walk.frontier.destination(resource.url))
+            if destination and destination is not resource:
+                destination.wanted_fragments |= resource.wanted_fragments
+        # By every URL that the walk met; twins share one.
+        self._known = _merge_twins(walk)
+        merged = {resource.url: resource for resource in self._known.values()}
+        self.resources = [merged[url] for url in sorted(merged)]
+        self._decide()
+
+    def find(self, url: str) -> Resource | None:
+        return self._known.get(self._walk.address.inside(url) or url)
+
+    def final(self, url: str) -> Resource | None:
+        """The resource in which a link ends, after redirects."""
+        return self.find(self._walk.frontier.destination(self._walk.address.inside(url) or url))
+
+    def _decide(self) -> None:
+        by_file: dict[str, Resource] = {}
+        # A file's own URL goes first, so that it is the one listed if rules give the file others.
+        for resource in sorted(self.resources, key=lambda each: not self._is_own_url(each)):
+            answer = resource.answer
+            if answer.verdict is not Verdict.OK:
+                continue
+            why_not = self._why_unlisted(resource)
+            if answer.path and not why_not:
+                first = by_file.setdefault(answer.path, resource)
+                why_not = (
+                    None if first is resource else f"the same file as another URL: {first.url}"
+                )
+            resource.listed = why_not is None
+            answer.reason = why_not or answer.reason
+
+    def _is_own_url(self, resource: Resource) -> bool:
+        address, path = self._walk.address, resource.answer.path
+        return not path or address.plain_form(address.url_of(path)) == resource.url
+
+    def _why_unlisted(self, resource: Resource) -> str | None:
+        url, answer, accept = resource.url, resource.answer, self._options.accept
+        if answer.exposed:
+            return f"exposed, as this server ignores .htaccess: {answer.exposed}"
+        if not self._robots.allows(url):
+            return DISALLOWED.message
+        if answer.noindex:
+            return "marked noindex"
+        if answer.is_listing:
+            return "a folder listing"
+        if "*" not in accept and answer.extension not in accept:
+            return "extension not accepted"
+        if answer.canonical and not self._names_itself(resource, answer.canonical):
+            return f"not canonical: {answer.canonical}"
+        return "too long for a sitemap" if len(escape_stray_percents(url)) > _LONGEST_LOC else None
+
+    def _names_itself(self, resource: Resource, canonical: str) -> bool:
+        address = self._walk.address
+        target = self._walk.frontier.destination(address.inside(canonical) or canonical)
+        if target == resource.url or self._known.get(target) is resource:
+            return True
+        return "?" not in target and address.plain_form(target) == resource.url
+
+
+def _merge_twins(walk: Walk) -> dict[str, Resource]:
+    """/d/, /d/index.html and /d/?from=x become one resource, under the name its canonical gives."""
+    twins: dict[str, list[Resource]] = {}
+    for url, resource in walk.resources.items():
+        twins.setdefault(_shared_name(walk, resource) or url, []).append(resource)
+    known = {}
+    for plain, group in twins.items():
+        answer = next((each.answer for each in group if each.answer is not UNASKED), UNASKED)
+        names = [each.url for each in group]
+        merged = Resource(answer.canonical if answer.canonical in names else plain, answer=answer)
+        for twin in group:
+            merged.absorb(twin)
+        known.update(dict.fromkeys([plain, *names], merged))
+    for url, resource in known.items():
+        if url == resource.url:
+            renamed = dict.fromkeys([known[each].url for each in resource.referrers])
+            resource.referrers = [each for each in renamed if each != url]
+    return known
+
+
+def _shared_name(walk: Walk, resource: Resource) -> str | None:
+    mine = resource.answer
+    plain = walk.address.plain_form(resource.url)
+    if plain == resource.url or (mine.verdict is not Verdict.OK and mine is not UNASKED):
+        return None
+    linked = walk.resources.get(plain)
+    theirs = walk.probes.get(plain) or (linked and linked.answer)
+    if not theirs or theirs.verdict is not Verdict.OK:
+        return None
+    # A live page may differ from one request to the next, so two links are evidence enough.
+    both_linked = linked is not None and "?" not in resource.url
+    if mine is UNASKED:
+        return plain if both_linked else None
+    same_body = theirs.digest == mine.digest and (mine.digest or mine.path)
+    return plain if theirs.path == mine.path and (both_linked or same_body) else None

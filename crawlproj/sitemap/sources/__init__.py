@@ -1,0 +1,1 @@
+"""Where answers come from: a folder, the live server, other sites."""

@@ -1,0 +1,1 @@
+"""Follows a site's links and records what each URL gave."""

@@ -1,0 +1,129 @@
+"""Follows a site's links breadth first. Who answers for a URL is the caller's business."""
+
+from crawlproj.sitemap.walk.address import Address
+from crawlproj.sitemap.walk.answer import Answer, Verdict
+from crawlproj.sitemap.walk.bounds import Bounds
+from crawlproj.sitemap.walk.resource import UNASKED, Resource
+from crawlproj.utils.text import hide_credentials
+from crawlproj.web.fault import TOO_MANY_REDIRECTS
+from crawlproj.web.frontier import Frontier, Limits, Visit
+from crawlproj.web.links import NAVIGATION, PageLinks
+from crawlproj.web.traps import Traps
+
+MALFORMED = "malformed URL"
+
+
+class Walk:
+    def __init__(self, address: Address, bounds: Bounds, limits: Limits) -> None:
+        self.address = address
+        self.frontier = Frontier(limits)
+        self.resources: dict[str, Resource] = {}
+        self.external: dict[str, Resource] = {}
+        self.answered = 0
+        self.starts = address.start_urls()
+        # Plain forms that nothing links to, asked for at the end to see if they are the same page.
+        self.probes: dict[str, Answer | None] = {}
+        # By page and fragment: links that lead there only because of their page's <base>.
+        self.led_by_base: set[tuple[str, str]] = set()
+        self._bounds = bounds
+        self._traps = Traps()
+        self._may_move = True
+        for url in self.starts:
+            self._reach(Visit(url), None)
+
+    def next_visit(self) -> Visit | None:
+        """None when the walk is over, or must wait for an answer."""
+        frontier = self.frontier
+        if frontier.level_finished and not frontier.descend() and not self.probes:
+            self._plan_probes()
+        return frontier.take()
+
+    @property
+    def finished(self) -> bool:
+        return self.frontier.level_finished
+
+    def record(self, visit: Visit, answer: Answer) -> None:
+        self.frontier.finish(visit)
+        links, text, answer.links, answer.text = answer.links, answer.text, None, None
+        if visit.url in self.probes:
+            self.probes[visit.url] = answer
+            return
+        self.answered += 1
+        self.resources[visit.url].settle(answer)
+        if links:
+            self._may_move = False
+        if answer.redirect:
+            self._follow_redirect(visit, answer, answer.redirect, is_refresh=links is not None)
+        if links and text is not None:
+            self._close_traps(visit, links, text)
+        if links:
+            self._follow_links(visit, links)
+
+    def _follow_redirect(self, visit: Visit, answer: Answer, target: str, is_refresh: bool) -> None:
+        if self._may_move and not visit.depth:
+            self.address.follow_start(visit.url, target)
+        inside = self.address.inside(target)
+        # A server that redirects to the other scheme leaves the address that the sitemap is for.
+        if inside is None or (inside != target and not is_refresh):
+            self._outside(visit, target).add_referrer(visit.url)
+        elif self.frontier.note_redirect(visit, inside):
+            self._reach(visit.redirect_to(inside), visit.url).add_referrer(visit.url)
+        else:
+            answer.verdict, answer.reason = Verdict.MISSING, TOO_MANY_REDIRECTS.message
+
+    def _close_traps(self, visit: Visit, links: PageLinks, text: str) -> None:
+        inside = (self.address.inside(link.url) for link in links.links if link[2:4] in NAVIGATION)
+        new = [url for url in dict.fromkeys(inside) if url and url not in self.resources]
+        for url, trap in self._traps.sift(visit, self._traps.novelty(visit, text), new).items():
+            answer = Answer(Verdict.EXCLUDED, trap)
+            self.resources[url] = Resource(url, visit.depth + 1, answer, visit.url)
+
+    def _follow_links(self, visit: Visit, links: PageLinks) -> None:
+        # This runs for every link of the site, and most of them tell nothing new.
+        page, known = visit.url, self.resources.get
+        for url, fragment, _, _, _ in links.links:
+            resource = known(url) or self._meet(visit, url)
+            if resource.wants_referrers:
+                resource.add_referrer(page)
+            if fragment and fragment not in (resource.answer.anchors or ()):
+                resource.wanted_fragments.setdefault(fragment, page)
+        if links.base and links.base != page:
+            self.led_by_base.update(
+                (page, link.fragment) for link in links.links if link.url == links.base
+            )
+        for href in map(hide_credentials, links.malformed):
+            broken = Resource(href, visit.depth + 1, Answer(Verdict.MISSING, MALFORMED), page)
+            self.resources.setdefault(href, broken).add_referrer(page)
+
+    def _meet(self, visit: Visit, url: str) -> Resource:
+        if (inside := self.address.inside(url)) is None:
+            return self._outside(visit, url)
+        return self._reach(visit.link_to(inside), visit.url)
+
+    def _outside(self, visit: Visit, url: str) -> Resource:
+        if url not in self.external:
+            self.external[url] = Resource(url, visit.depth + 1, parent=visit.url, is_external=True)
+        return self.external[url]
+
+    def _reach(self, visit: Visit, parent: str | None) -> Resource:
+        url = visit.url
+        resource = self.resources.setdefault(url, Resource(url, visit.depth, parent=parent))
+        if resource.answer is not UNASKED:
+            return resource
+        if self.frontier.is_too_long(url):
+            resource.answer = Answer(Verdict.EXCLUDED, "longer than URLLENGTH_LIMIT")
+        elif why := self._bounds.why_excluded(url):
+            resource.answer = Answer(Verdict.EXCLUDED, why)
+        elif self.frontier.add(visit):
+            resource.depth, resource.parent = visit.depth, parent
+        return resource
+
+    def _plan_probes(self) -> None:
+        for url, resource in self.resources.items():
+            if resource.answer.verdict is Verdict.OK and resource.answer.extension:
+                plain = self.address.plain_form(url)
+                known = self.resources.get(plain)
+                is_worth_asking = resource.answer.anchors is not None or resource.answer.path
+                if is_worth_asking and (known is None or known.answer is UNASKED):
+                    self.probes[plain] = None
+                    self.frontier.add(Visit(plain, self.frontier.depth))

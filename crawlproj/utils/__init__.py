@@ -1,0 +1,1 @@
+"""Helpers that know nothing of the web: errors, files, state, text and times."""

@@ -1,0 +1,135 @@
+"""State files: SQLite databases that are private, versioned and used by one run at a time."""
+
+import os
+import sqlite3
+import zlib
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from crawlproj.utils.errors import RunError
+from crawlproj.utils.files import check_writable, unwritable
+
+_OWNER_ONLY = 0o600
+
+
+class StateFormat(NamedTuple):
+    spider: str
+    # Script n turns version n into version n + 1; the first makes version 1 from nothing.
+    # A released script never changes.
+    migrations: Sequence[str]
+
+    @property
+    def application_id(self) -> int:
+        return int.from_bytes(f"cp{self.spider[0]}{self.spider[-1]}".encode())
+
+
+class StateFile:
+    def __init__(self, path: Path, state_format: StateFormat, *, read_only: bool = False) -> None:
+        """Read-only, it takes no lock and shows what the last run stored."""
+        self.path = path
+        self._format = state_format
+        with ExitStack() as stack, self._errors_named():
+            if not read_only:
+                check_writable(path, in_place=True)
+                check_writable(path)  # SQLite keeps its log in the same folder
+                self._lock(stack)
+                os.close(os.open(path, os.O_CREAT | os.O_RDWR, _OWNER_ONLY))
+            self._db = sqlite3.connect(
+                f"{path.resolve().as_uri()}?mode={'ro' if read_only else 'rw'}", uri=True
+            )
+            stack.callback(self._db.close)
+            version = self._checked_version()
+            if not read_only:
+                self._upgrade(version)
+            self._open = stack.pop_all()
+
+    @contextmanager
+    def transaction(self) -> Iterator[sqlite3.Connection]:
+        """All of it is stored or none of it, even if the process is killed."""
+        with self._errors_named(), self._db:
+            yield self._db
+
+    def row(self, query: str, *values: Any) -> Any:
+        """The query's first row, or None."""
+        with self._errors_named():
+            return self._db.execute(query, values).fetchone()
+
+    def rows(self, query: str, *values: Any) -> list[Any]:
+        with self._errors_named():
+            return self._db.execute(query, values).fetchall()
+
+    def stage(self, statement: str, *values: Any) -> None:
+        """A change that is stored only if a `transaction()` ends after it."""
+        with self._errors_named():
+            self._db.execute(statement, values)
+
+    def write(self, statement: str, *values: Any) -> None:
+        """One statement as a transaction of its own."""
+        with self.transaction() as db:
+            db.execute(statement, values)
+
+    @contextmanager
+    def decoding(self) -> Iterator[None]:
+        """Around the unpacking of a stored value: SQLite's own check does not look inside."""
+        try:
+            yield
+        except (ValueError, TypeError, LookupError, AttributeError, zlib.error) as error:
+            raise self._damaged(error) from error
+
+    def close(self) -> None:
+        with self._errors_named():
+            self._open.close()
+
+    def _lock(self, stack: ExitStack) -> None:
+        from filelock import FileLock, Timeout
+
+        real = self.path.resolve()
+        real.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        try:
+            stack.enter_context(FileLock(f"{real}.lock", timeout=0, mode=_OWNER_ONLY))
+        except Timeout:
+            raise RunError(f"the state {self.path} is in use by another run") from None
+
+    def _checked_version(self) -> int:
+        (application,) = self._db.execute("PRAGMA application_id").fetchone()
+        version: int = self._db.execute("PRAGMA user_version").fetchone()[0]
+        (tables,) = self._db.execute("SELECT count(*) FROM sqlite_master").fetchone()
+        if (application or tables) and application != self._format.application_id:
+            raise RunError(f"{self.path} is not a state of the {self._format.spider} spider")
+        if version > len(self._format.migrations):
+            raise RunError(f"the state {self.path} is from a newer crawlproj (format {version})")
+        if version < 0 or self._db.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
+            raise sqlite3.DatabaseError("it fails SQLite's check")
+        return version
+
+    def _upgrade(self, version: int) -> None:
+        self.path.chmod(_OWNER_ONLY)
+        self._db.execute("PRAGMA journal_mode = WAL")
+        self._db.execute("PRAGMA synchronous = NORMAL")
+        for number, script in enumerate(self._format.migrations[version:], version + 1):
+            self._db.executescript(
+                f"BEGIN; {script}; PRAGMA application_id = {self._format.application_id};"
+                f" PRAGMA user_version = {number}; COMMIT"
+            )
+
+    @contextmanager
+    def _errors_named(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            raise unwritable(self.path, error) from error
+        except UnicodeDecodeError as error:  # SQLite's complaint quotes the damage
+            raise self._damaged("it holds invalid text") from error
+        except sqlite3.OperationalError as error:
+            if str(error).startswith("Could not decode"):  # and goes on with the whole value
+                raise self._damaged("it holds invalid text") from error
+            raise RunError(f"cannot use the state {self.path}: {error}") from error
+        except sqlite3.DatabaseError as error:
+            if type(error) is not sqlite3.DatabaseError:  # a subclass means a bug of ours
+                raise
+            raise self._damaged(error) from error
+
+    def _damaged(self, error: Exception | str) -> RunError:
+        return RunError(f"the state {self.path} is damaged ({error}); move it away to start afresh")
