@@ -1,6 +1,8 @@
 """Where each released module, class, function or method is now. Paths start below `crawlproj`."""
 
 MOVED = {
+    "admin.editing.Entry": "admin.editing.model.ConfigEntry",
+    "admin.editing.model.Entry": "admin.editing.model.ConfigEntry",
     "antenna.asahina": "antenna.formats.asahina",
     "antenna.atom": "antenna.formats.atom",
     "antenna.baseline": "antenna.checking.baseline",
@@ -54,12 +56,14 @@ MOVED = {
     "docroot.pitfalls.survey.Survey": "docroot.pitfalls.survey.AccessFiles",
     "docroot.request.Kind": "docroot.request.FileType",
     "downloads": "downloader.results",
+    "downloads.reply_of": "downloader.results.document_of",
     "errors": "utils.errors",
     "feed_settings": "feeds.checks",
     "files": "utils.files",
     "files.read_input": "web.input_files.read_input",
     "files.refuse_office_file": "web.input_files.refuse_office_file",
     "mail_settings": "antenna.notify.mail_settings",
+    "middlewares.offline.turn": "middlewares.offline.local_callback",
     "outcome": "run.outcome",
     "outcome_file": "run.outcome_file",
     "owners": "run.owners",
@@ -109,5 +113,9 @@ MOVED = {
     "state": "utils.state",
     "text": "utils.text",
     "times": "utils.times",
-    "web.reply.is_passing_failure": "web.reply.is_transient_status",
+    "web.pace": "downloader.pace",
+    "web.reply": "documents.document",
+    "web.reply.Reply": "documents.document.Document",
+    "web.reply.describe_status": "web.statuses.describe_status",
+    "web.reply.is_passing_failure": "web.statuses.is_transient_status",
 }

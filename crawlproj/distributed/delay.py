@@ -6,14 +6,14 @@ from scrapy.crawler import Crawler
 from scrapy.http import Response
 
 from crawlproj.distributed.store import RedisCrawlStore
-from crawlproj.downloader.results import RequestRefusedError, reply_of
+from crawlproj.downloader.pace import LONGEST_WAIT, retry_after
+from crawlproj.downloader.results import RequestRefusedError, document_of
 from crawlproj.extensions.outcome import abort, outcome_of
 from crawlproj.utils.errors import RunError
 from crawlproj.web.fault import STOPPED
-from crawlproj.web.pace import LONGEST_WAIT, retry_after
-from crawlproj.web.reply import is_transient_status
+from crawlproj.web.statuses import is_transient_status
 
-_LONGEST_NAP = 0.25  # between two looks at whether the run is stopping
+_POLL_INTERVAL = 0.25  # between two looks at whether the run is stopping
 
 
 class SharedDelayMiddleware:
@@ -42,13 +42,13 @@ class SharedDelayMiddleware:
             while self.crawler.engine.running and not self.outcome.aborted:
                 if not (wait := self.ledger.wait_for_host(host, delay)):
                     return
-                await asyncio.sleep(min(wait, _LONGEST_NAP))
+                await asyncio.sleep(min(wait, _POLL_INTERVAL))
         except RunError as error:
             abort(self.crawler, str(error))
         raise RequestRefusedError(STOPPED)
 
     def process_response(self, request: Request, response: Response) -> Response:
-        pause = retry_after(reply_of(response)) if is_transient_status(response.status) else 0
+        pause = retry_after(document_of(response)) if is_transient_status(response.status) else 0
         if 0 < pause <= LONGEST_WAIT:
             self.ledger.pause_host(self.crawler.engine.downloader.get_slot_key(request), pause)
         return response

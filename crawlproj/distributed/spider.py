@@ -15,7 +15,7 @@ from crawlproj.distributed.job import Job
 from crawlproj.distributed.store import RedisCrawlStore
 from crawlproj.downloader.results import fault_of, request_of
 from crawlproj.extensions.outcome import abort
-from crawlproj.middlewares.offline import turn
+from crawlproj.middlewares.offline import local_callback
 from crawlproj.options.site import SiteOptions
 from crawlproj.site.identity import clean
 from crawlproj.spiders.site import Output, SiteSpider
@@ -78,7 +78,7 @@ class SiteWorker(SiteSpider):
             self.crawler.signals.connect(self.give_up, signal)
 
     async def start(self) -> AsyncIterator[Any]:
-        yield turn(self.join)
+        yield local_callback(self.join)
 
     def join(self, response: Response) -> None:
         self.queue_jobs()

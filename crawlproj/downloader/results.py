@@ -7,8 +7,8 @@ from scrapy import Request, exceptions
 from scrapy.http import Response
 from twisted.python.failure import Failure
 
-from crawlproj.web.fault import NO_VALID_RESPONSE, Fault, FaultKind
-from crawlproj.web.reply import Reply
+from crawlproj.documents.document import Document
+from crawlproj.web.fault import DROPPED, NO_VALID_RESPONSE, Fault, FaultKind
 
 HEADERS_TOO_LARGE = Fault(FaultKind.OTHER, "the headers are larger than 256 KiB")
 
@@ -30,12 +30,12 @@ class RequestRefusedError(exceptions.IgnoreRequest):
         self.fault = fault
 
 
-def reply_of(response: Response) -> Reply:
+def document_of(response: Response) -> Document:
     headers = {
         name.decode("latin-1").lower(): [value.decode("latin-1") for value in values]
         for name, values in response.headers.items()
     }
-    return Reply(response.url, response.status, headers, response.body)
+    return Document(response.url, response.status, headers, response.body)
 
 
 def request_of(failure: Failure) -> Request:
@@ -46,6 +46,8 @@ def request_of(failure: Failure) -> Request:
 def fault_of(error: BaseException | None) -> Fault:
     if isinstance(error, RequestRefusedError):
         return error.fault
+    if isinstance(error, exceptions.IgnoreRequest):  # a user's middleware does not want it
+        return DROPPED
     for kind, fault in _KNOWN:
         if isinstance(error, kind):
             return fault

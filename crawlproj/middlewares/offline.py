@@ -6,13 +6,13 @@ from scrapy.http import Response
 
 
 class OfflineMiddleware:
-    """Answers `turn()` requests at once, without the network, its delays or robots.txt."""
+    """Answers `local_callback()` requests at once, without the network, its delays or robots.txt."""
 
     def process_request(self, request: Request) -> Response | None:
         return Response(request.url) if request.meta.get("offline") else None
 
 
-def turn(callback: Callable[..., Any]) -> Request:
+def local_callback(callback: Callable[..., Any]) -> Request:
     """Have the engine call back soon, for the next batch of work that needs no download.
 
     Between two turns Scrapy can stop, which it cannot inside one long callback or `start()`.

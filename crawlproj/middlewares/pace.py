@@ -10,16 +10,16 @@ from scrapy.crawler import Crawler
 from scrapy.http import Response
 from scrapy.utils.httpobj import urlparse_cached
 
-from crawlproj.downloader.results import RequestRefusedError, fault_of, reply_of
+from crawlproj.downloader.pace import Pace
+from crawlproj.downloader.results import RequestRefusedError, document_of, fault_of
 from crawlproj.extensions.outcome import outcome_of
 from crawlproj.middlewares.crowding import CrowdedOutError
 from crawlproj.web.fault import STOPPED, FaultKind
-from crawlproj.web.pace import Pace
-from crawlproj.web.reply import is_transient_status
+from crawlproj.web.statuses import is_transient_status
 
 logger = logging.getLogger(__name__)
 
-_LONGEST_NAP = 0.25  # between two looks at whether the run is stopping
+_POLL_INTERVAL = 0.25  # between two looks at whether the run is stopping
 _WAIT_WORTH_TELLING = 10
 
 
@@ -67,7 +67,7 @@ class PaceMiddleware:
     def process_response(self, request: Request, response: Response) -> Response:
         if server := self._leave(request):
             if is_transient_status(response.status):
-                server.pace.failed(monotonic(), reply_of(response))
+                server.pace.failed(monotonic(), document_of(response))
                 self._back_off(server, request)
             else:
                 server.pace.succeeded(monotonic())
@@ -114,7 +114,7 @@ class PaceMiddleware:
                 if not (pace.in_doubt and server.witness):
                     return
                 await self._ask_witness(server, server.witness)
-            await asyncio.sleep(min(max(wait, 0.01), _LONGEST_NAP))
+            await asyncio.sleep(min(max(wait, 0.01), _POLL_INTERVAL))
 
     async def _ask_witness(self, server: _Server, witness: Request) -> None:
         meta = witness.meta | {"dont_pace": True, "dont_retry": True, "dont_cache": True}

@@ -5,7 +5,7 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 from scrapy.http import Response
 
-from crawlproj.downloader.results import RequestRefusedError, reply_of
+from crawlproj.downloader.results import RequestRefusedError, document_of
 from crawlproj.web.fault import BAD_REDIRECT, TOO_MANY_REDIRECTS
 from crawlproj.web.urls import origin
 
@@ -29,7 +29,7 @@ class RedirectMiddleware:
         return cls(crawler.settings.getint("REDIRECT_MAX_TIMES"))
 
     def process_response(self, request: Request, response: Response) -> Request | Response:
-        if request.meta.get("dont_redirect") or not (reply := reply_of(response)).is_redirect:
+        if request.meta.get("dont_redirect") or not (reply := document_of(response)).is_redirect:
             return response
         if (target := reply.redirect_target()) is None:
             raise RequestRefusedError(BAD_REDIRECT)

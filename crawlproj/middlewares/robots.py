@@ -7,8 +7,8 @@ from scrapy.http.request import NO_CALLBACK
 
 from crawlproj.downloader.results import RequestRefusedError, fault_of
 from crawlproj.web.fault import DISALLOWED, Fault, FaultKind
-from crawlproj.web.reply import describe_status, is_transient_status
 from crawlproj.web.robots import PARSED_BYTES, RobotRules
+from crawlproj.web.statuses import describe_status, is_transient_status
 from crawlproj.web.urls import origin
 
 _MAX_REDIRECTS = 5

@@ -1,5 +1,6 @@
 """The rules of one crawl: what to visit next, and what each answer leads to."""
 
+from crawlproj.documents.document import Document
 from crawlproj.options.site import SiteOptions
 from crawlproj.run.outcome import Outcome
 from crawlproj.site.duplicates import FoundPage, Originals
@@ -18,7 +19,7 @@ from crawlproj.web.fault import (
 )
 from crawlproj.web.frontier import Frontier, Limits, Visit
 from crawlproj.web.novelty import Novelty
-from crawlproj.web.reply import Reply, describe_status
+from crawlproj.web.statuses import describe_status
 from crawlproj.web.traps import Traps
 from crawlproj.web.urls import normalize, origin
 
@@ -88,7 +89,7 @@ class Crawl:
     def is_full(self) -> bool:
         return self.pages == self._max_pages
 
-    def read(self, visit: Visit, reply: Reply) -> CrawledPage:
+    def read(self, visit: Visit, reply: Document) -> CrawledPage:
         page = read_page(reply)
         if page.html and self._traps:
             page.novelty = self._traps.novelty(visit, page.html)

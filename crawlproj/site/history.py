@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from crawlproj.documents.document import Document
 from crawlproj.run.outcome import Outcome
 from crawlproj.site.crawl import Crawl
 from crawlproj.site.gone import SITEMAPS, STARTS, Departures, find_departures
@@ -15,7 +16,6 @@ from crawlproj.site.seeds import SitemapReader
 from crawlproj.site.store import SiteStore
 from crawlproj.utils import times
 from crawlproj.utils.text import counted
-from crawlproj.web.reply import Reply
 
 EXTRACTED_FIELDS = (
     "title",
@@ -97,7 +97,7 @@ def conditions_for(page: CrawledPage) -> dict[str, bytes]:
     return {name: value.encode("latin-1") for name, value in validators.items() if value}
 
 
-def confirm(page: CrawledPage, reply: Reply) -> CrawledPage:
+def confirm(page: CrawledPage, reply: Document) -> CrawledPage:
     """The stored page, as a 304 has just vouched for it."""
     page.fetched_at = times.iso(times.now())
     page.noindex |= "noindex" in reply.robots

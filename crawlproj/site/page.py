@@ -3,11 +3,11 @@
 import hashlib
 from dataclasses import dataclass, field
 
+from crawlproj.documents.document import Document
 from crawlproj.site.identity import clean
 from crawlproj.utils import times
 from crawlproj.web.decoding import decode, is_html
 from crawlproj.web.links import NAVIGATION, scan_html
-from crawlproj.web.reply import Reply
 from crawlproj.web.visible import needs_javascript, text_pieces
 
 # With more links than this a page is not an empty shell, and its text need not be looked at.
@@ -53,7 +53,7 @@ def text_hash_of(html: str) -> str:
     return hashlib.sha256(max(text_pieces(html), key=len, default="").encode()).hexdigest()[:16]
 
 
-def read_page(reply: Reply) -> CrawledPage:
+def read_page(reply: Document) -> CrawledPage:
     page = CrawledPage(reply.url, reply.status, times.iso(times.now()))
     if reply.is_redirect:
         target = reply.redirect_target()
@@ -64,7 +64,7 @@ def read_page(reply: Reply) -> CrawledPage:
     return page
 
 
-def _read_html(page: CrawledPage, reply: Reply) -> None:
+def _read_html(page: CrawledPage, reply: Document) -> None:
     page.html, page.encoding = decode(reply.body, reply.content_type)
     page.body_hash = hashlib.sha256(reply.body).hexdigest()
     page.etag = reply.header("etag") or None

@@ -5,12 +5,13 @@ import zlib
 from collections import deque
 from html import unescape
 
+from crawlproj.documents.document import Document
 from crawlproj.run.outcome import Outcome
 from crawlproj.site.scope import Scope
 from crawlproj.web.decoding import decode
 from crawlproj.web.fault import Fault
 from crawlproj.web.frontier import Visit
-from crawlproj.web.reply import Reply, describe_status
+from crawlproj.web.statuses import describe_status
 from crawlproj.web.urls import MalformedUrlError, is_http, normalize, origin, resolve
 
 LARGEST_SITEMAP = 52_428_800  # the protocol's limit, unpacked
@@ -45,7 +46,7 @@ class SitemapReader:
     def next_sitemap(self) -> Visit | None:
         return self._waiting.popleft() if self._waiting else None
 
-    def read(self, sitemap: Visit, reply: Reply) -> None:
+    def read(self, sitemap: Visit, reply: Document) -> None:
         if reply.is_redirect and (target := reply.redirect_target()):
             self._queue(sitemap.redirect_to(target))
         elif reply.succeeded:

@@ -14,9 +14,9 @@ from crawlproj.antenna.config.model import Remote, without_login
 from crawlproj.antenna.formats.exchange import BadExchangeFileError
 from crawlproj.antenna.remotes.index import RemoteFile
 from crawlproj.antenna.run import AntennaRun, host_of
-from crawlproj.downloader.results import fault_of, reply_of, request_of
+from crawlproj.downloader.results import document_of, fault_of, request_of
 from crawlproj.items import CheckItem
-from crawlproj.middlewares.offline import turn
+from crawlproj.middlewares.offline import local_callback
 from crawlproj.middlewares.robots import robots_of
 from crawlproj.options.antenna import AntennaOptions
 from crawlproj.options.run import RunOptions
@@ -25,7 +25,7 @@ from crawlproj.utils import times
 from crawlproj.utils.text import counted
 from crawlproj.web.credentials import Credentials
 from crawlproj.web.fault import FaultKind
-from crawlproj.web.reply import describe_status
+from crawlproj.web.statuses import describe_status
 from crawlproj.web.urls import normalize, without_credentials
 
 _REMOTE_PATIENCE = 3  # times DOWNLOAD_TIMEOUT: a remote's file is large, and worth many requests
@@ -69,7 +69,7 @@ class AntennaSpider(ProjectSpider):
 
     async def start(self) -> AsyncIterator[Any]:
         robots_of(self.crawler).remembered = self.round.store.robots_files(times.now())
-        yield turn(self.begin)
+        yield local_callback(self.begin)
 
     async def begin(self, response: Response) -> Output:
         files = await asyncio.gather(*map(self.fetch_remote, self.round.remotes))
@@ -89,7 +89,7 @@ class AntennaSpider(ProjectSpider):
             "DOWNLOAD_TIMEOUT"
         )
         try:
-            reply = reply_of(await self.crawler.engine.download_async(request))
+            reply = document_of(await self.crawler.engine.download_async(request))
         except Exception as error:
             return BadExchangeFileError(fault_of(error).message)
         if not reply.succeeded:
@@ -127,7 +127,7 @@ class AntennaSpider(ProjectSpider):
 
     def parse(self, response: Response, watch: Watch) -> Output:
         watch.check.seconds += response.meta.get("download_latency", 0)
-        watch.answered(reply_of(response), times.now())
+        watch.answered(document_of(response), times.now())
         return self.go_on(watch)
 
     def failed(self, failure: Failure) -> Output:

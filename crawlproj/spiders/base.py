@@ -110,6 +110,10 @@ class ProjectSpider(Spider):
         """What the run is about, and the files that no run about something else may use."""
         raise NotImplementedError
 
+    def work_left(self) -> str | None:
+        """What is still to do, such as "3 pages". A run that closes with work left fails."""
+        return None
+
     def _reserve_files(self) -> None:
         from crawlproj.run.owners import reserve
 

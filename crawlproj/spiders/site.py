@@ -12,11 +12,12 @@ from scrapy.utils.misc import load_object
 from twisted.python.failure import Failure
 
 from crawlproj import __version__
-from crawlproj.downloader.results import fault_of, reply_of, request_of
+from crawlproj.documents.document import HTML_TYPES
+from crawlproj.downloader.results import document_of, fault_of, request_of
 from crawlproj.feeds.checks import local_feeds, refuse_as_feed
 from crawlproj.items import PageItem
 from crawlproj.middlewares.credentials import take_secret_headers
-from crawlproj.middlewares.offline import turn
+from crawlproj.middlewares.offline import local_callback
 from crawlproj.middlewares.robots import robots_of
 from crawlproj.options.maintext import ExtractContentOptions, MaintextOptions, extraction_arguments
 from crawlproj.options.run import RunOptions
@@ -35,7 +36,7 @@ from crawlproj.utils.errors import RunError
 from crawlproj.utils.text import counted
 from crawlproj.web.fault import Fault, FaultKind
 from crawlproj.web.frontier import Visit
-from crawlproj.web.reply import HTML_TYPES, describe_status, is_transient_status
+from crawlproj.web.statuses import describe_status, is_transient_status
 from crawlproj.web.url_list import read_url_list
 from crawlproj.web.urls import place_of
 
@@ -93,7 +94,7 @@ class SiteSpider(ProjectSpider):
         self.ending = False
 
     async def start(self) -> AsyncIterator[Any]:
-        yield turn(self.advance)
+        yield local_callback(self.advance)
 
     def advance(self, response: Response | None = None) -> Output:
         """The requests that may start now, and the items that are ready."""
@@ -108,7 +109,7 @@ class SiteSpider(ProjectSpider):
             else:
                 requests.append(self.page_request(visit, recalled.page if recalled else None))
         if replayed == _BATCH:
-            requests.append(turn(self.advance))
+            requests.append(local_callback(self.advance))
         return requests + [self.item(found) for found in self.crawl.take_found()]
 
     def page_request(self, visit: Visit, last_answer: CrawledPage | None) -> Request:
@@ -123,7 +124,7 @@ class SiteSpider(ProjectSpider):
         return exact_request(url, callback=NO_CALLBACK, meta=meta)
 
     def parse(self, response: Response, visit: Visit, last_answer: CrawledPage | None) -> Output:
-        reply = reply_of(response)
+        reply = document_of(response)
         came_empty = last_answer and last_answer.links and reply.status == 200 and not reply.body
         if is_transient_status(reply.status) or (
             came_empty and "download_stopped" not in response.flags
@@ -170,11 +171,11 @@ class SiteSpider(ProjectSpider):
 
     def idle(self) -> None:
         if self.crawl.wants_seeds and not self.crawl.is_full:
-            self.crawler.engine.crawl(turn(self.read_sitemaps))
+            self.crawler.engine.crawl(local_callback(self.read_sitemaps))
         elif self.history and not self.ending and not self.outcome.items_lost:
             self.ending = True
             self.gone = _gone_items(self.history.find_gone(self.crawl))
-            self.crawler.engine.crawl(turn(self.report_gone))
+            self.crawler.engine.crawl(local_callback(self.report_gone))
 
     async def read_sitemaps(self, response: Response) -> Output:
         self.crawl.wants_seeds = False
@@ -193,7 +194,7 @@ class SiteSpider(ProjectSpider):
             except Exception as error:
                 reader.failed(sitemap, fault_of(error))
             else:
-                reader.read(sitemap, reply_of(answer))
+                reader.read(sitemap, document_of(answer))
         if not self.crawler.engine.running:
             return
         self.outcome.done.append(f"The site's sitemaps name {counted(len(reader.seeds), 'URL')}.")
@@ -203,7 +204,7 @@ class SiteSpider(ProjectSpider):
 
     def report_gone(self, response: Response) -> Output:
         batch = list(islice(self.gone, _BATCH))
-        return [*batch, turn(self.report_gone)] if batch else []
+        return [*batch, local_callback(self.report_gone)] if batch else []
 
     def progress(self) -> str:
         return f"{counted(self.crawl.pages, 'page')}, {self.crawl.frontier.describe()}"

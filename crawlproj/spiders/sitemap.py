@@ -7,11 +7,11 @@ from scrapy import Request, signals
 from scrapy.http import Response
 from twisted.python.failure import Failure
 
-from crawlproj.downloader.results import fault_of, reply_of, request_of
+from crawlproj.downloader.results import document_of, fault_of, request_of
 from crawlproj.feeds.checks import refuse_as_feed
 from crawlproj.items import ResourceItem
 from crawlproj.middlewares.credentials import drop_credentials
-from crawlproj.middlewares.offline import turn
+from crawlproj.middlewares.offline import local_callback
 from crawlproj.middlewares.robots import robots_of
 from crawlproj.options.run import RunOptions
 from crawlproj.options.sitemap import SitemapOptions
@@ -68,7 +68,9 @@ class SitemapSpider(ProjectSpider):
 
     async def start(self) -> AsyncIterator[Any]:
         if await self.read_robots():
-            for request in [turn(self.read_files)] if self.survey.disk else self.next_requests():
+            for request in (
+                [local_callback(self.read_files)] if self.survey.disk else self.next_requests()
+            ):
                 yield request
 
     async def read_robots(self) -> bool:
@@ -88,10 +90,10 @@ class SitemapSpider(ProjectSpider):
     def read_files(self, response: Response) -> list[Request]:
         obeyed = self.robots if self.settings.getbool("ROBOTSTXT_OBEY") else None
         has_more = all(self.survey.read_next(obeyed) for _ in range(_BATCH))
-        return [turn(self.read_files if has_more else self.conclude)]
+        return [local_callback(self.read_files if has_more else self.conclude)]
 
     def parse(self, response: Response, visit: Visit) -> list[Request]:
-        answer = self.live.answer_for_reply(reply_of(response), is_start=not visit.depth)
+        answer = self.live.answer_for_reply(document_of(response), is_start=not visit.depth)
         self.walk.record(visit, answer)
         return self.next_requests()
 
@@ -111,7 +113,7 @@ class SitemapSpider(ProjectSpider):
             )
             for visit in iter(self.walk.next_visit, None)
         ]
-        return [turn(self.conclude)] if self.walk.finished else requests
+        return [local_callback(self.conclude)] if self.walk.finished else requests
 
     async def conclude(self, response: Response) -> list[Request]:
         """Referrers, fragments and twins are known only now, so the items come last."""
@@ -126,7 +128,7 @@ class SitemapSpider(ProjectSpider):
 
     def next_external_requests(self) -> list[Request]:
         if self.outside.level_finished:
-            return [turn(self.sum_up)]
+            return [local_callback(self.sum_up)]
         return [self.external_request(visit, "HEAD") for visit in iter(self.outside.take, None)]
 
     def external_request(self, visit: Visit, method: str) -> Request:
@@ -140,7 +142,7 @@ class SitemapSpider(ProjectSpider):
         )
 
     def parse_external(self, response: Response, visit: Visit, method: str) -> list[Request]:
-        reply = reply_of(response)
+        reply = document_of(response)
         if method == "HEAD" and external.needs_get(reply):
             return [self.external_request(visit, "GET")]
         return self.settle_external(visit, external.judge_reply(reply))
@@ -163,11 +165,11 @@ class SitemapSpider(ProjectSpider):
         if self.cache and not self.outcome.failures:
             self.cache.forget_unused()
         self.items: Iterator[ResourceItem] = map(self.item, self.survey.resources)
-        return [turn(self.emit)]
+        return [local_callback(self.emit)]
 
     def emit(self, response: Response) -> list[Request | ResourceItem]:
         batch = list(islice(self.items, _BATCH))
-        return [*batch, turn(self.emit)] if batch else []
+        return [*batch, local_callback(self.emit)] if batch else []
 
     def item(self, resource: Resource) -> ResourceItem:
         answer, entry = resource.answer, self.survey.entry(resource)

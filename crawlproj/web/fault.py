@@ -13,6 +13,7 @@ class FaultKind(Enum):
     GIVEN_UP = auto()
     STOPPED = auto()
     OTHER = auto()
+    DROPPED = auto()
 
 
 class Fault(NamedTuple):
@@ -23,6 +24,7 @@ class Fault(NamedTuple):
 
 
 DISALLOWED = Fault(FaultKind.DISALLOWED, "disallowed by robots.txt")
+DROPPED = Fault(FaultKind.DROPPED, "dropped by a middleware")
 NO_VALID_RESPONSE = Fault(FaultKind.CONNECT, "the connection ended without a valid response")
 STOPPED = Fault(FaultKind.STOPPED, "the run was stopped")
 TOO_MANY_REDIRECTS = Fault(FaultKind.REDIRECTS, "too many redirects")

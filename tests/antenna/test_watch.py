@@ -14,7 +14,7 @@ from crawlproj.antenna.checking.watch import Watch
 from crawlproj.antenna.config.model import AntennaConfig, Remote, Target
 from crawlproj.antenna.formats.hinadi import HinaEntry
 from crawlproj.antenna.remotes.index import RemoteIndex
-from crawlproj.web.reply import Reply
+from crawlproj.documents.document import Document
 
 CASES = [
     json.loads(line)
@@ -67,7 +67,9 @@ class Watched:
                 b"" if method == "HEAD" else body if isinstance(body, bytes) else body.encode()
             )
             watch.answered(
-                Reply(URL, code, {name.lower(): [value] for name, value in given.items()}, content),
+                Document(
+                    URL, code, {name.lower(): [value] for name, value in given.items()}, content
+                ),
                 self.now,
             )
         return watch.check

@@ -1,10 +1,10 @@
 """Drives a crawl's rules with answers from a function, without a crawler or a network."""
 
+from crawlproj.documents.document import Document
 from crawlproj.options.site import SiteOptions
 from crawlproj.run.outcome import Outcome
 from crawlproj.site.crawl import Crawl
 from crawlproj.web.frontier import Limits
-from crawlproj.web.reply import Reply
 from tests.support.server import Answer
 
 SITE = "http://site.test"
@@ -24,7 +24,7 @@ def run(answer_for, most_requests=20_000, start="/"):
             "content-type": [answer.type],
             **{k.lower(): [v] for k, v in answer.headers.items()},
         }
-        reply = Reply(visit.url, answer.status, headers, answer.body.encode())
+        reply = Document(visit.url, answer.status, headers, answer.body.encode())
         crawl.answered(visit, crawl.read(visit, reply))
         paths += [found.page.url.removeprefix(SITE) for found in crawl.take_found()]
     return paths + [found.page.url.removeprefix(SITE) for found in crawl.take_found()], outcome

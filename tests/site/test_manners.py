@@ -3,8 +3,8 @@ from itertools import pairwise
 
 import pytest
 
-from crawlproj.web.pace import Pace
-from crawlproj.web.reply import Reply
+from crawlproj.documents.document import Document
+from crawlproj.downloader.pace import Pace
 from crawlproj.web.visible import needs_javascript
 from tests.support.command import COMMAND, wait_until
 from tests.support.server import Answer, page
@@ -68,7 +68,7 @@ def test_a_dead_server_is_given_up():
     pace = Pace()
     for now in range(20):
         assert not pace.given_up
-        pace.failed(now, Reply("", 503))
+        pace.failed(now, Document("", 503))
     assert "20 times in a row" in pace.given_up.message
     assert pace.given_up.message.endswith("(503)")
 
@@ -86,7 +86,7 @@ def test_retry_after_as_a_date_goes_by_the_servers_clock():
         "retry-after": ["Wed, 01 May 2024 10:01:30 GMT"],
     }
     pace = Pace()
-    pace.failed(0, Reply("", 503, dates))
+    pace.failed(0, Document("", 503, dates))
     assert pace.next_request_at == 90
 
 

@@ -2,14 +2,14 @@
 
 from crawlproj.admin.editing.checks import check_fields
 from crawlproj.admin.editing.config_file import ConfigFile
-from crawlproj.admin.editing.model import Entry, Saved, Snapshot
+from crawlproj.admin.editing.model import ConfigEntry, Saved, Snapshot
 from crawlproj.admin.editing.problems import Code, ConflictError, FieldError, Problem
 
 __all__ = [
     "Code",
+    "ConfigEntry",
     "ConfigFile",
     "ConflictError",
-    "Entry",
     "FieldError",
     "Problem",
     "Saved",

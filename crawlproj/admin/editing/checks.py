@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 
 from selectolax.lexbor import LexborHTMLParser, SelectolaxError
 
-from crawlproj.admin.editing.model import Entry
+from crawlproj.admin.editing.model import ConfigEntry
 from crawlproj.admin.editing.problems import Code, FieldError, Problem
 from crawlproj.antenna.checking.keys import BadPatternError, compile_key
 from crawlproj.antenna.config.model import Method
@@ -25,14 +25,14 @@ _Fault = tuple[Code, str] | None
 
 
 def check_fields(
-    kind: str, name: str, fields: Mapping[str, str], existing: Entry | None = None
+    kind: str, name: str, fields: Mapping[str, str], existing: ConfigEntry | None = None
 ) -> None:
     if problems := problems_of(kind, name, fields, existing):
         raise FieldError(problems)
 
 
 def problems_of(
-    kind: str, name: str, fields: Mapping[str, str], existing: Entry | None = None
+    kind: str, name: str, fields: Mapping[str, str], existing: ConfigEntry | None = None
 ) -> list[Problem]:
     if kind not in BLOCK_KEYS:
         return [Problem("", Code.UNSUPPORTED, kind)]

@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 from crawlproj.admin.editing.checks import problems_of
 from crawlproj.admin.editing.document import address_of
-from crawlproj.admin.editing.model import Entry, Item, Snapshot
+from crawlproj.admin.editing.model import ConfigEntry, Item, Snapshot
 from crawlproj.admin.editing.problems import Code, FieldError, Problem
 from crawlproj.admin.editing.splicing import as_stored
 from crawlproj.antenna.config.model import without_login
@@ -18,7 +18,11 @@ _JIS = ("Shift_JIS", "EUC-JP", "ISO-2022-JP")
 
 
 def compose(
-    snapshot: Snapshot, kind: str, name: str, fields: Mapping[str, str], existing: Entry | None
+    snapshot: Snapshot,
+    kind: str,
+    name: str,
+    fields: Mapping[str, str],
+    existing: ConfigEntry | None,
 ) -> Item:
     is_named = snapshot.kind == "wdb"
     name = name if is_named else ""

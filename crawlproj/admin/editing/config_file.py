@@ -6,7 +6,7 @@ from pathlib import Path
 
 from crawlproj.admin.editing.composing import compose
 from crawlproj.admin.editing.document import Document, version_of
-from crawlproj.admin.editing.model import Entry, Saved, Snapshot
+from crawlproj.admin.editing.model import ConfigEntry, Saved, Snapshot
 from crawlproj.admin.editing.opml_format import EMPTY_OPML
 from crawlproj.admin.editing.problems import ConflictError
 from crawlproj.admin.editing.saving import locked, replace_file
@@ -84,7 +84,7 @@ class ConfigFile:
         return saved
 
 
-def _entry(document: Document, index: int) -> Entry:
+def _entry(document: Document, index: int) -> ConfigEntry:
     if not 0 <= index < len(document.items):
         raise ConflictError(f"{document.path.name} has no entry {index}")
     return document.snapshot.entries[index]

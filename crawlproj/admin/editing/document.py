@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 
 from crawlproj.admin.editing.list_format import ListFormat
-from crawlproj.admin.editing.model import Entry, Item, Snapshot
+from crawlproj.admin.editing.model import ConfigEntry, Item, Snapshot
 from crawlproj.admin.editing.opml_format import OpmlFormat
 from crawlproj.admin.editing.problems import Code, FieldError, Problem
 from crawlproj.admin.editing.splicing import Edit, appended, edited_bytes, edited_text
@@ -93,7 +93,7 @@ class Document:
                 ending = appended(edited_text(text, edits), [comment]).text
                 yield [*edits, Edit(len(text), len(text), ending)]
 
-    def _entries(self, config: AntennaConfig) -> Iterator[Entry]:
+    def _entries(self, config: AntennaConfig) -> Iterator[ConfigEntry]:
         """The reader skips a repeated address, so only the first such entry has a target."""
         is_named = self.source.kind == "wdb"
         waiting: defaultdict[object, deque[tuple[Target, str]]] = defaultdict(deque)
@@ -108,4 +108,4 @@ class Document:
                 found = waiting[address_of(url, virtual)] or waiting[address_of(virtual, "")]
             target, key = found.popleft() if found and kind == "PAGE" else (None, None)
             shown = name if is_named else target.name if target else without_login(url)
-            yield Entry(index, kind, shown, dict(fields), target, key)
+            yield ConfigEntry(index, kind, shown, dict(fields), target, key)

@@ -23,7 +23,7 @@ class Item(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Entry:
+class ConfigEntry:
     index: int
     kind: str
     """PAGE or REMOTE."""
@@ -40,7 +40,7 @@ class Snapshot:
     version: str
     kind: FileKind
     encoding: str
-    entries: list[Entry]
+    entries: list[ConfigEntry]
     config: AntennaConfig | None
     """None if a run would refuse the file, as it does one with no page yet."""
     problem: str = ""

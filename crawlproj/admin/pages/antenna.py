@@ -11,7 +11,7 @@ from datetime import datetime
 from functools import cached_property
 from pathlib import Path
 
-from crawlproj.admin.editing import ConfigFile, Entry, Snapshot
+from crawlproj.admin.editing import ConfigEntry, ConfigFile, Snapshot
 from crawlproj.admin.editing.document import version_of
 from crawlproj.admin.results import last_checks, last_hearings, state_path
 from crawlproj.admin.runs import Runner
@@ -30,7 +30,7 @@ _MERELY_EMPTY = re.compile("no PAGE block found; one is|holds no URL|no outline 
 class Row:
     id: str
     """Follows the entry when others come and go, as its index does not."""
-    entry: Entry
+    entry: ConfigEntry
     check: Check | None
     hearing: RemoteReading | None = None
 

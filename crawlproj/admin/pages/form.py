@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Self, get_args
 
-from crawlproj.admin.editing import Entry, FieldError, Snapshot
+from crawlproj.admin.editing import ConfigEntry, FieldError, Snapshot
 from crawlproj.admin.pages.saving import worded
 from crawlproj.antenna.config.model import Method
 
@@ -29,7 +29,7 @@ class Form:
     """By key. The empty key is the edit as a whole."""
 
     @classmethod
-    def of(cls, snapshot: Snapshot, kind: str, entry: Entry | None = None) -> Self:
+    def of(cls, snapshot: Snapshot, kind: str, entry: ConfigEntry | None = None) -> Self:
         keys = [*snapshot.editable_keys(kind), *(["NAME"] if snapshot.kind == "wdb" else [])]
         known = {**entry.fields, "NAME": entry.name} if entry else _NEW_PAGE
         values = {key: known.get(key, "") for key in keys}

@@ -7,8 +7,8 @@ from datetime import datetime, timedelta
 
 from crawlproj.antenna.checking.excerpt import excerpt
 from crawlproj.antenna.content import Content
+from crawlproj.documents.document import Document
 from crawlproj.utils.times import parse_http_date
-from crawlproj.web.reply import Reply
 
 _FIRST_CREDIBLE_YEAR = 1995
 _GENERATED_ON_REQUEST = timedelta(seconds=2)
@@ -49,7 +49,7 @@ class Baseline:
         names = {"etag": "If-None-Match", "last-modified": "If-Modified-Since"}
         return {names[name]: value.encode("latin-1") for name, value in self.validators.items()}
 
-    def keep_validators(self, reply: Reply, now: datetime, *, changed: bool) -> None:
+    def keep_validators(self, reply: Document, now: datetime, *, changed: bool) -> None:
         given = {"etag": reply.header("etag")}
         if credible_header(reply, now):
             given["last-modified"] = reply.header("last-modified")
@@ -96,7 +96,7 @@ class Baseline:
         self.lines = content.lines
 
 
-def credible_header(reply: Reply, now: datetime) -> datetime | None:
+def credible_header(reply: Document, now: datetime) -> datetime | None:
     instant = reply.last_modified
     if instant is None or instant.year < _FIRST_CREDIBLE_YEAR:
         return None

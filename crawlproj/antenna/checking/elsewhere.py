@@ -4,9 +4,9 @@ import re
 from typing import NamedTuple
 
 from crawlproj.antenna.content.page import read_page
+from crawlproj.documents.document import Document
 from crawlproj.web.decoding import decode, is_html
 from crawlproj.web.links import scan_html
-from crawlproj.web.reply import Reply
 from crawlproj.web.urls import normalize, without_credentials
 
 _HINT = re.compile(r"<i?frame\b|http-equiv\s*+=\s*+[\"']?refresh", re.I)
@@ -19,7 +19,7 @@ class Elsewhere(NamedTuple):
     frames: tuple[str, ...] = ()
 
 
-def look_elsewhere(reply: Reply) -> Elsewhere:
+def look_elsewhere(reply: Document) -> Elsewhere:
     if not is_html(reply.content_type, reply.body):
         return Elsewhere()
     text, encoding = decode(reply.body, reply.content_type)

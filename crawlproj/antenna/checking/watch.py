@@ -13,9 +13,10 @@ from crawlproj.antenna.config.model import Target
 from crawlproj.antenna.content import Content, ContentError, read_content
 from crawlproj.antenna.remotes.files import FRESH_FOR
 from crawlproj.antenna.remotes.index import RemoteReport
+from crawlproj.documents.document import Document
 from crawlproj.web.decoding import decode
 from crawlproj.web.fault import NO_VALID_RESPONSE, TOO_MANY_REDIRECTS, Fault, FaultKind
-from crawlproj.web.reply import Reply, describe_status
+from crawlproj.web.statuses import describe_status
 
 # hina.txt has no seconds, so a time that went through it may differ from the same one by this much.
 _ROUNDING = timedelta(seconds=59)
@@ -73,7 +74,7 @@ class Watch:
         is_theirs = self._forwarded_to == self.baseline.forwarded_to
         return self.baseline.conditions() if self.method == "GET" and is_theirs else {}
 
-    def answered(self, reply: Reply, now: datetime) -> None:
+    def answered(self, reply: Document, now: datetime) -> None:
         check, method = self.check, self.method
         # A GET that fails as the HEAD did has added nothing.
         check.method = (
@@ -128,7 +129,7 @@ class Watch:
         if changed:
             self._note_change([], [])
 
-    def _follow_or_read(self, reply: Reply) -> None:
+    def _follow_or_read(self, reply: Document) -> None:
         refresh, frames = look_elsewhere(reply)
         if not refresh:
             self._record.frames = list(frames)
@@ -141,7 +142,7 @@ class Watch:
         else:
             self._fail("E", TOO_MANY_REDIRECTS.message)
 
-    def _read(self, reply: Reply) -> None:
+    def _read(self, reply: Document) -> None:
         target, now = self._target, self.check.at
         self._note_response(reply)
         body_hash = hashlib.sha256(reply.body).hexdigest()
@@ -179,7 +180,7 @@ class Watch:
             self.baseline.keep_validators(reply, now, changed=self.check.changed)
             self.baseline.keep_copy(content, body_hash, now)
 
-    def _find_by_key(self, reply: Reply) -> TimeEvidence | None:
+    def _find_by_key(self, reply: Document) -> TimeEvidence | None:
         headers = [
             (name.title(), value) for name, values in reply.headers.items() for value in values
         ]
@@ -203,7 +204,7 @@ class Watch:
             self._note_change(*(self.baseline.difference(content) if content else ([], [])))
         self._succeed()
 
-    def _by_content(self, reply: Reply, content: Content) -> None:
+    def _by_content(self, reply: Document, content: Content) -> None:
         record, baseline, now = self._record, self.baseline, self.check.at
         stated = _stated_times(reply, content, now)
         held = record.last_modified
@@ -260,7 +261,7 @@ class Watch:
         record.changes = changes[-max(recent, _CHANGES_KEPT) :]
         self.check.changed = True
 
-    def _note_response(self, reply: Reply) -> None:
+    def _note_response(self, reply: Document) -> None:
         length = reply.header("content-length")
         self.check.content_type = reply.content_type
         self._record.size = len(reply.body) or (int(length) if length.isdecimal() else None)
@@ -290,7 +291,7 @@ class Watch:
         self._record.failing_since = self._record.failing_since or self.check.at
 
 
-def _stated_times(reply: Reply, content: Content, now: datetime) -> list[TimeEvidence]:
+def _stated_times(reply: Document, content: Content, now: datetime) -> list[TimeEvidence]:
     """The more telling one first."""
     header, in_body = credible_header(reply, now), content.stated_time
     is_feed = content.kind == "feed"

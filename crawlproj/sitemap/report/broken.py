@@ -20,7 +20,7 @@ from crawlproj.sitemap.walk.resource import Resource
 from crawlproj.sitemap.walk.traversal import MALFORMED
 from crawlproj.utils.text import counted
 from crawlproj.web.fault import BAD_REDIRECT, TOO_MANY_REDIRECTS
-from crawlproj.web.reply import describe_status
+from crawlproj.web.statuses import describe_status
 
 _FOLDER = FindingKind(
     "Missing folders", "Put the folder back or redirect it, and every link into it is mended."

@@ -1,14 +1,15 @@
 """What another site's answer says about a link to it. Only a clear "no" counts as broken."""
 
+from crawlproj.documents.document import Document
 from crawlproj.sitemap.walk.answer import Answer, Verdict
 from crawlproj.web.fault import NO_VALID_RESPONSE, Fault, FaultKind
-from crawlproj.web.reply import Reply, describe_status
+from crawlproj.web.statuses import describe_status
 
 _GONE = (404, 410)
 _BOT_WALL_HEADERS = ("cf-mitigated", "x-datadome", "x-amzn-waf-action")
 
 
-def needs_get(reply: Reply) -> bool:
+def needs_get(reply: Document) -> bool:
     """Many servers answer HEAD wrongly. One that asks us to slow down is not asked again."""
     return not reply.succeeded and reply.status != 429
 
@@ -18,7 +19,7 @@ def needs_get_after(fault: Fault) -> bool:
     return fault == NO_VALID_RESPONSE or fault.kind is FaultKind.TIMEOUT
 
 
-def judge_reply(reply: Reply) -> Answer:
+def judge_reply(reply: Document) -> Answer:
     status = describe_status(reply.status)
     if any(map(reply.header, _BOT_WALL_HEADERS)) and reply.status not in (200, *_GONE):
         return Answer(Verdict.UNKNOWN, f"{status}: a wall against robots")

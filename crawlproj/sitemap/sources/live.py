@@ -3,13 +3,13 @@
 import hashlib
 import re
 
+from crawlproj.documents.document import HTML_TYPES, Document
 from crawlproj.options.sitemap import SitemapOptions
 from crawlproj.sitemap.sources.fingerprint import body_fingerprint
 from crawlproj.sitemap.sources.reader import Reader
 from crawlproj.sitemap.walk.answer import Answer, Verdict, answer_for_status, extension_of
 from crawlproj.web.decoding import decode, is_html
 from crawlproj.web.fault import BAD_REDIRECT, Fault, FaultKind
-from crawlproj.web.reply import HTML_TYPES, Reply
 
 _READ_TYPES = (*HTML_TYPES, "text/css")
 # As Apache, nginx, lighttpd and Python's own server title them.
@@ -27,7 +27,7 @@ class LiveSite:
         is_listed = {"*", extension_of(url)} & set(self._options.accept)
         return None if self._reader.wants_fingerprints and is_listed else _READ_TYPES
 
-    def answer_for_reply(self, reply: Reply, *, is_start: bool = False) -> Answer:
+    def answer_for_reply(self, reply: Document, *, is_start: bool = False) -> Answer:
         if reply.is_redirect:
             if target := reply.redirect_target():
                 return Answer(Verdict.REDIRECT, f"{reply.status} to {target}", redirect=target)
@@ -54,7 +54,7 @@ class LiveSite:
             answer.reason = f"{fault.message}, so its links went unread"
         return answer
 
-    def _read(self, answer: Answer, reply: Reply) -> None:
+    def _read(self, answer: Answer, reply: Document) -> None:
         reader, url, body = self._reader, reply.url, reply.body
         if is_html(reply.content_type, body):
             if answer.extension not in {*self._options.html} & {*self._options.accept}:

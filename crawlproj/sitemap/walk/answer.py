@@ -5,7 +5,7 @@ from datetime import datetime
 from enum import StrEnum
 
 from crawlproj.web.links import PageLinks
-from crawlproj.web.reply import describe_status, is_transient_status
+from crawlproj.web.statuses import describe_status, is_transient_status
 
 
 class Verdict(StrEnum):

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, field
 from datetime import datetime
-from http import HTTPStatus
 
 from crawlproj.utils.times import parse_http_date
 from crawlproj.web.robots import header_directives
@@ -13,7 +12,7 @@ _REDIRECTS = frozenset({301, 302, 303, 307, 308})
 
 
 @dataclass(slots=True)
-class Reply:
+class Document:
     url: str
     status: int
     # Names in lower case; values decoded as Latin-1, so that no byte is lost.
@@ -52,15 +51,3 @@ class Reply:
         except MalformedUrlError:
             return None
         return normalize(target) if location and is_http(target) else None
-
-
-def is_transient_status(status: int) -> bool:
-    """The server cannot answer now, which says nothing of the page."""
-    return status >= 500 or status in (408, 429)
-
-
-def describe_status(status: int) -> str:
-    try:
-        return f"{HTTPStatus(status).phrase} ({status})"
-    except ValueError:
-        return f"status {status}"

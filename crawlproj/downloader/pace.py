@@ -2,9 +2,10 @@
 
 import math
 
+from crawlproj.documents.document import Document
 from crawlproj.utils import times
 from crawlproj.web.fault import NO_VALID_RESPONSE, Fault, FaultKind
-from crawlproj.web.reply import Reply, describe_status
+from crawlproj.web.statuses import describe_status
 
 LONGEST_WAIT = 600
 _FIRST_PAUSE = 0.25
@@ -58,7 +59,7 @@ class Pace:
         self._failures = self._strikes = 0
         self._excused = False
 
-    def failed(self, now: float, reply: Reply | None = None, fault: Fault | None = None) -> None:
+    def failed(self, now: float, reply: Document | None = None, fault: Fault | None = None) -> None:
         """The server gave no answer, or one that says "not now"."""
         kind = fault.kind if fault else FaultKind.OTHER
         self._last_answer = now
@@ -80,7 +81,7 @@ class Pace:
         self.given_up = Fault(FaultKind.GIVEN_UP, f"the server was left alone: {cause}", after)
 
 
-def retry_after(reply: Reply) -> float:
+def retry_after(reply: Document) -> float:
     value = reply.header("retry-after")
     if value.isascii() and value.isdigit():
         return float(value[:12])

@@ -1,0 +1,1 @@
+"""What was fetched, and the readers that turn it into blocks of text."""
