@@ -31,6 +31,9 @@ class PageItem:
     change: str = "new"
     html: str | None = field(default=None, repr=False, metadata=_INTERNAL)
     body_hash: str | None = field(default=None, repr=False, metadata=_INTERNAL)
+    # In place of `html`, for a document of another type.
+    body: bytes | None = field(default=None, repr=False, metadata=_INTERNAL)
+    media_type: str | None = field(default=None, repr=False, metadata=_INTERNAL)
 
 
 @dataclass(slots=True, kw_only=True)

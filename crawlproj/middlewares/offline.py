@@ -6,7 +6,7 @@ from scrapy.http import Response
 
 
 class OfflineMiddleware:
-    """Answers `local_callback()` requests at once, without the network, its delays or robots.txt."""
+    """Answers `local_callback()` requests at once."""
 
     def process_request(self, request: Request) -> Response | None:
         return Response(request.url) if request.meta.get("offline") else None
