@@ -8,8 +8,7 @@ bear it out.
 import re
 from typing import NamedTuple
 
-from frostwork import encoding as whatwg
-
+from crawlproj.web import whatwg
 from crawlproj.web.encoders import encode
 from crawlproj.web.guessing import guess_encoding, is_accidental_utf8, unicode_form
 

@@ -10,7 +10,7 @@ import unicodedata
 from collections.abc import Iterator
 from functools import cache
 
-from frostwork import encoding as whatwg
+from crawlproj.web import whatwg
 
 UNICODE_ENCODINGS = frozenset({"UTF-8", "UTF-16LE", "UTF-16BE", "UTF-32LE", "UTF-32BE"})
 

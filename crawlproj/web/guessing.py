@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
-from frostwork import encoding as whatwg
+from crawlproj.web import whatwg
 
 # UTF-32LE's mark starts with UTF-16LE's.
 _MARKS = (

@@ -8,10 +8,9 @@ from bisect import bisect_left
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from frostwork import encoding as whatwg
-
 from crawlproj.antenna.config.sources import Source
 from crawlproj.antenna.formats.exchange import LINE_END
+from crawlproj.web import whatwg
 from crawlproj.web.decoding import decode
 from crawlproj.web.encoders import UNICODE_ENCODINGS, encode
 

@@ -6,12 +6,11 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
-from frostwork import encoding as whatwg
-
 from crawlproj.antenna.formats.exchange import BadExchangeFileError, unpack
 from crawlproj.antenna.formats.hinadi import HinaEntry, read_hinadi
 from crawlproj.antenna.formats.hinatxt import parse_hinatxt
 from crawlproj.antenna.formats.lirs import parse_lirs
+from crawlproj.web import whatwg
 from crawlproj.web.decoding import decode
 
 FRESH_FOR = timedelta(hours=6)
