@@ -4,18 +4,14 @@ import re
 import unicodedata
 from datetime import date, datetime, time, timedelta, timezone
 
-from crawlproj.utils.times import iso
+from crawlproj.utils.times import MONTH_NUMBERS, iso
 
 _LONGEST = 80
 # Outside these lie the zero and the "never" of databases.
 _YEARS = range(1000, 2200)
 _EPOCH = date(1970, 1, 1)
 
-_MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()
-_MONTH = (
-    r"(?P<month>jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
-    r"|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\.?"
-)
+_MONTH = rf"(?P<month>{'|'.join(MONTH_NUMBERS)})\.?"
 _WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? )?"
 _DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th)?"
 _YEAR = r"(?P<year>\d{4})"
@@ -52,7 +48,7 @@ def iso_published(written: str) -> str | None:
     if found is None:
         return None
     month = found["month"]
-    month_number = int(month) if month.isdigit() else _MONTHS.index(month[:3]) + 1
+    month_number = int(month) if month.isdigit() else MONTH_NUMBERS[month]
     try:
         day = date(int(found["year"]), month_number, int(found["day"]))
         if day.year not in _YEARS or day == _EPOCH:

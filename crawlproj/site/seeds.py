@@ -1,13 +1,13 @@
 """Start URLs from a site's sitemaps."""
 
 import re
-import zlib
 from collections import deque
 from html import unescape
 
 from crawlproj.documents.document import Document
 from crawlproj.run.outcome import Outcome
 from crawlproj.site.scope import Scope
+from crawlproj.web.compression import DamagedDataError, unpack_file
 from crawlproj.web.decoding import decode
 from crawlproj.web.fault import Fault
 from crawlproj.web.frontier import Visit
@@ -114,15 +114,10 @@ def parse_sitemap(body: bytes) -> tuple[bool, list[str]]:
 
 
 def _unpacked(body: bytes) -> bytes:
-    if not body.startswith(b"\x1f\x8b"):
-        return body
-    unpacker = zlib.decompressobj(wbits=31)
     try:
-        data = unpacker.decompress(body, LARGEST_SITEMAP + 1)
-    except zlib.error as error:
+        data = unpack_file(body, LARGEST_SITEMAP)
+    except DamagedDataError as error:
         raise ValueError("damaged gzip") from error
-    if not unpacker.eof:
-        raise ValueError(
-            "larger than 50 MB unpacked" if len(data) > LARGEST_SITEMAP else "damaged gzip"
-        )
+    if data is None:
+        raise ValueError("larger than 50 MB unpacked")
     return data

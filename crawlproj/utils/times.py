@@ -1,8 +1,20 @@
-"""The two spellings of an instant: HTTP dates, and ISO 8601 in UTC."""
+"""HTTP dates, ISO 8601 in UTC, and the English names of the months."""
 
 import re
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
+
+# The names in `calendar` and `strftime` follow the process's locale.
+MONTH_NAMES = (
+    "January February March April May June July August September October November December"
+).split()
+MONTH_NUMBERS = {"sept": 9} | {
+    spelling.lower(): number
+    for number, name in enumerate(MONTH_NAMES, 1)
+    for spelling in (name, name[:3])
+}
+# A pattern for any lower-case word that starts like a month, which covers many other languages.
+MONTH_LIKE = f"(?:{'|'.join(name[:3].lower() for name in MONTH_NAMES)})[a-z]{{0,6}}"
 
 _JAPAN = re.compile(r"(?<=\d) ?JST\b(?:-9|\+0?9(?::?00)?)?", re.IGNORECASE)
 _OFFSET = re.compile(r"(?<=:\d\d) ?(?:GMT|UTC?)? ?([-+])(\d\d?)(?::?(\d\d))?\b", re.IGNORECASE)

@@ -4,6 +4,7 @@ import re
 from enum import IntEnum
 from urllib.parse import unquote_plus
 
+from crawlproj.utils.times import MONTH_LIKE
 from crawlproj.web.visible import text_pieces
 
 _REMEMBERED = 300_000
@@ -11,7 +12,7 @@ _WORD = re.compile(r"[a-z0-9]+|[^\W\da-z_]+")
 _FIGURE = re.compile(r"(?<![\w.,:/-])(?:\d{1,3}[.,]\d+|\d{3}|\d{5,7})(?![\w:/-]|[.,]\d)", re.ASCII)
 _IMAGE = re.compile(r"<img\b[^>]{0,300}?\bsrc\s*=\s*(\S{1,300})", re.I)
 _DATE_WORD = re.compile(
-    r"[a-z]*[0-9].*|(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|mon|tue|wed|thu|fri|sat|sun)[a-z]{0,6}"
+    rf"[a-z]*[0-9].*|{MONTH_LIKE}|(?:mon|tue|wed|thu|fri|sat|sun)[a-z]{{0,6}}"
     r"|[年月日火水木金土曜週令和平成昭]+"
 )
 

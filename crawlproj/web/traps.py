@@ -11,6 +11,7 @@ from datetime import UTC, datetime
 from functools import cached_property
 from typing import NamedTuple
 
+from crawlproj.utils.times import MONTH_LIKE
 from crawlproj.web.frontier import Visit
 from crawlproj.web.novelty import Novelty, SeenText
 
@@ -29,7 +30,7 @@ _FIRST_YEAR_OF_THE_WEB = 1990
 _PRODUCTIVE_COST = 0.05
 
 _NUMBER = re.compile(r"\d+")
-_MONTH_NAME = re.compile(r"\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\b", re.I)
+_MONTH_NAME = re.compile(rf"\b{MONTH_LIKE}\b", re.I)
 _YEAR_AND_MONTH = re.compile(r"(?<![\d.])([12]\d{3})[-/_.](?:0?[1-9]|1[0-2]|W\d\d?)(?![\da-zA-Z])")
 _NAMED_DATE = re.compile(
     r"(?:calendar|schedule|agenda|\bcal\b|(?:date|year|month|week|day|\by|\bym|\bymd)[=/])"

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 import regex
 
 from crawlproj.antenna.dates.numerals import KANJI_NUMERALS, read_number
+from crawlproj.utils.times import MONTH_NUMBERS
 
 
 @dataclass(frozen=True)
@@ -35,13 +36,6 @@ _YEAR_BEFORE_ERA = {
     "令和": 2018, "R": 2018, "平成": 1988, "H": 1988, "昭和": 1925, "S": 1925,
     "大正": 1911, "明治": 1867,
 }  # fmt: skip
-_MONTH_NAMES = (
-    "january", "february", "march", "april", "may", "june",
-    "july", "august", "september", "october", "november", "december",
-)  # fmt: skip
-_MONTH_NUMBERS = {"sept": 9} | {
-    spelling: number for number, name in enumerate(_MONTH_NAMES, 1) for spelling in (name, name[:3])
-}
 _ZONE_HOURS = {
     "Z": 0, "UT": 0, "UTC": 0, "GMT": 0, "JST": 9, "日本時間": 9,
     "EST": -5, "EDT": -4, "CST": -6, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7,
@@ -52,7 +46,7 @@ _IMPOSSIBLE_YEAR = 0
 _NUMBER = rf"(?:\d{{1,2}}(?!\d)|[{KANJI_NUMERALS}]{{1,3}})"
 _ERA = r"(?P<era>令和|平成|昭和|大正|明治|(?<![A-Za-z0-9])[RHS])[. ]?"
 _SECOND_YEAR = r"(?: ?[(\[][^()\[\]]{1,12}[)\]])?"
-_MONTH_NAME = rf"(?<![A-Za-z])(?P<month_name>(?i:{'|'.join(_MONTH_NUMBERS)}))(?![A-Za-z])\.?"
+_MONTH_NAME = rf"(?<![A-Za-z])(?P<month_name>(?i:{'|'.join(MONTH_NUMBERS)}))(?![A-Za-z])\.?"
 _ORDINAL = r"(?: ?(?i:st|nd|rd|th)\b)?"
 _ORDINAL_DAY = rf"(?P<day>\d\d?)(?!\d){_ORDINAL}"
 _MERIDIEM = r"(?:(?i:[ap]\.? ?m(?![a-z])\.?)|午前|午後|ごぜん|ごご)"
@@ -169,7 +163,7 @@ def scan(text: str) -> Iterator[WrittenTime]:
         elif not weekday and _is_something_else(text, date):
             continue
         name = date["month_name"]
-        month = _MONTH_NUMBERS[name.lower()] if name else read_number(date["month"])
+        month = MONTH_NUMBERS[name.lower()] if name else read_number(date["month"])
         yield WrittenTime(date.start(), year, month, read_number(date["day"]), clock)
 
 

@@ -4,6 +4,7 @@ import re
 from datetime import date
 
 from crawlproj.antenna.checking.check import Record
+from crawlproj.utils.times import MONTH_NAMES
 from crawlproj.web.fault import DISALLOWED
 
 LANGUAGES = ("en", "ja")
@@ -97,9 +98,6 @@ _JAPANESE_CAUSES = {
 }
 # strftime would follow the process's locale instead of the antenna's language.
 _WEEKDAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split()
-_MONTHS = (
-    "January February March April May June July August September October November December"
-).split()
 
 
 class Wording:
@@ -147,7 +145,7 @@ class Wording:
             year = f"{day.year}年" if other_year else ""
             return f"{year}{day.month}月{day.day}日（{'月火水木金土日'[day.weekday()]}）"
         year = f" {day.year}" if other_year else ""
-        return f"{_WEEKDAYS[day.weekday()]}, {day.day} {_MONTHS[day.month - 1]}{year}"
+        return f"{_WEEKDAYS[day.weekday()]}, {day.day} {MONTH_NAMES[day.month - 1]}{year}"
 
     def relative_day(self, day: date, today: date) -> str:
         key = {0: "today", 1: "yesterday"}.get((today - day).days)
