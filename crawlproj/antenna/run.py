@@ -1,4 +1,4 @@
-"""One run over a configuration: the remotes' word, the state, and whose turn it is."""
+"""One run over a configuration: the remotes' reports, the state, and each host's queue."""
 
 from collections import deque
 from collections.abc import Iterator
@@ -13,6 +13,7 @@ from crawlproj.antenna.checking.watch import Watch
 from crawlproj.antenna.config.model import Remote, Target, match_key
 from crawlproj.antenna.config.sources import read_config
 from crawlproj.antenna.formats.exchange import BadExchangeFileError
+from crawlproj.antenna.publish.item_store import ItemStore
 from crawlproj.antenna.remotes.index import (
     RemoteFile,
     RemoteIndex,
@@ -21,7 +22,7 @@ from crawlproj.antenna.remotes.index import (
     read_local,
 )
 from crawlproj.antenna.remotes.inheritance import find_own_remote, inherited_records
-from crawlproj.antenna.store import AntennaStore, default_state_path, keys_of
+from crawlproj.antenna.store import AntennaStore, default_state_path
 from crawlproj.options.antenna import AntennaOptions
 from crawlproj.run.outcome import Outcome
 from crawlproj.utils.errors import InputError
@@ -30,24 +31,25 @@ from crawlproj.web.urls import normalize
 
 
 class AntennaRun:
+    """Hands out each host's pages to check, and stores and counts the results."""
+
     def __init__(self, options: AntennaOptions, outcome: Outcome) -> None:
         if options.config is None:
             raise InputError("antenna needs its pages: -a config=urls.txt (ANTENNA_CONFIG)")
         self.config = config = read_config(options.config)
-        self.checked = self.changed = 0
+        self.checked = self.changed = self.skipped = 0
         self._path, self._options, self._outcome = options.config, options, outcome
         published = options.output_dir / "hina.di"
         self._own = find_own_remote(config, self._path, published, options.url)
         self.own_url = options.url or (self._own.url if self._own else "")
         self.remotes = [remote for remote in config.remotes if remote is not self._own]
-        self._neighbourhood = RemoteIndex(config, self.own_url)
-        self._keys = dict(zip(map(id, config.targets), keys_of(config.targets), strict=True))
-        self._keys_in_use = set(self._keys.values())
+        self._reports = RemoteIndex(config, self.own_url)
         self.waiting: dict[str, deque[Target]] = {}
         for target in config.targets:
             self.waiting.setdefault(host_of(target), deque()).append(target)
 
         self.store = AntennaStore(_state_path(options, self._path))
+        self.items = ItemStore(self.store, config, self.own_url, self._own)
         own_files = [self._own and local_path(self._own, self._path), published]
         self._is_first = self.store.is_new
         self._inherited = (
@@ -55,7 +57,7 @@ class AntennaRun:
         )
 
     def source_of(self, remote: Remote) -> str | RemoteFile | BadExchangeFileError:
-        """The URL to fetch, or at once what a local file gave."""
+        """The URL to fetch or, for a local file, its contents or the error."""
         if remote.problem:
             return BadExchangeFileError(remote.problem)
         try:
@@ -64,16 +66,18 @@ class AntennaRun:
         except BadExchangeFileError as error:
             return error
 
-    def hear(self, remote: Remote, file: RemoteFile | BadExchangeFileError, now: datetime) -> None:
+    def read_remote(
+        self, remote: Remote, file: RemoteFile | BadExchangeFileError, now: datetime
+    ) -> None:
         try:
             if isinstance(file, BadExchangeFileError):
                 raise file
-            self._neighbourhood.hear(remote, entries := file.entries(remote), now)
+            self._reports.add(remote, entries := file.entries(remote), now)
         except BadExchangeFileError as error:
             self.store.keep_hearing(remote.name, RemoteReading(now, problem=str(error)))
             saved = self.store.saved_remote(remote.name) if remote.save_as else None
             if saved:
-                self._neighbourhood.hear(remote, saved.entries(remote), now)
+                self._reports.add(remote, saved.entries(remote), now)
             consequence = "its saved copy used" if saved else "left out"
             self._outcome.problems.add(
                 f"remote unread, and {consequence}", f"{remote.name} ({error})"
@@ -84,28 +88,22 @@ class AntennaRun:
                 self.store.save_remote(remote.name, file)
 
     def next_watches(self, host: str, now: datetime) -> Iterator[Watch]:
-        """Those that need no request, and then one that does."""
+        """The host's next pages, up to and including the first that needs a request."""
         queue = self.waiting[host]
         while queue:
             target = queue.popleft()
-            hearsay = self._neighbourhood.word_on(target.url)
-            yield (
-                watch := Watch(target, *self._recall(target), hearsay, now, self._options.timezone)
-            )
+            report = self._reports.report_for(target.url)
+            yield (watch := Watch(target, *self._load(target), report, now, self._options.timezone))
             if watch.method:
                 return
 
-    def conclude(self, watch: Watch) -> Check:
+    def finish_check(self, watch: Watch) -> Check:
         check = watch.check
-        check.remote = next(
-            (each for each in self.remotes if each.name == check.record.source), None
-        )
-        check.own_remote = self._own
-        self.store.keep(self._keys[id(check.target)], check, watch.baseline)
+        self.items.link_remotes(check)
+        self.store.keep(self.items.key_of(check.target), check, watch.baseline)
         self.checked += 1
         self.changed += check.changed
-        name, url = check.target.name, check.target.public_url
-        label = url if name in (url, check.target.url) else f"{name} ({url})"
+        label = _label(check.target)
         if check.message:
             self._outcome.problems.add(check.message, label)
         elif frames := check.record.frames:
@@ -115,6 +113,11 @@ class AntennaRun:
         elif check.method == "REMOTE":
             self._outcome.skipped.add("known from a remote antenna", label)
         return check
+
+    def skip(self, target: Target, reason: str) -> None:
+        """Leaves the page's state as it is."""
+        self.skipped += 1
+        self._outcome.skipped.add(reason, _label(target))
 
     def summarize(self) -> None:
         news = (
@@ -130,17 +133,22 @@ class AntennaRun:
                 + (f", and left {others:,} for URLs that are not watched." if others else ".")
             )
 
-    def _recall(self, target: Target) -> tuple[Record, Baseline]:
-        if stored := self.store.load(self._keys[id(target)]):
+    def _load(self, target: Target) -> tuple[Record, Baseline]:
+        if stored := self.store.load(self.items.key_of(target)):
             return stored
         inherited = self._inherited.get(match_key(target.url))
-        return self.store.predecessor(target, self._keys_in_use) or replace(
+        return self.store.predecessor(target, self.items.keys_in_use) or replace(
             inherited or Record(), changes=[]
         ), Baseline()
 
 
 def host_of(target: Target) -> str:
     return "" if target.problem else urlsplit(normalize(target.request_url)).netloc
+
+
+def _label(target: Target) -> str:
+    url = target.public_url
+    return url if target.name in (url, target.url) else f"{target.name} ({url})"
 
 
 def _state_path(options: AntennaOptions, config: Path) -> Path:

@@ -4,7 +4,7 @@ import hashlib
 import json
 import zlib
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import is_dataclass
 from datetime import datetime, timedelta
 from pathlib import Path
@@ -31,10 +31,12 @@ FORMAT = StateFormat(
         CREATE TABLE hearings (name TEXT PRIMARY KEY, result TEXT NOT NULL);
         CREATE TABLE robots (origin TEXT PRIMARY KEY, fetched REAL NOT NULL, body BLOB NOT NULL);
         CREATE TABLE outbox (id INTEGER PRIMARY KEY, channel TEXT NOT NULL, notice TEXT NOT NULL)
-        """
+        """,
+        # The fields that pipelines changed in the target's last item, or null if they dropped it.
+        "ALTER TABLE targets ADD COLUMN edits TEXT NOT NULL DEFAULT '{}'",
     ],
 )
-_RESULT_FIELDS = ("at", "method", "status", "error", "message", "changed", "matched_line")
+_STORED_APART = ("target", "record", "remote", "own_remote")
 _ROBOTS_KEPT = timedelta(days=1)
 # A target that is taken out of the configuration and put back keeps its history.
 _REMOVED_KEPT = timedelta(days=90)
@@ -47,7 +49,7 @@ def default_state_path(config: Path) -> Path:
 
 
 def keys_of(targets: Sequence[Target]) -> Iterator[str]:
-    """Not the name, which may be edited; but whatever makes earlier copies incomparable."""
+    """A key holds the settings that affect the comparison. It omits the name, which may change."""
     used: Counter[str] = Counter()
     for target in targets:
         parts = [
@@ -62,6 +64,8 @@ def keys_of(targets: Sequence[Target]) -> Iterator[str]:
 
 
 class AntennaStore:
+    """The state file: each target's record and text, remotes, robots.txt files and notices."""
+
     def __init__(self, path: Path, *, read_only: bool = False) -> None:
         self._file = StateFile(path, FORMAT, read_only=read_only)
 
@@ -77,12 +81,14 @@ class AntennaStore:
 
     def predecessor(self, target: Target, keys_in_use: set[str]) -> Record | None:
         """The record of the same page from before its KEY, SELECT or the like was edited."""
-        query = "SELECT key, record FROM targets WHERE url = ? ORDER BY checked DESC"
-        for key, record in self._file.rows(query, match_key(target.url)):
-            if key not in keys_in_use:
-                with self._file.decoding():
-                    return _record(record)
-        return None
+        check = self.last_check(self.latest_key("", target, keys_in_use), target)
+        return check.record if check else None
+
+    def latest_key(self, key: str, target: Target, keys_in_use: set[str]) -> str:
+        """`key`, unless only the target's predecessor is stored."""
+        query = "SELECT key FROM targets WHERE url = ? ORDER BY key = ? DESC, checked DESC"
+        stored = (each for (each,) in self._file.rows(query, match_key(target.url), key))
+        return next((each for each in stored if each == key or each not in keys_in_use), key)
 
     def last_check(self, key: str, target: Target) -> Check | None:
         row = self._file.row("SELECT record, result FROM targets WHERE key = ?", key)
@@ -90,12 +96,23 @@ class AntennaStore:
             return row and Check(target, _record(row[0]), **_loads(row[1]))
 
     def keep(self, key: str, check: Check, baseline: Baseline) -> None:
-        result = {name: getattr(check, name) for name in _RESULT_FIELDS}
         self._file.stage(
-            "REPLACE INTO targets VALUES (?, ?, ?, ?, ?, ?)",
+            "REPLACE INTO targets VALUES (?, ?, ?, ?, ?, ?, '{}')",
             *(key, match_key(check.target.url), check.at.timestamp()),
-            *(_dumps(check.record), _dumps(result), zlib.compress(_dumps(baseline).encode(), 1)),
+            *(_dumps(check.record), _result(check), zlib.compress(_dumps(baseline).encode(), 1)),
         )
+
+    def amend(self, key: str, check: Check, edits: Mapping[str, Any] | None) -> None:
+        self._file.stage(
+            "UPDATE targets SET record = ?, result = ?, edits = ? WHERE key = ?",
+            *(_dumps(check.record), _result(check), _dumps(edits), key),
+        )
+
+    def edits(self, key: str) -> dict[str, Any] | None:
+        """None if the target's last item was dropped."""
+        row = self._file.row("SELECT edits FROM targets WHERE key = ?", key)
+        with self._file.decoding():
+            return _loads(row[0]) if row else {}
 
     def saved_remote(self, name: str) -> RemoteFile | None:
         row = self._file.row("SELECT data, time FROM remotes WHERE name = ?", name)
@@ -131,14 +148,17 @@ class AntennaStore:
     def delivered(self, channel: str) -> None:
         self._file.write("DELETE FROM outbox WHERE channel = ?", channel)
 
-    def commit(self, new_robots_files: dict[str, bytes], now: datetime) -> None:
+    def commit(
+        self, new_robots_files: dict[str, bytes], now: datetime, keys_in_use: Container[str] = ()
+    ) -> None:
         with self._file.transaction() as db:
             rows = [(origin, now.timestamp(), body) for origin, body in new_robots_files.items()]
             db.executemany("REPLACE INTO robots VALUES (?, ?, ?)", rows)
             db.execute("DELETE FROM robots WHERE fetched < ?", ((now - _ROBOTS_KEPT).timestamp(),))
-            db.execute(
-                "DELETE FROM targets WHERE checked < ?", ((now - _REMOVED_KEPT).timestamp(),)
-            )
+            query = "SELECT key FROM targets WHERE checked < ?"
+            old = db.execute(query, ((now - _REMOVED_KEPT).timestamp(),)).fetchall()
+            removed = [row for row in old if row[0] not in keys_in_use]
+            db.executemany("DELETE FROM targets WHERE key = ?", removed)
 
     def close(self) -> None:
         self._file.close()
@@ -147,6 +167,10 @@ class AntennaStore:
 def _record(stored: str) -> Record:
     values = _loads(stored)
     return Record(**values | {"changes": [Change(**each) for each in values["changes"]]})
+
+
+def _result(check: Check) -> str:
+    return _dumps({name: each for name, each in vars(check).items() if name not in _STORED_APART})
 
 
 def _dumps(value: Any) -> str:

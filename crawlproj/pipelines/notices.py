@@ -8,7 +8,9 @@ from scrapy.exceptions import NotConfigured
 from crawlproj.antenna.notify.mail import send_mail
 from crawlproj.antenna.notify.mail_settings import mail_server
 from crawlproj.antenna.notify.notices import DeliveryError, mail_text, notice_of, send_webhook
-from crawlproj.antenna.run import AntennaRun
+from crawlproj.antenna.publish.item_store import ItemStore
+from crawlproj.antenna.store import AntennaStore
+from crawlproj.extensions.stores import store_of
 from crawlproj.options.antenna import AntennaOptions
 from crawlproj.pipelines.base import PublishingPipeline
 from crawlproj.utils.text import counted
@@ -28,16 +30,18 @@ class NoticePipeline(PublishingPipeline):
         self.senders: dict[str, Callable[[Notices], None]] = {
             name: send for name, send in senders.items() if callable(send)
         }
-        this_round: AntennaRun | None = getattr(crawler.spider, "round", None)
-        if not self.senders or this_round is None:
+        store, items = store_of(crawler, AntennaStore), store_of(crawler, ItemStore)
+        if not (self.senders and store and items):
             raise NotConfigured
         super().__init__(crawler)
-        self.store = this_round.store
+        self.store, self.items = store, items
 
     def process_item(self, item: Any) -> Any:
-        if (check := ItemAdapter(item)["check"]).changed:
+        if (fields := ItemAdapter(item)).get("changed"):
+            notice = notice_of(self.items.check_for(item, fields))
+            notice["diff"] = str(fields.get("diff") or "")
             for channel in self.senders:
-                self.store.post(channel, notice_of(check))
+                self.store.post(channel, notice)
         return item
 
     def publish(self) -> None:

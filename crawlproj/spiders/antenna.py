@@ -8,13 +8,14 @@ from scrapy.http import Response
 from scrapy.http.request import NO_CALLBACK
 from twisted.python.failure import Failure
 
-from crawlproj.antenna.checking.check import Check, Record
 from crawlproj.antenna.checking.watch import Watch
-from crawlproj.antenna.config.model import Remote, without_login
+from crawlproj.antenna.config.model import Remote
 from crawlproj.antenna.formats.exchange import BadExchangeFileError
+from crawlproj.antenna.publish.items import fields_of
 from crawlproj.antenna.remotes.index import RemoteFile
 from crawlproj.antenna.run import AntennaRun, host_of
 from crawlproj.downloader.results import document_of, fault_of, request_of
+from crawlproj.extensions.stores import give_store
 from crawlproj.items import CheckItem
 from crawlproj.middlewares.offline import local_callback
 from crawlproj.middlewares.robots import robots_of
@@ -28,7 +29,7 @@ from crawlproj.web.fault import FaultKind
 from crawlproj.web.statuses import describe_status
 from crawlproj.web.urls import normalize, without_credentials
 
-_REMOTE_PATIENCE = 3  # times DOWNLOAD_TIMEOUT: a remote's file is large, and worth many requests
+_REMOTE_TIMEOUT_FACTOR = 3  # a remote's file is large, and saves many requests
 
 Output = list[Request | CheckItem]
 
@@ -40,11 +41,12 @@ class AntennaSpider(ProjectSpider):
     option_groups = (AntennaOptions, RunOptions)
     item_class = CheckItem
     pipelines: ClassVar = {
+        "crawlproj.pipelines.antenna_state.AntennaStatePipeline": 900,
         "crawlproj.pipelines.hinadi.HinaDiPipeline": 900,
         "crawlproj.pipelines.antenna_page.AntennaPagePipeline": 910,
         "crawlproj.pipelines.notices.NoticePipeline": 920,
     }
-    # Many hosts with few pages each, and another run soon: wide, and not very patient.
+    # There are many hosts with few pages each, and the next run will try a slow one again.
     defaults: ClassVar = {
         "CONCURRENT_REQUESTS": 400,
         "DOWNLOAD_TIMEOUT": 10,
@@ -56,11 +58,13 @@ class AntennaSpider(ProjectSpider):
     }
 
     def prepare(self) -> None:
-        self.round = AntennaRun(AntennaOptions.read(self.settings), self.outcome)
-        for warning in self.round.config.warnings:
+        self.run = AntennaRun(AntennaOptions.read(self.settings), self.outcome)
+        give_store(self.crawler, self.run.store)
+        give_store(self.crawler, self.run.items)
+        for warning in self.run.config.warnings:
             self.logger.warning("%s", warning)
-        total = counted(len(self.round.config.targets), "page")
-        self.outcome.progress = lambda: f"{self.round.checked:,} of {total}"
+        total = counted(len(self.run.config.targets), "page")
+        self.outcome.progress = lambda: f"{self.run.checked:,} of {total}"
         self.crawler.signals.connect(self.stopped, signals.engine_stopped)
 
     def own_files(self) -> tuple[str, Sequence[Path | None]]:
@@ -68,24 +72,27 @@ class AntennaSpider(ProjectSpider):
         return str(options.config and options.config.resolve()), [options.output_dir, options.state]
 
     async def start(self) -> AsyncIterator[Any]:
-        robots_of(self.crawler).remembered = self.round.store.robots_files(times.now())
+        robots_of(self.crawler).remembered = self.run.store.robots_files(times.now())
         yield local_callback(self.begin)
 
     async def begin(self, response: Response) -> Output:
-        files = await asyncio.gather(*map(self.fetch_remote, self.round.remotes))
-        for remote, file in zip(self.round.remotes, files, strict=True):
-            self.round.hear(remote, file, times.now())
+        files = await asyncio.gather(*map(self.fetch_remote, self.run.remotes))
+        for remote, file in zip(self.run.remotes, files, strict=True):
+            self.run.read_remote(remote, file, times.now())
         at_once = range(self.settings.getint("CONCURRENT_REQUESTS_PER_DOMAIN"))
         return [
-            output for _ in at_once for host in self.round.waiting for output in self.next_on(host)
+            output
+            for _ in at_once
+            for host in self.run.waiting
+            for output in self.next_for_host(host)
         ]
 
     async def fetch_remote(self, remote: Remote) -> RemoteFile | BadExchangeFileError:
-        url = self.round.source_of(remote)
+        url = self.run.source_of(remote)
         if not isinstance(url, str):
             return url
         request = self.request(url)
-        request.meta["download_timeout"] = _REMOTE_PATIENCE * self.settings.getfloat(
+        request.meta["download_timeout"] = _REMOTE_TIMEOUT_FACTOR * self.settings.getfloat(
             "DOWNLOAD_TIMEOUT"
         )
         try:
@@ -96,12 +103,9 @@ class AntennaSpider(ProjectSpider):
             return BadExchangeFileError(describe_status(reply.status))
         return RemoteFile(reply.body, min(reply.last_modified or times.now(), times.now()))
 
-    def next_on(self, host: str) -> Output:
-        watches = self.round.next_watches(host, times.now())
-        return [
-            self.request_for(each) if each.method else _item(self.round.conclude(each))
-            for each in watches
-        ]
+    def next_for_host(self, host: str) -> Output:
+        watches = self.run.next_watches(host, times.now())
+        return [self.request_for(each) if each.method else self.item_for(each) for each in watches]
 
     def request(self, url: str) -> Request:
         meta = {"credentials": Credentials.of(url)}
@@ -112,15 +116,15 @@ class AntennaSpider(ProjectSpider):
     def request_for(self, watch: Watch) -> Request:
         target = watch.check.target
         request = self.request(watch.url)
-        # They go only to their own origin, wherever a meta refresh leads.
+        # The login goes only to its own origin, wherever a meta refresh leads.
         request.meta["credentials"] = Credentials.of(target.request_url)
         request.method = watch.method or "GET"
         request.callback, request.errback = self.parse, self.failed
         request.cb_kwargs["watch"] = watch
         request.headers.update(watch.conditions())
-        if self.round.own_url and not target.private:
-            request.headers["Referer"] = without_credentials(self.round.own_url)
-        if not self.round.waiting[host_of(target)]:
+        if self.run.own_url and not target.private:
+            request.headers["Referer"] = without_credentials(self.run.own_url)
+        if not self.run.waiting[host_of(target)]:
             # Idle connections to thousands of hosts would use up the process's files.
             request.headers["Connection"] = "close"
         return request
@@ -128,53 +132,41 @@ class AntennaSpider(ProjectSpider):
     def parse(self, response: Response, watch: Watch) -> Output:
         watch.check.seconds += response.meta.get("download_latency", 0)
         watch.answered(document_of(response), times.now())
-        return self.go_on(watch)
+        return self.advance(watch)
 
     def failed(self, failure: Failure) -> Output:
         watch, fault = request_of(failure).cb_kwargs["watch"], fault_of(failure.value)
         if fault.kind is FaultKind.STOPPED:
             return []
+        if fault.kind is FaultKind.DROPPED:
+            self.run.skip(watch.check.target, fault.message)
+            return self.next_for_host(host_of(watch.check.target))
         watch.failed(fault, times.now())
-        return self.go_on(watch)
+        return self.advance(watch)
 
-    def go_on(self, watch: Watch) -> Output:
+    def advance(self, watch: Watch) -> Output:
         if watch.method:
             return [self.request_for(watch)]
-        return [_item(self.round.conclude(watch)), *self.next_on(host_of(watch.check.target))]
+        return [self.item_for(watch), *self.next_for_host(host_of(watch.check.target))]
+
+    def item_for(self, watch: Watch) -> CheckItem:
+        fields = fields_of(check := self.run.finish_check(watch))
+        item = CheckItem(**fields, check=check)
+        self.run.items.expect(item, check.target, fields)
+        return item
+
+    def work_left(self) -> str | None:
+        left = len(self.run.config.targets) - self.run.checked - self.run.skipped
+        return counted(left, "page") if left else None
 
     def closed(self, reason: str) -> None:
         """Scrapy calls this before the pipelines publish."""
-        self.round.summarize()
+        run = self.run
+        run.summarize()
+        if reason == "finished" and run.skipped and not run.checked:
+            self.outcome.fail("no page was checked: a middleware dropped every request")
         if reason == "finished" and not self.outcome.failures:
-            self.round.store.commit(robots_of(self.crawler).fetched, times.now())
+            run.store.commit(robots_of(self.crawler).fetched, times.now(), run.items.keys_in_use)
 
     def stopped(self) -> None:
-        self.round.store.close()
-
-
-def _caveat(record: Record) -> str | None:
-    if record.frames:
-        return f"made of frames; watch {' or '.join(record.frames)}"
-    return "seems to need JavaScript" if record.needs_javascript else None
-
-
-def _item(check: Check) -> CheckItem:
-    target, record = check.target, check.record
-    return CheckItem(
-        name=without_login(target.name),
-        url=without_login(target.url),
-        title=target.plain_title or record.title or None,
-        author=target.plain_author or record.author or None,
-        comment=target.plain_comment or None,
-        method=check.method,
-        status=check.status,
-        error=check.error,
-        message=check.message or _caveat(record),
-        last_modified=times.iso_or_none(record.shown_time),
-        evidence=record.evidence if record.last_modified else None,
-        source=record.source,
-        changed=check.changed,
-        diff=(record.changes[-1].diff or None) if check.changed else None,
-        checked_at=times.iso(check.at),
-        check=check,
-    )
+        self.run.store.close()

@@ -27,6 +27,13 @@ class Change:
         )
 
 
+def split_diff(diff: str | None) -> tuple[list[str], list[str]]:
+    """The added and the removed lines. A line without a mark counts as added."""
+    lines = [line for line in (diff or "").split("\n") if line]
+    added = [line.removeprefix("+ ") for line in lines if not line.startswith("- ")]
+    return added, [line[2:] for line in lines if line.startswith("- ")]
+
+
 @dataclass
 class Record:
     """Carried from run to run, and kept through failed checks. The state stores it by name."""
@@ -39,10 +46,10 @@ class Record:
     # Set for a date that was seen to change: `first_seen` then tells the time of day.
     shows_first_seen: bool = False
     evidence: str | None = None
-    # The latest successful request, ours or another antenna's, and how long it counts as fresh.
+    # The latest successful request, ours or another antenna's, and when its result expires.
     detected: datetime | None = None
     expires: datetime | None = None
-    # For a time from a remote: its name, the antenna that made the request, and by what way.
+    # For a time from a remote: its name, the antenna that made the request, and its Method.
     source: str | None = None
     authorized: str = ""
     authorized_url: str = ""
@@ -70,6 +77,8 @@ class Record:
 
 @dataclass
 class Check:
+    """The result of checking a target once, with its record as that left it."""
+
     target: Target
     record: Record
     at: datetime
@@ -90,3 +99,16 @@ class Check:
     remote: Remote | None = None
     # For a failed own check: the remote block that stands for this antenna itself, if any.
     own_remote: Remote | None = None
+
+    @property
+    def title(self) -> str:
+        return self.target.plain_title or self.record.title
+
+    @property
+    def author(self) -> str:
+        return self.target.plain_author or self.record.author
+
+    @property
+    def is_pending(self) -> bool:
+        """Whether this stands in for a target that has never been checked."""
+        return self.method is None and self.error is None

@@ -54,10 +54,10 @@ def _entry(check: Check, change: Change) -> Element:
     target = check.target
     entry = Element("entry")
     _add(entry, "id", _entry_id(check, change))
-    _add(entry, "title", target.plain_title or check.record.title or target.name)
+    _add(entry, "title", check.title or target.name)
     _add(entry, "published", iso(change.time))
     _add(entry, "updated", iso(change.noticed))
-    if author := target.plain_author or check.record.author:
+    if author := check.author:
         _add(SubElement(entry, "author"), "name", author)
     if is_http(target.public_url):
         _add(entry, "link", rel="alternate", href=target.public_url)

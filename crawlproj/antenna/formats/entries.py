@@ -11,7 +11,7 @@ def entry_of(check: Check, agent: str, antenna_url: str) -> HinaEntry:
     if record.source is not None:
         # hina.txt and LIRS name no agent, and HINA lets no entry travel without one.
         authorized, authorized_url = record.authorized or agent, record.authorized_url
-    elif record.detected or not check.error:
+    elif record.detected or not (check.error or check.is_pending):
         authorized, authorized_url = agent, antenna_url
     else:
         authorized = authorized_url = ""
@@ -43,6 +43,8 @@ def entry_of(check: Check, agent: str, antenna_url: str) -> HinaEntry:
 
 
 def _method(check: Check) -> str:
+    if check.is_pending:
+        return ""
     requested = check.method in ("GET", "HEAD")
     if not check.error:
         return (

@@ -6,8 +6,8 @@ from crawlproj.utils.text import hide_credentials
 
 
 def title_of(check: Check) -> str:
-    return one_line(hide_credentials(check.target.plain_title or check.record.title))
+    return one_line(hide_credentials(check.title))
 
 
 def author_of(check: Check) -> str:
-    return one_line(hide_credentials(check.target.plain_author or check.record.author))
+    return one_line(hide_credentials(check.author))

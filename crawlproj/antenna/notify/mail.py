@@ -102,7 +102,7 @@ def _deliver(server: MailServer, message: "EmailMessage", timeout: float) -> lis
         if server.user:
             smtp.login(server.user, server.password or "")
         refused = smtp.send_message(message)
-        # The mail is accepted, whatever becomes of the farewell.
+        # The server has accepted the mail, so a failed QUIT does not matter.
         with suppress(OSError):
             smtp.quit()
     return list(refused)

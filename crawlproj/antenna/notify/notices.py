@@ -7,7 +7,7 @@ from datetime import datetime
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from crawlproj.antenna.checking.check import Check
+from crawlproj.antenna.checking.check import Check, split_diff
 from crawlproj.antenna.checking.excerpt import excerpt
 from crawlproj.antenna.notify.mail import DeliveryError
 from crawlproj.antenna.publish.wording import Wording
@@ -32,7 +32,7 @@ def notice_of(check: Check) -> Notice:
     return {
         "name": target.name,
         "url": target.public_url,
-        "title": target.plain_title or record.title or target.name,
+        "title": check.title or target.name,
         "last_modified": iso_or_none(record.shown_time),
         "date_only": record.date_only and not record.shows_first_seen,
         "evidence": record.evidence,
@@ -58,7 +58,8 @@ def mail_text(
             local = datetime.fromisoformat(notice["last_modified"]).astimezone(zone)
             form = "%Y-%m-%d" if notice.get("date_only") else "%Y-%m-%d %H:%M %Z"
             lines.append(words.say("updated", local.strftime(form)))
-        changed = _marked(notice, "+ ") + _marked(notice, "- ")
+        added, removed = split_diff(notice["diff"])
+        changed = [*(f"+ {line}" for line in added), *(f"- {line}" for line in removed)]
         lines += [f"  {line}" for line in changed[:_MAIL_LINES]]
         if rest := changed[_MAIL_LINES:]:
             lines.append(f"  ({words.say('more', len(rest))})")
@@ -117,8 +118,8 @@ def _digest(notices: Sequence[Notice], title: str) -> str:
     lines = [f"{_for_chat(title)}: {counted(len(pages), 'page')} changed"]
     for notice in pages[:_DIGEST_PAGES]:
         lines.append(f"• {_for_chat(notice['title'])} {printable(notice['url'])}")
-        removed = [line[2:] for line in _marked(notice, "- ")]
-        lines += [f"  + {_for_chat(line[2:], removed)}" for line in _marked(notice, "+ ")[:1]]
+        added, removed = split_diff(notice["diff"])
+        lines += [f"  + {_for_chat(line, removed)}" for line in added[:1]]
     if rest := pages[_DIGEST_PAGES:]:
         lines.append(f"… and {len(rest):,} more")
     return "\n".join(lines)
@@ -138,7 +139,3 @@ def _latest_of_each_page(notices: Sequence[Notice]) -> list[Notice]:
     for notice in _newest_first(notices):
         pages.setdefault((notice["name"], notice["url"]), notice)
     return list(pages.values())
-
-
-def _marked(notice: Notice, mark: str) -> list[str]:
-    return [line for line in (notice["diff"] or "").split("\n") if line.startswith(mark)]

@@ -82,7 +82,7 @@ def _values(check: Check, asahina_query: bool, ok_mark: str, zone: ZoneInfo) -> 
         "g": f"{int(check.seconds):02d}s",
         "c": f"<!--codename {_escape(target.name).replace('--', '-&#45;')} -->",
         "s": status_comment(check, time, zone),
-        "E": check.error or ok_mark,
+        "E": _escape(check.error) if check.error else ok_mark,
     }
 
 

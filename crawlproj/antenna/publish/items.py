@@ -1,41 +1,129 @@
-"""Lets the antenna's pipelines serve other spiders, whose items have only the public fields."""
+"""Turns a check into an item's fields, and edited or foreign fields back into a check."""
 
+import html
 from collections.abc import Mapping
-from datetime import UTC, datetime
+from dataclasses import replace
+from datetime import MAXYEAR, MINYEAR, UTC, datetime, timedelta
 from typing import Any
 
-from crawlproj.antenna.checking.check import Change, Check, Record
-from crawlproj.antenna.config.model import Target
+from crawlproj.antenna.checking.check import Change, Check, Record, split_diff
+from crawlproj.antenna.config.model import Target, holds_login, without_login
+from crawlproj.antenna.formats.exchange import one_line
 from crawlproj.utils import times
-from crawlproj.web.urls import credentials
+from crawlproj.utils.errors import RunError
+
+Fields = Mapping[str, Any]
+
+_MOST_CHANGES = 100
+_TEXTS = ("title", "author", "comment")
 
 
-def check_of(item: Mapping[str, Any]) -> Check:
-    if isinstance(check := item.get("check"), Check):
-        return check
-    url = item["url"]
-    texts: dict[str, Any] = {name: item.get(name) or "" for name in ("title", "author", "comment")}
-    target = Target(
-        item.get("name") or url, url, **texts, has_markup=False, private=bool(credentials(url))
-    )
-    at = _instant(item.get("checked_at")) or times.now()
-    record = Record(_instant(item.get("last_modified")), evidence=item.get("evidence"), detected=at)
-    if item.get("changed"):
-        record.changes.append(Change(at, record.last_modified or at, record.evidence or "content"))
-    results: dict[str, Any] = {name: item.get(name) for name in ("error", "message")}
-    return Check(
-        target,
-        record,
-        at,
-        item.get("method") or "GET",
-        item.get("status") or 200,
-        **results,
-        changed=bool(record.changes),
-    )
+def fields_of(check: Check) -> dict[str, Any]:
+    target, record = check.target, check.record
+    return {
+        "name": without_login(target.name),
+        "url": without_login(target.url),
+        "title": check.title or None,
+        "author": check.author or None,
+        "comment": target.plain_comment or None,
+        "method": check.method,
+        "status": check.status,
+        "error": check.error,
+        "message": check.message or _warning(record),
+        "last_modified": times.iso_or_none(record.shown_time),
+        "evidence": record.evidence if record.last_modified else None,
+        "source": record.source,
+        "changed": check.changed,
+        "diff": (record.changes[-1].diff or None) if check.changed else None,
+        "checked_at": times.iso(check.at),
+    }
 
 
-def _instant(value: datetime | str | None) -> datetime | None:
-    if not value:
-        return None
+def check_of(item: Fields) -> Check:
+    """For an item of another spider, which needs only a `url`."""
+    check = Check(Target("", ""), Record(), times.now(), "GET", 200)
+    edits = edits_of(item, fields_of(check))
+    apply_edits(check, edits)
+    edit_history(check, edits)
+    check.target = replace(check.target, private=holds_login(check.target.url))
+    check.record.detected = check.at
+    return check
+
+
+def edits_of(item: Fields, original: Fields) -> dict[str, Any]:
+    """The fields that differ, with values of the right types. A missing field counts as emptied."""
+    if not item.get("url"):
+        raise RunError("an item for the antenna has no url")
+    edits = {}
+    for name in original:
+        if (value := item.get(name)) != original[name]:
+            try:
+                edits[name] = _CONVERTERS.get(name, str)(value) if value else None
+            except (ValueError, TypeError, OverflowError):
+                url = without_login(str(item["url"]))
+                raise RunError(f"the item for {url} has an unusable {name}: {value!r}") from None
+    return edits
+
+
+def apply_edits(check: Check, edits: Fields) -> None:
+    """Replaces every copy of an edited value, so that no file shows the old one."""
+    target, record = check.target, check.record
+    texts: dict[str, Any] = {name: edits[name] or "" for name in _TEXTS if name in edits}
+    record.title = texts.get("title", record.title)
+    record.author = texts.get("author", record.author)
+    if target.has_markup:
+        texts = {name: html.escape(one_line(text)) for name, text in texts.items()}
+    url = edits.get("url", target.url)
+    # A name or a VIRTUAL that only repeats the URL follows it.
+    name = edits.get("name", url if target.name == target.url else target.name) or url
+    virtual = url if target.virtual == target.url else target.virtual
+    check.target = replace(target, name=name, url=url, virtual=virtual, **texts)
+    if "last_modified" in edits:
+        record.last_modified = edits["last_modified"]
+        record.date_only = record.shows_first_seen = False
+    if "message" in edits:
+        check.message, record.frames, record.needs_javascript = edits["message"], [], False
+    record.evidence = edits.get("evidence", record.evidence)
+    record.source = edits.get("source", record.source)
+    check.error = edits.get("error", check.error)
+    check.method = edits.get("method") or check.method
+    check.status = edits.get("status") or check.status
+    check.at = edits.get("checked_at") or check.at
+
+
+def edit_history(check: Check, edits: Fields) -> None:
+    """Adds, rewrites or removes the change that this check found."""
+    record, changes = check.record, check.record.changes
+    if check.changed:
+        change = changes.pop()
+    else:
+        noticed = max([check.at, *(each.noticed + timedelta(seconds=1) for each in changes[-1:])])
+        change = Change(noticed, record.shown_time or noticed, record.evidence or "content")
+    if "last_modified" in edits:
+        change.time = edits["last_modified"] or change.noticed
+    if "diff" in edits:
+        change.added, change.removed = split_diff(edits["diff"])
+    check.changed = bool(edits.get("changed", check.changed))
+    if check.changed:
+        record.changes = [*changes, change][-_MOST_CHANGES:]
+
+
+def _warning(record: Record) -> str | None:
+    if record.frames:
+        return f"made of frames; watch {' or '.join(record.frames)}"
+    return "seems to need JavaScript" if record.needs_javascript else None
+
+
+def _instant(value: datetime | str) -> datetime:
     instant = value if isinstance(value, datetime) else datetime.fromisoformat(value)
+    if not MINYEAR < instant.year < MAXYEAR:  # another zone would overflow
+        raise OverflowError
     return instant if instant.tzinfo else instant.replace(tzinfo=UTC)
+
+
+_CONVERTERS: Fields = {
+    "last_modified": _instant,
+    "checked_at": _instant,
+    "status": int,
+    "changed": bool,
+}

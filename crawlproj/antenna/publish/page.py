@@ -9,6 +9,7 @@ from urllib.parse import unquote
 from zoneinfo import ZoneInfo
 
 from crawlproj.antenna.checking.check import RECENT, Change, Check
+from crawlproj.antenna.publish.classic import GENERATOR_TAG
 from crawlproj.antenna.publish.wording import Wording
 from crawlproj.utils.errors import InputError
 from crawlproj.utils.page_assets import inline_assets, template_file
@@ -16,7 +17,6 @@ from crawlproj.utils.text import hide_credentials, xml_safe
 from crawlproj.web.urls import MalformedUrlError, is_http, origin
 
 _PACKAGE = "crawlproj.antenna.publish"
-_OUR_MARK = b'<meta name="generator" content="crawlproj antenna">'
 _OPEN_LINES = 3
 
 
@@ -52,7 +52,7 @@ def check_folder(folder: Path) -> None:
     if (
         index.is_file()
         and not any((folder / name).exists() for name in ("hina.di", "hina.txt"))
-        and _OUR_MARK not in index.read_bytes()
+        and GENERATOR_TAG.encode() not in index.read_bytes()
     ):
         raise InputError(
             f"{index} was not written by an antenna; choose another output_dir, or move it away"
@@ -99,7 +99,8 @@ def _groups(checks: Sequence[Check], words: Wording, zone: ZoneInfo, now: dateti
             dated.append((filed, entry))
             earlier = earlier[:-1]
         else:
-            undated.append(entry := _entry(check, place))
+            note = words.say("pending") if check.is_pending else ""
+            undated.append(entry := _entry(check, place, note))
         entry.earlier = [
             (f"{change.noticed.astimezone(zone):%Y-%m-%d %H:%M}", change)
             for change in reversed(earlier)
@@ -130,7 +131,7 @@ def _places(checks: Sequence[Check]) -> list[str]:
 
 
 def _title(check: Check) -> str:
-    return check.target.plain_title or check.record.title or check.target.name
+    return check.title or check.target.name
 
 
 def _entry(check: Check, place: str, *facts: str) -> _Entry:
@@ -139,7 +140,8 @@ def _entry(check: Check, place: str, *facts: str) -> _Entry:
         title=_title(check),
         link=target.public_url if place else "",
         comment=target.plain_comment,
-        facts=" · ".join(filter(None, [target.plain_author or record.author, place, *facts])),
+        facts=" · ".join(filter(None, [check.author, place, *facts])),
+        cause="" if check.error else hide_credentials(check.message or ""),
         new=check.changed,
         needs_javascript=record.needs_javascript and not record.frames,
         frames=record.frames,
@@ -151,7 +153,7 @@ def _update(check: Check, place: str, local: datetime, words: Wording) -> tuple[
     record = check.record
     known_by = words.known_by(record)
     noticed = record.changes[-1].noticed.astimezone(local.tzinfo) if record.changes else local
-    # Under the older day that it claims, news would be below what the reader has already seen.
+    # A change noticed late is filed under that day, or it would sit below entries already read.
     is_late = noticed.date() > local.date()
     entry = _entry(check, place, known_by, words.say("dated", local.date()) if is_late else "")
     filed = noticed if is_late else local

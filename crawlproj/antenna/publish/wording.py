@@ -21,6 +21,7 @@ _WORDS = {
     "no_match": ("No page matches.", "該当するページはありません。"),
     "no_pages": ("No pages to show.", "表示するページはありません。"),
     "undated": ("No known time", "更新日時不明"),
+    "pending": ("Not checked yet", "未巡回"),
     "failures": ("Could not be checked", "確認できなかったページ"),
     "since": ("Failing since {}", "{} から継続"),
     "last_known": ("Last known update {}", "最後に確認した更新 {}"),
@@ -38,7 +39,6 @@ _WORDS = {
     ),
     "earlier": ("Earlier changes: {:,}", "これまでの更新 {:,} 件"),
     "dated": ("dated {}", "{} 付"),
-    "robots": ("Disallowed by robots.txt", "robots.txt で禁止されています"),
     "via": ("via {}", "{} 経由"),
     "feed": ("Atom feed", "Atom フィード"),
     "updated": ("Updated {}", "{} 更新"),
@@ -60,6 +60,7 @@ _ERRORS = {
     "C": ("Cannot connect", "接続できません"),
     "E": ("Error", "エラー"),
 }
+_ENGLISH_CAUSES = {DISALLOWED.message: "Disallowed by robots.txt"}
 # Each pattern matches a whole English cause. A group may hold another cause.
 _JAPANESE_CAUSES = {
     r"timed out": "時間内に応答がありません",
@@ -122,13 +123,10 @@ class Wording:
         label, cause = self.error(letter), self.cause(message)
         if not cause:
             return label
-        if message == DISALLOWED.message:
-            return self.say("robots")
-        if letter == "E":
-            return cause
-        if cause.lower().startswith(label.lower()):
-            return label + cause[len(label) :]
-        return cause if message == "no remote antenna has this page" else f"{label}: {cause}"
+        if letter in ("E", "R"):
+            return _ENGLISH_CAUSES.get(cause, cause)
+        repeats_label = cause.lower().startswith(label.lower())
+        return label + cause[len(label) :] if repeats_label else f"{label}: {cause}"
 
     def cause(self, message: str) -> str:
         """A cause that has no translation stays in English."""

@@ -15,10 +15,10 @@ from crawlproj.web.decoding import decode
 
 FRESH_FOR = timedelta(hours=6)
 _FRESH_AT_MOST = timedelta(hours=24)
-# Earlier is a zero that stands for "unknown"; much later overflows when hours are added.
+# Antennas write "unknown" as 1970, and a year near 9999 overflows when hours are added.
 _USABLE_YEARS = range(1980, 9000)
 
-# The earliest sign decides, since a title further down may quote another format.
+# The first marker decides the format, since a title further down may quote another format.
 _SIGN = re.compile(
     r"(?:^|(?<=\r))[ \t]*+(?:(?P<di>HINA/\d)|(?P<lirs>LIRS,)|(?P<url>URL[ \t]*+:))"
     r"|(?P<txt><!--\s*+HINA_)",

@@ -17,6 +17,8 @@ _CLOCK_ERROR = timedelta(hours=1)
 
 @dataclass(frozen=True)
 class RemoteReport:
+    """What one remote says about one target."""
+
     remote: Remote
     entry: HinaEntry
     time: datetime
@@ -57,35 +59,35 @@ class RemoteReading:
 
 
 class RemoteIndex:
-    """The best word on each target among the remotes, which are heard in their order."""
+    """The newest report on each target. Of two equal reports, the first one added wins."""
 
     def __init__(self, config: AntennaConfig, own_url: str) -> None:
         self._wanted = {match_key(target.url) for target in config.targets}
         self._own = match_key(own_url) if own_url else None
         self._best: dict[str, RemoteReport] = {}
 
-    def hear(self, remote: Remote, entries: list[HinaEntry], now: datetime) -> None:
+    def add(self, remote: Remote, entries: list[HinaEntry], now: datetime) -> None:
         for entry in entries:
             key, time = match_key(entry.url), entry.last_modified
             if key not in self._wanted or time is None or time > now + _CLOCK_ERROR:
                 continue
             detected = entry.last_modified_detected or time
-            # Our own results, relayed back to us, are no news.
+            # Skip entries checked in the future, and our own results that a remote relays.
             if detected > now + _CLOCK_ERROR or match_key(entry.authorized_url) == self._own:
                 continue
-            is_vouched = bool(entry.authorized_url)
-            hearsay = RemoteReport(
-                remote, entry, time, is_vouched and (entry.expires or time) > now
+            names_checker = bool(entry.authorized_url)
+            report = RemoteReport(
+                remote, entry, time, names_checker and (entry.expires or time) > now
             )
-            if key not in self._best or _rank(hearsay) > _rank(self._best[key]):
-                self._best[key] = hearsay
+            if key not in self._best or _rank(report) > _rank(self._best[key]):
+                self._best[key] = report
 
-    def word_on(self, url: str) -> RemoteReport | None:
+    def report_for(self, url: str) -> RemoteReport | None:
         return self._best.get(match_key(url))
 
 
-def _rank(hearsay: RemoteReport) -> tuple[datetime, datetime]:
-    return hearsay.time, hearsay.entry.last_modified_detected or hearsay.time
+def _rank(report: RemoteReport) -> tuple[datetime, datetime]:
+    return report.time, report.entry.last_modified_detected or report.time
 
 
 def copy_description(entry: HinaEntry, record: Record) -> None:

@@ -1,0 +1,105 @@
+"""The part of the antenna's state that its pipelines see."""
+
+from functools import cached_property
+from typing import NamedTuple
+
+from crawlproj.antenna.checking.check import Check, Record
+from crawlproj.antenna.config.model import AntennaConfig, Remote, Target
+from crawlproj.antenna.publish.items import Fields, apply_edits, check_of, edit_history, edits_of
+from crawlproj.antenna.store import AntennaStore, keys_of
+from crawlproj.utils import times
+
+
+class _SentItem(NamedTuple):
+    item: object  # held so that its id is not used again
+    target: Target
+    fields: Fields
+
+
+class ItemStore:
+    """Stores what the pipelines made of each page's item, and lists the pages to publish.
+
+    Edits are kept beside the page's record, so that they never affect the next comparison.
+    """
+
+    def __init__(
+        self, state: AntennaStore, config: AntennaConfig, own_url: str, own_remote: Remote | None
+    ) -> None:
+        self.own_url = own_url
+        # By the id of the target, since a page may be listed twice.
+        self._keys = dict(zip(map(id, config.targets), keys_of(config.targets), strict=True))
+        self.keys_in_use = set(self._keys.values())
+        self._state, self._config, self._own_remote = state, config, own_remote
+        self._remotes = {each.name: each for each in config.remotes if each is not own_remote}
+        # Both by the id of the item.
+        self._pending: dict[int, _SentItem] = {}
+        self._arrived: dict[int, _SentItem] = {}
+        self._added: list[Check] = []
+
+    def key_of(self, target: Target) -> str:
+        return self._keys[id(target)]
+
+    def expect(self, item: object, target: Target, fields: Fields) -> None:
+        """The spider is sending this item into the pipelines."""
+        self._pending[id(item)] = _SentItem(item, target, fields)
+
+    def accept(self, item: object, fields: Fields) -> None:
+        """The item has passed the user's pipelines."""
+        if sent := self._pending.get(id(item)) or self._original_of(fields):
+            del self._pending[id(sent.item)]
+            self._arrived[id(item)] = sent._replace(item=item)
+            if edits := edits_of(fields, sent.fields):
+                self._amend(sent.target, edits)
+        else:
+            self._added.append(check_of(fields))
+
+    def drop_pending(self) -> None:
+        """The items that have not arrived by the end were dropped."""
+        for sent in self._pending.values():
+            self._amend(sent.target, None)
+            if sent.target.private:  # an added item may be a renamed copy of this one
+                self._added.clear()
+
+    def check_for(self, item: object, fields: Fields) -> Check:
+        sent = self._arrived.get(id(item))
+        if not (sent and (check := self._state.last_check(self.key_of(sent.target), sent.target))):
+            return check_of(fields)
+        apply_edits(check, edits_of(fields, sent.fields))
+        return check
+
+    @cached_property
+    def checks(self) -> list[Check]:
+        """At the end of a run: every page whose last item was not dropped, in the given order."""
+        checked = {id(sent.target) for sent in (self._arrived | self._pending).values()}
+        checks = []
+        for target in self._config.targets:
+            key = self._state.latest_key(self.key_of(target), target, self.keys_in_use)
+            if (edits := self._state.edits(key)) is not None:
+                check = self._state.last_check(key, target) or Check(target, Record(), times.now())
+                check.changed &= id(target) in checked
+                apply_edits(check, edits)
+                self.link_remotes(check)
+                checks.append(check)
+        return checks + self._added
+
+    def link_remotes(self, check: Check) -> None:
+        check.remote = self._remotes.get(check.record.source or "")
+        check.own_remote = self._own_remote
+
+    def _original_of(self, fields: Fields) -> _SentItem | None:
+        """A pipeline may return a new item in place of the one that it got."""
+        related = (
+            sent
+            for sent in self._pending.values()
+            if any(fields.get(name) == sent.fields[name] for name in ("name", "url"))
+        )
+        return max(
+            related,
+            key=lambda sent: sum(fields.get(name) == value for name, value in sent.fields.items()),
+            default=None,
+        )
+
+    def _amend(self, target: Target, edits: Fields | None) -> None:
+        if check := self._state.last_check(key := self.key_of(target), target):
+            edit_history(check, {"changed": False} if edits is None else edits)
+            self._state.amend(key, check, edits)
