@@ -114,8 +114,11 @@ class AntennaRun:
             self._outcome.skipped.add("known from a remote antenna", label)
         return check
 
-    def skip(self, target: Target, reason: str) -> None:
+    def skip(self, target: Target, reason: str, now: datetime) -> None:
         """Leaves the page's state as it is."""
+        if record := self._inherited.get(match_key(target.url)):  # only a first run can take it
+            check = Check(target, record, now, is_pending=True)
+            self.store.keep(self.items.key_of(target), check, Baseline())
         self.skipped += 1
         self._outcome.skipped.add(reason, _label(target))
 

@@ -139,7 +139,7 @@ class AntennaSpider(ProjectSpider):
         if fault.kind is FaultKind.STOPPED:
             return []
         if fault.kind is FaultKind.DROPPED:
-            self.run.skip(watch.check.target, fault.message)
+            self.run.skip(watch.check.target, fault.message, times.now())
             return self.next_for_host(host_of(watch.check.target))
         watch.failed(fault, times.now())
         return self.advance(watch)

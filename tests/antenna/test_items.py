@@ -187,6 +187,13 @@ def test_a_skipped_page_is_published_from_the_state_and_keeps_its_news(antenna, 
     assert [notice["diff"] for notice in antenna().notices] == ["- First news.\n+ Second news."]
 
 
+def test_a_page_skipped_in_the_first_run_keeps_the_time_that_wdb_knew(antenna, server, crawl):
+    entry = f"URL: {server.url('/one')}\nLast-Modified: Wed, 01 May 2024 10:00:00 GMT\n\n"
+    write_files(crawl.folder, {"antenna/hina.di": f"HINA/2.2beta\nUser-Agent: WDB/2\n\n{entry}"})
+    antenna(skip="/one")
+    assert antenna().by_path["/one"]["last_modified"] == "2024-05-01T10:00:00Z"
+
+
 def test_a_run_that_skips_every_page_fails(antenna):
     run = antenna(skip=("/one", "/two", "/three"), expect=1)
     assert "no page was checked" in run.stderr

@@ -99,6 +99,8 @@ class Check:
     remote: Remote | None = None
     # For a failed own check: the remote block that stands for this antenna itself, if any.
     own_remote: Remote | None = None
+    # True in the stand-in for a target that has never been checked.
+    is_pending: bool = False
 
     @property
     def title(self) -> str:
@@ -107,8 +109,3 @@ class Check:
     @property
     def author(self) -> str:
         return self.target.plain_author or self.record.author
-
-    @property
-    def is_pending(self) -> bool:
-        """Whether this stands in for a target that has never been checked."""
-        return self.method is None and self.error is None

@@ -75,7 +75,8 @@ class ItemStore:
         for target in self._config.targets:
             key = self._state.latest_key(self.key_of(target), target, self.keys_in_use)
             if (edits := self._state.edits(key)) is not None:
-                check = self._state.last_check(key, target) or Check(target, Record(), times.now())
+                unchecked = Check(target, Record(), times.now(), is_pending=True)
+                check = self._state.last_check(key, target) or unchecked
                 check.changed &= id(target) in checked
                 apply_edits(check, edits)
                 self.link_remotes(check)
