@@ -37,10 +37,16 @@ def check_writable(path: Path, *, in_place: bool = False) -> None:
         raise RunError(f"cannot write {path}: {target} is read-only")
 
 
-def publish(files: Mapping[Path, bytes], *, mode: int = _WORLD_READABLE) -> None:
+def publish(
+    files: Mapping[Path, bytes],
+    *,
+    mode: int = _WORLD_READABLE,
+    before_rename: Callable[[Path], None] | None = None,
+) -> None:
     """Write every file beside its target, then rename them in order.
 
     A reader never sees half a file, and a full disk leaves all the old files in place.
+    `before_rename` gets each finished draft, and may raise to leave the old files as they are.
     """
     drafts: dict[Path, Path] = {}
     try:
@@ -50,6 +56,8 @@ def publish(files: Mapping[Path, bytes], *, mode: int = _WORLD_READABLE) -> None
             _remove_abandoned_drafts(target)
             drafts[path] = target.with_name(f".{target.name}.{secrets.token_hex(4)}.tmp")
             _write_draft(drafts[path], content, mode | _mode_of(target))
+            if before_rename:
+                before_rename(drafts[path])
         for path, draft in drafts.items():
             draft.replace(path.resolve())
     except OSError as error:

@@ -2,7 +2,6 @@
 
 import os
 import stat
-import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -12,9 +11,10 @@ from filelock import FileLock, Timeout
 from crawlproj.admin.editing.problems import ConflictError
 from crawlproj.antenna.store import default_state_path
 from crawlproj.utils.errors import RunError
-from crawlproj.utils.files import check_writable, unwritable
+from crawlproj.utils.files import check_writable, publish, unwritable
 
-_PATIENCE = 30
+_LOCK_TIMEOUT = 30
+_OWNER_ONLY = 0o600
 
 
 @contextmanager
@@ -24,7 +24,7 @@ def locked(path: Path) -> Iterator[None]:
     with ExitStack() as stack:
         try:
             lock.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            stack.enter_context(FileLock(lock, timeout=_PATIENCE, mode=0o600))
+            stack.enter_context(FileLock(lock, timeout=_LOCK_TIMEOUT, mode=_OWNER_ONLY))
         except Timeout:
             raise RunError(f"{path} is still being saved by another process") from None
         except OSError as error:
@@ -34,24 +34,14 @@ def locked(path: Path) -> Iterator[None]:
 
 def replace_file(path: Path, old: bytes, new: bytes) -> None:
     check_writable(path, in_place=True)
-    target = path.resolve()  # a symbolic link stays one
-    try:
-        handle, name = tempfile.mkstemp(".tmp", f".{target.name}.", target.parent)
-        draft = Path(name)
-        try:
-            with os.fdopen(handle, "wb") as file:
-                file.write(new)
-                file.flush()
-                os.fsync(handle)
-            _copy_ownership(target.stat(), draft)
-            # An editor takes no lock.
-            if target.read_bytes() != old:
-                raise ConflictError(f"{path.name} was changed meanwhile")
-            draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
-    except OSError as error:
-        raise unwritable(path, error) from error
+
+    def before_rename(draft: Path) -> None:
+        _copy_ownership(path.stat(), draft)
+        # An editor takes no lock.
+        if path.read_bytes() != old:
+            raise ConflictError(f"{path.name} was changed meanwhile")
+
+    publish({path: new}, mode=_OWNER_ONLY, before_rename=before_rename)
 
 
 def _copy_ownership(original: os.stat_result, draft: Path) -> None:
