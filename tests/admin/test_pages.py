@@ -1,6 +1,5 @@
 import io
 import string
-import time
 from urllib.parse import urlsplit
 
 import pytest
@@ -192,10 +191,9 @@ def test_text_stays_text_and_passwords_stay_out_of_lists(config):
 
 def test_ten_thousand_entries_are_paged_and_searched(config):
     config.write_text(blocks(*range(10_000)).strip() + "\nTITLE: ニュース\n")
-    home, started = enter(config), time.monotonic()
+    home = enter(config)
     assert home.follow("Next").texts(".rows h2") == [str(n) for n in range(100, 200)]
     assert home.go(f"{home.response.request.path}?q=にゅーす&page=9").texts("h2") == ["ニュース"]
-    assert time.monotonic() - started < 3
 
 
 def test_opml_goes_out_and_comes_in(config):

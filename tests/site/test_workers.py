@@ -1,9 +1,7 @@
 import json
 import pickle
 import signal
-import time
 from collections import Counter
-from itertools import pairwise
 
 import pytest
 
@@ -74,24 +72,35 @@ def test_two_workers_cover_a_site_and_the_same_command_then_starts_anew(
     assert paths_in(crawl, site, "a.jsonl") == sorted(site.routes)
 
 
-def test_a_killed_workers_pages_return_within_half_a_minute(serve, crawl, worker):
-    site = serve(routes := tree(120, 0.05))
+def test_a_killed_workers_pages_return_when_their_leases_end(serve, crawl, worker, redis):
+    site = serve(routes := tree(120, 0))
     doomed = worker(site, "a.jsonl")
-    wait_until(lambda: len(site.paths) > 30)
+    routes["/30"] = held_until(lambda: doomed.poll() is not None, routes["/30"])
+    wait_until(lambda: "/30" in site.paths)
     doomed.kill()
-    killed_at = time.monotonic()
+    doomed.wait()
+    (leases,) = redis.client.keys("*:leases")
+    ends = dict(redis.client.zrange(leases, 0, -1, withscores=True))
+    assert max(ends.values()) <= redis.client.time()[0] + 30
+    redis.client.zadd(leases, dict.fromkeys(ends, 0))  # as if that time had passed
     crawl.wait(worker(site, "b.jsonl"))
     assert set(paths_in(crawl, site, "a.jsonl", "b.jsonl")) == set(routes)
     again = [path for path, count in Counter(site.paths).items() if count > 1]
-    assert 0 < len(again) < 30
-    assert max(seen.at for seen in site.seen if seen.path in again) - killed_at < 30
+    assert "/30" in again
+    assert len(again) <= len(ends)
 
 
 def test_a_stopped_worker_hands_its_pages_back_and_its_feed_is_kept(serve, crawl, worker, redis):
-    site = serve(routes := tree(60, 0.05))
+    site = serve(routes := tree(60, 0))
     first = worker(site, "pages.jsonl")
-    wait_until(lambda: len(site.paths) > 10)
-    first.send_signal(signal.SIGINT)
+    answer = routes["/3"]
+
+    def interrupt(seen):
+        routes["/3"] = answer
+        first.send_signal(signal.SIGINT)
+        return answer
+
+    routes["/3"] = interrupt
     crawl.wait(first, expect=1)
     assert not redis.client.keys("*:leases")
     assert "Joined an unfinished crawl" in crawl.wait(worker(site, "pages.jsonl")).stderr
@@ -113,10 +122,8 @@ def test_the_delay_holds_for_all_workers_together(serve, crawl, worker, redis, d
         crawl.wait(process)
     assert paths_in(crawl, site, "a.jsonl")
     assert paths_in(crawl, site, "b.jsonl")
-    times = [seen.at for seen in site.seen]
-    gaps = sorted(later - earlier for earlier, later in pairwise(times))
-    # A busy machine can shift a few requests, but two workers on their own would halve most gaps.
-    assert gaps[len(gaps) // 4] > 0.17
+    # A busy machine only makes the crawl longer. Two workers on their own would halve it.
+    assert site.seen[-1].at - site.seen[0].at > 0.2 * (len(site.paths) - 2)
 
 
 def test_scope_duplicates_sitemaps_and_limits_are_those_of_one_process(serve, crawl, worker):
