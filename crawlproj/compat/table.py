@@ -10,6 +10,7 @@ MOVED = {
     "antenna.classic": "antenna.publish.classic",
     "antenna.config": "antenna.config.model",
     "antenna.config.Config": "antenna.config.model.AntennaConfig",
+    "antenna.content.feeds.Entry": "antenna.content.feeds.FeedEntry",
     "antenna.elsewhere": "antenna.checking.elsewhere",
     "antenna.entries": "antenna.formats.entries",
     "antenna.eucjp": "antenna.formats.eucjp",
