@@ -1,8 +1,16 @@
+from typing import Any
+
+from itemadapter import ItemAdapter
 from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 
+from crawlproj.extensions.stores import store_of
+from crawlproj.options.sitemap import SitemapOptions
 from crawlproj.pipelines.base import PublishingPipeline
-from crawlproj.sitemap.survey import Survey
+from crawlproj.sitemap.report.contents import build_report
+from crawlproj.sitemap.report.page import render
+from crawlproj.sitemap.report.records import Record, record_of
+from crawlproj.sitemap.store import RunFacts
 from crawlproj.utils import times
 from crawlproj.utils.errors import InputError
 from crawlproj.utils.files import publish
@@ -10,14 +18,17 @@ from crawlproj.utils.text import counted
 
 
 class ReportPipeline(PublishingPipeline):
-    """Writes SITEMAP_REPORT from the spider's survey, as items name only the first referrers."""
+    """Writes SITEMAP_REPORT from the items and the facts of the run."""
 
     def __init__(self, crawler: Crawler) -> None:
-        survey: Survey | None = getattr(crawler.spider, "survey", None)
-        if survey is None or (report := survey.options.report) is None:
+        if (facts := store_of(crawler, RunFacts)) is None:
+            raise NotConfigured
+        options = SitemapOptions.read(crawler.settings)
+        if (report := options.report) is None:
             raise NotConfigured
         super().__init__(crawler)
-        self.survey, options = survey, survey.options
+        self.facts, self.options = facts, options
+        self.records: list[Record] = []
         for name, other in (("output", options.output), ("state", options.state)):
             if other and other.resolve() == report.resolve():
                 raise InputError(
@@ -25,9 +36,11 @@ class ReportPipeline(PublishingPipeline):
                 )
         self.path = self.claim(report)
 
-    def publish(self) -> None:
-        from crawlproj.sitemap.report import render, report_of
+    def process_item(self, item: Any) -> Any:
+        self.records.append(record_of(ItemAdapter(item)))
+        return item
 
-        report = report_of(self.survey)
+    def publish(self) -> None:
+        report = build_report(self.records, self.facts, self.options)
         publish({self.path: render(report, times.now())})
         self.outcome.wrote(self.path, counted(report.finding_count, "finding"))

@@ -1,4 +1,5 @@
 from contextlib import suppress
+from datetime import date
 from pathlib import Path
 from typing import Any
 
@@ -6,13 +7,13 @@ from itemadapter import ItemAdapter
 from scrapy import signals
 from scrapy.crawler import Crawler
 
+from crawlproj.extensions.stores import store_of
 from crawlproj.options.sitemap import SitemapOptions
 from crawlproj.pipelines.base import PublishingPipeline
 from crawlproj.sitemap.output.sitemap_files import own_files, sitemap_files
-from crawlproj.sitemap.output.urlset import SitemapEntry
-from crawlproj.sitemap.store import SitemapStore
-from crawlproj.sitemap.survey import Survey
-from crawlproj.sitemap.walk.address import Address, folder_of
+from crawlproj.sitemap.output.urlset import SitemapEntry, is_listed
+from crawlproj.sitemap.store import RunFacts, SitemapStore
+from crawlproj.sitemap.walk.address import Address, folder_of, quote_path
 from crawlproj.utils.errors import RunError
 from crawlproj.utils.files import publish
 from crawlproj.utils.text import counted
@@ -28,36 +29,34 @@ class SitemapPipeline(PublishingPipeline):
         self.options = options = SitemapOptions.read(crawler.settings)
         self.output = self.claim(options.output)
         self.entries: dict[str, SitemapEntry] = {}
-        survey: Survey | None = getattr(crawler.spider, "survey", None)
-        self.address = survey.address if survey else Address(options)
-        self.memory: SitemapStore | None = (
-            getattr(crawler.spider, "memory", None) if survey else None
-        )
-        if options.state and not survey:
-            self.memory = SitemapStore(options.state, self.address.base)
-            crawler.signals.connect(self.memory.file.close, signals.engine_stopped)
+        # Another project's spider gives neither the facts nor a store.
+        self.facts = store_of(crawler, RunFacts) or RunFacts(Address(options).base)
+        self.store = store_of(crawler, SitemapStore)
+        if options.state and not self.store:
+            self.store = SitemapStore(options.state, self.facts.base)
+            crawler.signals.connect(self.store.file.close, signals.engine_stopped)
 
     def process_item(self, item: Any) -> Any:
         resource = ItemAdapter(item)
-        if resource.get("listed", True):
+        if is_listed(resource):
+            url, lastmod = resource["url"], resource.get("lastmod")
+            lastmod = lastmod.isoformat() if isinstance(lastmod, date) else lastmod
             extras = (resource.get(name) or () for name in ("images", "alternates"))
-            self.entries[resource["url"]] = SitemapEntry(
-                resource["url"], resource.get("lastmod"), *extras
-            )
+            self.entries[url] = SitemapEntry(url, lastmod, *extras)
         return item
 
     def publish(self) -> None:
         if not self.entries:
             raise RunError(f"no page belongs in the sitemap, so {self.output} was not written")
-        before = self.memory.last_published() if self.memory else set()
+        before = self.store.last_published() if self.store else set()
         if len(self.entries) < len(before) / 2 and not self.options.allow_shrink:
             raise RunError(
                 f"the list shrank from {len(before):,} URLs to {len(self.entries):,}, so "
                 f"{self.output} stays as it was; -a allow_shrink=true publishes it"
             )
         self._write()
-        if self.memory:
-            self.memory.store(self.entries)
+        if self.store:
+            self.store.save(self.entries)
         if before:
             self._tell_changes(before)
 
@@ -79,7 +78,7 @@ class SitemapPipeline(PublishingPipeline):
         file, root = self.output.parent.resolve() / self.output.name, self.options.root
         is_in_root = root and file.is_relative_to(root.resolve())
         path = file.relative_to(root.resolve()) if root and is_in_root else Path(file.name)
-        return self.address.url_of(path.as_posix())
+        return self.facts.base + quote_path(path.as_posix())
 
     def _tell_changes(self, before: set[str]) -> None:
         new, gone = sorted(self.entries.keys() - before), before - self.entries.keys()

@@ -1,9 +1,11 @@
-"""What the sitemap's state remembers: the last published list, and when contents changed."""
+"""What the sitemap's pipelines are given besides the items."""
 
 from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 
+from crawlproj.docroot import Pitfall
 from crawlproj.sitemap.walk.resource import Resource
 from crawlproj.utils import times
 from crawlproj.utils.errors import RunError
@@ -23,8 +25,22 @@ FORMAT = StateFormat(
 )
 
 
+@dataclass(slots=True)
+class RunFacts:
+    """What is true of the whole run, and so is in no item. It is complete before the first item."""
+
+    # The site's address, after the start page's redirects.
+    base: str
+    checked: int = 0
+    unchecked_outside_links: int = 0
+    pitfalls: list[Pitfall] = field(default_factory=list)
+
+
 class SitemapStore:
-    """Nothing is stored until `store()`, so a failed run leaves the state as it was."""
+    """The state file: the last published list, and when each page's content changed.
+
+    Nothing is written until `save()`, so a failed run leaves the state as it was.
+    """
 
     def __init__(self, path: Path, base: str) -> None:
         self.file = StateFile(path, FORMAT)
@@ -54,7 +70,7 @@ class SitemapStore:
             row = (resource.url, answer.fingerprint, times.iso_or_none(answer.lastmod))
             self.file.stage("INSERT OR REPLACE INTO contents VALUES (?, ?, ?)", *row)
 
-    def store(self, published: Collection[str]) -> None:
+    def save(self, published: Collection[str]) -> None:
         with self.file.transaction() as db:
             db.execute("DELETE FROM site")
             db.execute("INSERT INTO site VALUES (?)", [self._address])

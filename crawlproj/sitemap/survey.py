@@ -15,9 +15,9 @@ from crawlproj.sitemap.output.urlset import SitemapEntry
 from crawlproj.sitemap.sources.disk import DiskSite
 from crawlproj.sitemap.sources.git_dates import GitDates
 from crawlproj.sitemap.sources.link_cache import LinkCache
-from crawlproj.sitemap.store import SitemapStore
+from crawlproj.sitemap.store import RunFacts, SitemapStore
 from crawlproj.sitemap.walk.address import Address
-from crawlproj.sitemap.walk.answer import Answer, Verdict
+from crawlproj.sitemap.walk.answer import Answer, Cause, Verdict
 from crawlproj.sitemap.walk.bounds import Bounds
 from crawlproj.sitemap.walk.resource import UNASKED, Resource
 from crawlproj.sitemap.walk.traversal import Walk
@@ -31,7 +31,10 @@ _PAGE_EXTENSIONS = ("", "html", "htm", "xhtml", "shtml", "php", "cgi", "asp", "a
 
 
 class Survey:
-    """On disk it reads the files itself. A live walk's answers are given to `walk`."""
+    """Runs a walk, then decides what is listed, dates it and finds the unlinked files.
+
+    On disk it reads the files itself. On a live site the caller gives the answers to `walk`.
+    """
 
     # These three are there after conclude().
     listing: Listing
@@ -73,7 +76,13 @@ class Survey:
         answer = self.disk.get(visit.url)
         if answer.links and robots and not robots.allows(visit.url):
             # As on a live walk, which may not read the page.
-            answer = Answer(Verdict.OK, DISALLOWED.message, answer.path, lastmod=answer.lastmod)
+            answer = Answer(
+                Verdict.OK,
+                DISALLOWED.message,
+                answer.path,
+                lastmod=answer.lastmod,
+                cause=Cause.DISALLOWED,
+            )
         self.walk.record(visit, answer)
         return True
 
@@ -108,11 +117,11 @@ class Survey:
         return {
             url: end
             for url, end in ends.items()
-            if end.answer.verdict is not Verdict.OK or end.answer.reason == DISALLOWED.message
+            if end.answer.verdict is not Verdict.OK or end.answer.cause is Cause.DISALLOWED
         }
 
     def is_failed_page(self, resource: Resource) -> bool:
-        """Whether links may be unknown because of it."""
+        """Whether it failed and may be a page, whose links are then unknown."""
         answer = resource.answer
         is_page = not resource.depth or answer.extension in (*_PAGE_EXTENSIONS, *self.options.html)
         return answer.verdict is Verdict.ERROR and is_page and not resource.is_external
@@ -126,6 +135,12 @@ class Survey:
         if self.disk and self.options.access_check:
             return self.disk.server.document_root().pitfalls()
         return []
+
+    def note_facts(self, facts: RunFacts) -> RunFacts:
+        facts.base, facts.checked, facts.pitfalls = self.address.base, self.checked, self.pitfalls
+        outside = self.walk.external.values()
+        facts.unchecked_outside_links = sum(each.answer is UNASKED for each in outside)
+        return facts
 
     def entries(self) -> Iterator[SitemapEntry]:
         return (self.entry(resource) for resource in self.resources if resource.listed)
@@ -161,9 +176,9 @@ class Survey:
                 path = self.disk.server.judge(resource.url).path
                 resource.answer = replace(resource.answer, path=path)
 
-    def _date(self, memory: SitemapStore | None) -> None:
-        if self.options.lastmod == "content" and memory:
-            memory.date_by_content(each for each in self.resources if each.listed)
+    def _date(self, store: SitemapStore | None) -> None:
+        if self.options.lastmod == "content" and store:
+            store.date_by_content(each for each in self.resources if each.listed)
         elif self.options.lastmod != "mtime":
             for answer in (each.answer for each in self.resources if each.answer.lastmod):
                 answer.lastmod = self.git.of(answer.path) if self.git and answer.path else None

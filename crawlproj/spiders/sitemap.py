@@ -1,5 +1,4 @@
-from collections.abc import AsyncIterator, Iterator, Sequence
-from itertools import islice
+from collections.abc import AsyncIterator, Sequence
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -8,6 +7,7 @@ from scrapy.http import Response
 from twisted.python.failure import Failure
 
 from crawlproj.downloader.results import document_of, fault_of, request_of
+from crawlproj.extensions.stores import give_store
 from crawlproj.feeds.checks import refuse_as_feed
 from crawlproj.items import ResourceItem
 from crawlproj.middlewares.credentials import drop_credentials
@@ -16,16 +16,17 @@ from crawlproj.middlewares.robots import robots_of
 from crawlproj.options.run import RunOptions
 from crawlproj.options.sitemap import SitemapOptions
 from crawlproj.sitemap.findings.summary import summarize
+from crawlproj.sitemap.output.item_fields import ItemFields
 from crawlproj.sitemap.sources import external
 from crawlproj.sitemap.sources.link_cache import LinkCache
 from crawlproj.sitemap.sources.live import LiveSite
-from crawlproj.sitemap.store import SitemapStore
+from crawlproj.sitemap.store import RunFacts, SitemapStore
 from crawlproj.sitemap.survey import Survey
 from crawlproj.sitemap.walk.address import Address
 from crawlproj.sitemap.walk.answer import Answer
-from crawlproj.sitemap.walk.resource import FIRST_REFERRERS, Resource
+from crawlproj.sitemap.walk.resource import Resource
 from crawlproj.spiders.base import ProjectSpider, exact_request
-from crawlproj.utils.text import counted, valid_text
+from crawlproj.utils.text import counted
 from crawlproj.web.fault import Fault, describe_lost_start
 from crawlproj.web.frontier import Frontier, Visit
 from crawlproj.web.robots import RobotRules
@@ -41,23 +42,30 @@ class SitemapSpider(ProjectSpider):
     option_groups = (SitemapOptions, RunOptions)
     item_class = ResourceItem
     repeatable_arguments: ClassVar = {"exclude": "|", "start": ",", "expose": ",", "fail_on": ","}
+    # Above Scrapy's customary range of 0 to 1000, so that the user's pipelines come first.
     pipelines: ClassVar = {
-        "crawlproj.pipelines.report.ReportPipeline": 800,
-        "crawlproj.pipelines.sitemap.SitemapPipeline": 900,
+        "crawlproj.pipelines.report.ReportPipeline": 1010,
+        "crawlproj.pipelines.sitemap.SitemapPipeline": 1020,
     }
 
     def prepare(self) -> None:
         self.options = options = SitemapOptions.read(self.settings)
         if drop_credentials(self.settings) or credentials(options.url):
             self.outcome.advice.append("No login was sent: a sitemap is for anonymous visitors.")
-        self.memory = self.cache = None
+        self.store = self.cache = None
         if options.state:
             refuse_as_feed(options.state, self.settings)
-            self.memory = memory = SitemapStore(options.state, Address(options).base)
-            self.cache = LinkCache(options, memory.file, memory.file)
-            self.crawler.signals.connect(memory.file.close, signals.engine_stopped)
+            self.store = store = give_store(
+                self.crawler, SitemapStore(options.state, Address(options).base)
+            )
+            self.cache = LinkCache(options, store.file, store.file)
+            self.crawler.signals.connect(store.file.close, signals.engine_stopped)
         self.survey = Survey(options, self.limits(options.depth), self.cache)
         self.walk = self.survey.walk
+        self.facts = give_store(self.crawler, RunFacts(self.survey.address.base))
+        self.item_fields = ItemFields(self.survey)
+        # The number of items emitted; None until the walk and the checks are over.
+        self.emitted: int | None = None
         self.live = LiveSite(options)
         self.outside = Frontier(self.limits(0))
         self.outcome.progress = self.progress
@@ -74,7 +82,7 @@ class SitemapSpider(ProjectSpider):
                 yield request
 
     async def read_robots(self) -> bool:
-        """They decide what is listed even when ROBOTSTXT_OBEY is off."""
+        """Its rules decide what is listed even when ROBOTSTXT_OBEY is off."""
         robots, address = robots_of(self.crawler), self.survey.address
         rules: RobotRules | Fault
         if self.survey.disk:
@@ -116,10 +124,10 @@ class SitemapSpider(ProjectSpider):
         return [local_callback(self.conclude)] if self.walk.finished else requests
 
     async def conclude(self, response: Response) -> list[Request]:
-        """Referrers, fragments and twins are known only now, so the items come last."""
+        """Referrers, fragments and duplicates are known only now, so the items come last."""
         if not await self.read_robots():  # the start page may have led to another host
             return []
-        self.survey.conclude(self.robots, self.memory)
+        self.survey.conclude(self.robots, self.store)
         if any(resource.listed for resource in self.survey.resources):
             self.survey.add_unlinked()
             for url in self.walk.external if self.options.check_external else ():
@@ -164,28 +172,27 @@ class SitemapSpider(ProjectSpider):
         summarize(self.survey, self.outcome)
         if self.cache and not self.outcome.failures:
             self.cache.forget_unused()
-        self.items: Iterator[ResourceItem] = map(self.item, self.survey.resources)
+        self.survey.note_facts(self.facts)
+        self.emitted = 0
         return [local_callback(self.emit)]
 
     def emit(self, response: Response) -> list[Request | ResourceItem]:
-        batch = list(islice(self.items, _BATCH))
+        first = self.emitted or 0
+        batch = list(map(self.item, self.survey.resources[first : first + _BATCH]))
+        self.emitted = first + len(batch)
         return [*batch, local_callback(self.emit)] if batch else []
 
     def item(self, resource: Resource) -> ResourceItem:
-        answer, entry = resource.answer, self.survey.entry(resource)
-        return ResourceItem(
-            url=resource.url,
-            path=answer.path and valid_text(answer.path),
-            depth=resource.depth,
-            verdict=answer.verdict.value,
-            listed=resource.listed,
-            reason=resource.reason and valid_text(resource.reason),
-            referrers=resource.referrers[:FIRST_REFERRERS],
-            lastmod=entry.lastmod,
-            missing_fragments=list(resource.missing_fragments()),
-            images=entry.images,
-            alternates=entry.alternates,
-        )
+        return ResourceItem(**self.item_fields.of(resource))
+
+    def work_left(self) -> str | None:
+        if self.outcome.failures:  # the failure already says why the work ended
+            return None
+        if self.emitted is None:
+            urls = len(self.walk.frontier) + len(self.outside)
+            return counted(urls, "URL") if urls else "all items"
+        items = len(self.survey.resources) - self.emitted
+        return counted(items, "item") if items else None
 
     def progress(self) -> str:
         if self.outside:

@@ -1,4 +1,4 @@
-"""Says what would mend a broken link, and why a fragment went astray."""
+"""Says what would mend a broken link, and why a fragment is missing."""
 
 import os
 import unicodedata
@@ -7,9 +7,9 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
-from crawlproj.sitemap.walk.answer import Verdict
+from crawlproj.sitemap.walk.answer import Cause, Verdict
 from crawlproj.sitemap.walk.resource import Resource
-from crawlproj.sitemap.walk.traversal import MALFORMED, Walk
+from crawlproj.sitemap.walk.traversal import Walk
 
 Names = Callable[[str], Iterable[str]]
 """The names in a folder, whose path is empty or ends in a slash."""
@@ -22,7 +22,7 @@ def add_hints(walk: Walk, resources: list[Resource], root: Path | None) -> None:
     spellings = cache(lambda folder: _by_folded_name(names(folder)))
     for resource in resources:
         answer = resource.answer
-        if answer.verdict is Verdict.MISSING and answer.reason != MALFORMED:
+        if answer.verdict is Verdict.MISSING and answer.cause is not Cause.MALFORMED:
             resource.hint = _look_alike(walk.address.path_of(resource.url), spellings)
         elif walk.led_by_base and (missing := resource.missing_fragments().values()):
             for fragment, page in resource.wanted_fragments.items():

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 
 from crawlproj.run.outcome import Outcome
 from crawlproj.sitemap.survey import Survey
-from crawlproj.sitemap.walk.answer import Verdict, file_extension
-from crawlproj.sitemap.walk.bounds import EXCLUDED
+from crawlproj.sitemap.walk.answer import Cause, Verdict, file_extension
 
 _PITFALLS = {
     "opens": ".htaccess leaves a folder open",
@@ -22,7 +21,7 @@ def note_mistakes(survey: Survey, outcome: Outcome) -> None:
         if answer.closed_elsewhere:
             problem = "closed in its own folder, but open through a symbolic link"
             outcome.problems.add(problem, f"{url} ({answer.closed_elsewhere})")
-        if answer.canonical and (answer.reason or "").startswith("not canonical"):
+        if answer.canonical and answer.cause is Cause.NOT_CANONICAL:
             target = survey.listing.final(answer.canonical)
             if target and not target.listed and target.answer.verdict is not Verdict.EXCLUDED:
                 problem = "left out for a canonical that is not listed either"
@@ -32,8 +31,7 @@ def note_mistakes(survey: Survey, outcome: Outcome) -> None:
 
 def _advice(survey: Survey) -> Iterator[str]:
     options = survey.options
-    reasons = (each.answer.reason or "" for each in survey.resources)
-    if options.exclude and not any(reason.startswith(EXCLUDED) for reason in reasons):
+    if options.exclude and not any(each.answer.cause is Cause.PATTERN for each in survey.resources):
         yield f"No linked path matched the regular expression {options.exclude.source}"
     if survey.git and survey.git.is_shallow:
         yield "No lastmod was given: the clone is shallow (git fetch --unshallow)."

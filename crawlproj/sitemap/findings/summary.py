@@ -3,17 +3,28 @@
 from collections import Counter
 
 from crawlproj.run.outcome import Outcome
+from crawlproj.sitemap.findings.categories import Category, category_of
 from crawlproj.sitemap.findings.mistakes import note_mistakes
-from crawlproj.sitemap.sources.disk import SYMLINK_LOOP
 from crawlproj.sitemap.survey import Survey
-from crawlproj.sitemap.walk.answer import Verdict
+from crawlproj.sitemap.walk.answer import HEADINGS, Cause, Verdict
 from crawlproj.sitemap.walk.resource import UNASKED, Resource
 from crawlproj.utils.text import counted
 
+# None stands for the resource's own reason.
+_PROBLEMS = {
+    Category.BROKEN: "broken",
+    Category.BROKEN_OUTSIDE: "broken, outside the site",
+    Category.UNLINKED: "unlinked, yet open to anyone",
+    Category.UNREAD: "too large, so its links went unread",
+    Category.FAILED: None,
+    Category.FAILED_OUTSIDE: None,
+    Category.LOOP: None,
+}
 _SKIPPED = {
-    Verdict.DENIED: "closed to visitors",
-    Verdict.UNKNOWN: "behind rules that cannot be judged from files",
-    Verdict.REDIRECT: "redirected",
+    Category.DENIED: "closed to visitors",
+    Category.UNKNOWN: "behind rules that cannot be judged from files",
+    Category.UNKNOWN_OUTSIDE: "outside the site, with no clear answer",
+    Category.REDIRECT: "redirected",
 }
 _FINDINGS = {"missing": "broken link", "fragments": "missing fragment", "unlinked": "unlinked file"}
 
@@ -63,35 +74,19 @@ def _count_findings(resources: list[Resource]) -> Counter[str]:
 
 
 def _count(resource: Resource, outcome: Outcome) -> None:
-    url, answer = resource.url, resource.answer
-    if problem := _problem(resource):
+    url, answer, category = resource.url, resource.answer, category_of(resource)
+    if answer.exposed or category in _PROBLEMS:
+        problem = HEADINGS[Cause.EXPOSED] if answer.exposed else _PROBLEMS[category]
         source = f"linked from {resource.referrers[0]}" if resource.referrers else None
         details = "; ".join(filter(None, (source, resource.hint)))
         name = answer.path or url if answer.verdict is Verdict.UNLINKED else url
-        outcome.problems.add(problem, f"{name} ({details})" if details else name)
-    elif resource.is_external:
-        if answer.verdict is Verdict.UNKNOWN:
-            outcome.skipped.add(
-                "outside the site, with no clear answer", f"{url} ({answer.reason})"
-            )
-    elif answer.verdict in _SKIPPED:
-        outcome.skipped.add(_SKIPPED[answer.verdict], f"{url} ({answer.reason})")
-    elif not resource.listed:
-        outcome.skipped.add((answer.reason or "").partition(":")[0], url)
+        outcome.problems.add(
+            problem or answer.reason or "", f"{name} ({details})" if details else name
+        )
+    elif category in _SKIPPED:
+        outcome.skipped.add(_SKIPPED[category], f"{url} ({answer.reason})")
+    elif category is not Category.FINE:
+        outcome.skipped.add(HEADINGS.get(answer.cause, answer.reason or ""), url)
     for fragment, page in resource.missing_fragments().items():
         cause = resource.hint or f"linked from {page}"
         outcome.problems.add("fragment missing from its page", f"{url}#{fragment} ({cause})")
-
-
-def _problem(resource: Resource) -> str | None:
-    answer = resource.answer
-    if answer.verdict is Verdict.MISSING:
-        return "broken, outside the site" if resource.is_external else "broken"
-    if answer.exposed:
-        return "exposed, as this server ignores .htaccess"
-    if answer.verdict is Verdict.UNLINKED:
-        return "unlinked, yet open to anyone"
-    if answer.unread:
-        return "too large, so its links went unread"
-    is_problem = answer.verdict is Verdict.ERROR or answer.reason == SYMLINK_LOOP
-    return answer.reason if is_problem else None

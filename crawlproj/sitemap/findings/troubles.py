@@ -3,8 +3,9 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from crawlproj.sitemap.findings.categories import Category, category_of
 from crawlproj.sitemap.survey import Survey
-from crawlproj.sitemap.walk.answer import Verdict
+from crawlproj.sitemap.walk.answer import Cause, Verdict
 from crawlproj.sitemap.walk.resource import Resource
 from crawlproj.utils.text import counted
 
@@ -20,19 +21,16 @@ def failures(survey: Survey) -> Iterator[str]:
 
 
 def warnings(survey: Survey) -> Iterator[str]:
-    """A rule that closes a file on purpose is not among them."""
-    assert survey.disk is not None
+    """Files that could not be read or judged. One that a rule closes on purpose gives none."""
     hidden: Counter[str | None] = Counter()
     for resource in survey.resources:
-        answer = resource.answer
-        if answer.unread:
+        answer, category = resource.answer, category_of(resource)
+        if category is Category.UNREAD:
             yield f"{_name(survey, resource)} is too large, so its links went unread"
-        elif answer.verdict is Verdict.ERROR and not survey.is_failed_page(resource):
+        elif category is Category.FAILED and not survey.is_failed_page(resource):
             yield f"cannot read {_name(survey, resource)}: {resource.reason}"
-        elif answer.verdict is Verdict.UNKNOWN or (
-            answer.verdict is Verdict.DENIED
-            and survey.disk.server.judge(resource.url).status == 500
-            and resource.depth
+        elif category is Category.UNKNOWN or (
+            answer.cause is Cause.SERVER_FAILS and resource.depth
         ):
             hidden[answer.reason] += 1
     for reason, count in hidden.items():

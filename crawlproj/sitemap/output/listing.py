@@ -1,7 +1,7 @@
 """Decides, once the walk is over, which resources the sitemap names."""
 
 from crawlproj.options.sitemap import SitemapOptions
-from crawlproj.sitemap.walk.answer import Verdict
+from crawlproj.sitemap.walk.answer import HEADINGS, Cause, Verdict
 from crawlproj.sitemap.walk.resource import UNASKED, Resource
 from crawlproj.sitemap.walk.traversal import Walk
 from crawlproj.web.fault import DISALLOWED
@@ -12,6 +12,8 @@ _LONGEST_LOC = 2047
 
 
 class Listing:
+    """The walk's resources, with the URLs of one page merged, each marked as listed or not."""
+
     def __init__(self, walk: Walk, options: SitemapOptions, robots: RobotRules) -> None:
         self._walk = walk
         self._options = options
@@ -20,8 +22,8 @@ class Listing:
             destination = walk.resources.get(walk.frontier.destination(resource.url))
             if destination and destination is not resource:
                 destination.wanted_fragments |= resource.wanted_fragments
-        # By every URL that the walk met; twins share one.
-        self._known = _merge_twins(walk)
+        # By every URL that the walk met; the URLs of one page share a resource.
+        self._known = _merge_duplicates(walk)
         merged = {resource.url: resource for resource in self._known.values()}
         self.resources = [merged[url] for url in sorted(merged)]
         self._decide()
@@ -43,31 +45,33 @@ class Listing:
             why_not = self._why_unlisted(resource)
             if answer.path and not why_not:
                 first = by_file.setdefault(answer.path, resource)
-                why_not = (
-                    None if first is resource else f"the same file as another URL: {first.url}"
-                )
+                if first is not resource:
+                    why_not = _with_detail(Cause.SAME_FILE, first.url)
             resource.listed = why_not is None
-            answer.reason = why_not or answer.reason
+            if why_not:
+                answer.cause, answer.reason = why_not
 
     def _is_own_url(self, resource: Resource) -> bool:
         address, path = self._walk.address, resource.answer.path
         return not path or address.plain_form(address.url_of(path)) == resource.url
 
-    def _why_unlisted(self, resource: Resource) -> str | None:
+    def _why_unlisted(self, resource: Resource) -> tuple[Cause, str] | None:
         url, answer, accept = resource.url, resource.answer, self._options.accept
         if answer.exposed:
-            return f"exposed, as this server ignores .htaccess: {answer.exposed}"
+            return _with_detail(Cause.EXPOSED, answer.exposed)
         if not self._robots.allows(url):
-            return DISALLOWED.message
+            return Cause.DISALLOWED, DISALLOWED.message
         if answer.noindex:
-            return "marked noindex"
+            return Cause.NOINDEX, "marked noindex"
         if answer.is_listing:
-            return "a folder listing"
+            return Cause.FOLDER_LISTING, "a folder listing"
         if "*" not in accept and answer.extension not in accept:
-            return "extension not accepted"
+            return Cause.EXTENSION, "extension not accepted"
         if answer.canonical and not self._names_itself(resource, answer.canonical):
-            return f"not canonical: {answer.canonical}"
-        return "too long for a sitemap" if len(escape_stray_percents(url)) > _LONGEST_LOC else None
+            return _with_detail(Cause.NOT_CANONICAL, answer.canonical)
+        if len(escape_stray_percents(url)) > _LONGEST_LOC:
+            return Cause.TOO_LONG, "too long for a sitemap"
+        return None
 
     def _names_itself(self, resource: Resource, canonical: str) -> bool:
         address = self._walk.address
@@ -77,18 +81,22 @@ class Listing:
         return "?" not in target and address.plain_form(target) == resource.url
 
 
-def _merge_twins(walk: Walk) -> dict[str, Resource]:
+def _with_detail(cause: Cause, detail: str) -> tuple[Cause, str]:
+    return cause, f"{HEADINGS[cause]}: {detail}"
+
+
+def _merge_duplicates(walk: Walk) -> dict[str, Resource]:
     """/d/, /d/index.html and /d/?from=x become one resource, under the name its canonical gives."""
-    twins: dict[str, list[Resource]] = {}
+    duplicates: dict[str, list[Resource]] = {}
     for url, resource in walk.resources.items():
-        twins.setdefault(_shared_name(walk, resource) or url, []).append(resource)
+        duplicates.setdefault(_shared_name(walk, resource) or url, []).append(resource)
     known = {}
-    for plain, group in twins.items():
+    for plain, group in duplicates.items():
         answer = next((each.answer for each in group if each.answer is not UNASKED), UNASKED)
         names = [each.url for each in group]
         merged = Resource(answer.canonical if answer.canonical in names else plain, answer=answer)
-        for twin in group:
-            merged.absorb(twin)
+        for duplicate in group:
+            merged.absorb(duplicate)
         known.update(dict.fromkeys([plain, *names], merged))
     for url, resource in known.items():
         if url == resource.url:

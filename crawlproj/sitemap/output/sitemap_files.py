@@ -28,31 +28,34 @@ def sitemap_files(
     """The parts come first, so that the index never names a file that is not there yet."""
     if format == "list":
         files = {output: write_list(entries)}
-    elif len(parts := list(split(entries))) == 1:
-        files = {output: write_urlset(entries)}
+    elif len(parts := list(parts_of(entries))) == 1:
+        files = {output: parts[0][1]}
     else:
         by_file = {_part(output, number): part for number, part in enumerate(parts, 1)}
-        files = {file: write_urlset(part) for file, part in by_file.items()}
+        files = {file: content for file, (_, content) in by_file.items()}
         files[output] = write_index(
             SitemapEntry(folder_url + quote(file.name), max(each.lastmod or "" for each in part))
-            for file, part in by_file.items()
+            for file, (part, _) in by_file.items()
         )
     if output.suffix == ".gz":
         return {file: gzip.compress(content, mtime=0) for file, content in files.items()}
     return files
 
 
-def split(entries: Sequence[SitemapEntry]) -> Iterator[list[SitemapEntry]]:
+def parts_of(entries: Sequence[SitemapEntry]) -> Iterator[tuple[list[SitemapEntry], bytes]]:
+    """The entries and the XML of each file, within the protocol's limits."""
     part: list[SitemapEntry] = []
+    elements: list[str] = []
     size = _FRAME_BYTES
     for entry in entries:
-        length = len(url_element(entry).encode())
+        length = len((element := url_element(entry)).encode())
         if len(part) == MOST_URLS or size + length > MOST_BYTES:
-            yield part
-            part, size = [], _FRAME_BYTES
+            yield part, write_urlset(part, elements)
+            part, elements, size = [], [], _FRAME_BYTES
         part.append(entry)
+        elements.append(element)
         size += length
-    yield part
+    yield part, write_urlset(part, elements)
 
 
 def own_files(output: Path) -> list[Path]:

@@ -1,7 +1,7 @@
 """Writes the sitemap protocol's XML, and the plain list."""
 
-from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
 from xml.sax.saxutils import escape
 
 from crawlproj.utils.text import xml_safe
@@ -22,11 +22,18 @@ class SitemapEntry(NamedTuple):
     alternates: Sequence[tuple[str, str]] = ()
 
 
-def write_urlset(entries: Sequence[SitemapEntry]) -> bytes:
+def is_listed(item: Mapping[str, Any]) -> bool:
+    """A page is taken off the list if a pipeline changed its verdict from ok."""
+    was_rejected = item.get("found_verdict") == "ok" and item.get("verdict", "ok") != "ok"
+    return bool(item.get("listed", True)) and not was_rejected
+
+
+def write_urlset(entries: Sequence[SitemapEntry], elements: Iterable[str] = ()) -> bytes:
+    """`elements` are the entries' `url_element()`s, if the caller has made them already."""
     namespaces = _SITEMAP
     namespaces += _IMAGE if any(entry.images for entry in entries) else ""
     namespaces += _XHTML if any(entry.alternates for entry in entries) else ""
-    urls = "".join(map(url_element, entries))
+    urls = "".join(elements or map(url_element, entries))
     return f"{_DECLARATION}<urlset {namespaces}>\n{urls}</urlset>\n".encode()
 
 

@@ -1,4 +1,4 @@
-"""The HTML report: a survey's findings by cause, each with what to do about it."""
+"""The HTML report: the items' findings by cause, each with what to do about it."""
 
 from crawlproj.sitemap.report.contents import Report, report_of
 from crawlproj.sitemap.report.page import render

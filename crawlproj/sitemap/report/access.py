@@ -2,8 +2,7 @@
 
 from crawlproj.docroot import Pitfall
 from crawlproj.sitemap.report.findings import Finding, FindingKind, Section, grouped, in_order
-from crawlproj.sitemap.survey import Survey
-from crawlproj.sitemap.walk.resource import Resource
+from crawlproj.sitemap.report.records import Record
 from crawlproj.utils.text import counted
 
 _EXPOSED = FindingKind(
@@ -27,8 +26,8 @@ _PITFALLS = {
 }
 
 
-def exposed_files(survey: Survey) -> Section:
-    exposed = [each for each in survey.resources if each.answer.exposed]
+def exposed_section(records: list[Record]) -> Section:
+    exposed = [each for each in records if each.exposed]
     findings = [
         Finding(
             line,
@@ -41,11 +40,9 @@ def exposed_files(survey: Survey) -> Section:
     return Section("exposed", "Exposed files", len(exposed), kinds)
 
 
-def _meant_to_close(resource: Resource) -> str:
-    is_apaches_own = (resource.answer.path or "").rpartition("/")[2].startswith(".ht")
-    return (
-        ".ht* files, which only Apache hides" if is_apaches_own else resource.answer.exposed or ""
-    )
+def _meant_to_close(record: Record) -> str:
+    is_apaches_own = record.path.rpartition("/")[2].startswith(".ht")
+    return ".ht* files, which only Apache hides" if is_apaches_own else record.exposed or ""
 
 
 def pitfalls(found: list[Pitfall]) -> Section:

@@ -1,9 +1,8 @@
 """Broken links, grouped by what broke them."""
 
-import os
-from collections.abc import Iterator
-from functools import cache
+from urllib.parse import unquote
 
+from crawlproj.sitemap.findings.categories import Category
 from crawlproj.sitemap.report.findings import (
     Finding,
     FindingKind,
@@ -13,14 +12,9 @@ from crawlproj.sitemap.report.findings import (
     linking_pages,
     most_linked_first,
 )
-from crawlproj.sitemap.survey import Survey
-from crawlproj.sitemap.walk.address import split_origin
-from crawlproj.sitemap.walk.answer import Verdict
-from crawlproj.sitemap.walk.resource import Resource
-from crawlproj.sitemap.walk.traversal import MALFORMED
+from crawlproj.sitemap.report.records import Record
+from crawlproj.sitemap.walk.answer import Cause
 from crawlproj.utils.text import counted
-from crawlproj.web.fault import BAD_REDIRECT, TOO_MANY_REDIRECTS
-from crawlproj.web.statuses import describe_status
 
 _FOLDER = FindingKind(
     "Missing folders", "Put the folder back or redirect it, and every link into it is mended."
@@ -45,39 +39,41 @@ _OUTSIDE = FindingKind(
     "On other sites", "Link to the new address or an archived copy, or drop the link."
 )
 _ORDER = (_FOLDER, _SPELLING, _FILE, _NO_INDEX, _DANGLING, _REDIRECT, _MALFORMED, _OUTSIDE)
-
-# The heading says as much.
-_PLAIN_REASONS = ("no such file", describe_status(404), MALFORMED)
+_BY_CAUSE = {Cause.MALFORMED: _MALFORMED, Cause.BAD_REDIRECT: _REDIRECT, Cause.NO_INDEX: _NO_INDEX}
 
 
-def broken_links(survey: Survey) -> Section:
-    broken = [each for each in survey.resources if each.answer.verdict is Verdict.MISSING]
+def broken_section(records: list[Record], *, on_disk: bool) -> Section:
+    broken = [
+        each for each in records if each.category in (Category.BROKEN, Category.BROKEN_OUTSIDE)
+    ]
     kinds: dict[FindingKind, list[Finding]] = {}
-    for (kind, shared), members in grouped(broken, _Causes(survey).of).items():
+    for (kind, shared), members in grouped(broken, lambda each: _group_of(each, on_disk)).items():
         links = most_linked_first(map(_link, members))
         # Only a folder that the disk lacks is worth naming for the sake of one link.
-        is_sure = kind is _FOLDER and survey.disk is not None
+        is_sure = kind is _FOLDER and on_disk
         if shared and (is_sure or len(links) > 1):
-            kinds.setdefault(kind, []).append(_cause(kind, shared, links, is_sure))
+            kinds.setdefault(kind, []).append(_group(kind, shared, links, is_sure))
         else:
             kinds.setdefault(_FILE if kind is _FOLDER else kind, []).extend(links)
     ranked = {kind: most_linked_first(findings) for kind, findings in kinds.items()}
     return Section("broken", "Broken links", len(broken), in_order(_ORDER, ranked))
 
 
-def _link(resource: Resource) -> Finding:
-    reason, pages = resource.answer.reason or "", resource.referrers
-    is_plain = reason in _PLAIN_REASONS and not resource.is_external
-    finding = Finding(note=resource.hint or ("" if is_plain else reason), pages=pages)
+def _link(record: Record) -> Finding:
+    pages = record.referrers
+    is_said_by_heading = record.cause in (Cause.NOT_FOUND, Cause.MALFORMED)
+    finding = Finding(
+        note=record.note or ("" if is_said_by_heading else record.reason), pages=pages
+    )
     finding.figure = f"on {counted(len(pages), 'page')}" if pages else ""
-    if reason == MALFORMED:
-        finding.name = resource.url
+    if record.cause is Cause.MALFORMED:
+        finding.name = record.url
     else:
-        finding.url = resource.url
+        finding.url = record.url
     return finding
 
 
-def _cause(kind: FindingKind, shared: str, links: list[Finding], is_sure: bool) -> Finding:
+def _group(kind: FindingKind, shared: str, links: list[Finding], is_sure: bool) -> Finding:
     finding = Finding(url=shared, parts=links)
     pages = len(linking_pages(finding))
     finding.figure = f"{counted(len(links), 'URL')} on {counted(pages, 'page')}"
@@ -86,46 +82,18 @@ def _cause(kind: FindingKind, shared: str, links: list[Finding], is_sure: bool) 
     return finding
 
 
-class _Causes:
-    def __init__(self, survey: Survey) -> None:
-        self._address, self._disk = survey.address, survey.disk
-        self._exists = cache(self._is_there)
-        self._answering = {
-            folder
-            for each in (() if survey.disk else survey.listing.resources)
-            if each.answer.verdict in (Verdict.OK, Verdict.DENIED, Verdict.ERROR)
-            for folder in _folders_of(self._address.path_of(each.url))
-        }
-
-    def of(self, resource: Resource) -> tuple[FindingKind, str]:
-        """With the URL of the folder or host that it may share with other links."""
-        reason = resource.answer.reason or ""
-        if reason == MALFORMED:
-            return _MALFORMED, ""
-        if resource.is_external:
-            return _OUTSIDE, f"{split_origin(resource.url)[0]}/"
-        if reason in (TOO_MANY_REDIRECTS.message, BAD_REDIRECT.message):
-            return _REDIRECT, ""
-        if resource.answer.lacks_index:
-            return _NO_INDEX, ""
-        path = self._address.path_of(resource.url)
-        gone = next((each for each in _folders_of(path) if not self._exists(each)), None)
-        shared = self._address.url_of(gone) if gone else ""
-        if resource.answer.dangling:
-            return _DANGLING, shared
-        if resource.hint:
-            return _SPELLING, shared
-        if gone:
-            return _FOLDER, shared
-        return _NO_INDEX if path.endswith("/") and not self._disk else _FILE, ""
-
-    def _is_there(self, folder: str) -> bool:
-        if self._disk is None:
-            return folder in self._answering
-        # Unlike Path.exists, it does not raise on a name that is too long or holds a NUL.
-        return os.path.exists(self._disk.server.file_of(folder))  # noqa: PTH110
-
-
-def _folders_of(path: str) -> Iterator[str]:
-    """From the top down, each ending in a slash."""
-    return (path[: place + 1] for place, character in enumerate(path) if character == "/")
+def _group_of(record: Record, on_disk: bool) -> tuple[FindingKind, str]:
+    """With the URL of the folder or host that it may share with other links."""
+    if record.category is Category.BROKEN_OUTSIDE:
+        return _OUTSIDE, "/".join(record.url.split("/")[:3]) + "/"
+    if record.cause in _BY_CAUSE:
+        return _BY_CAUSE[record.cause], ""
+    # A pipeline may have moved the URL out of the missing folder.
+    folder = record.folder if unquote(record.url).startswith(unquote(record.folder)) else ""
+    if record.cause is Cause.DANGLING:
+        return _DANGLING, folder
+    if record.has_hint:
+        return _SPELLING, folder
+    if folder:
+        return _FOLDER, folder
+    return _NO_INDEX if record.url.partition("?")[0].endswith("/") and not on_disk else _FILE, ""

@@ -2,15 +2,18 @@
 
 from dataclasses import dataclass
 
-from crawlproj.sitemap.report.access import exposed_files, pitfalls
-from crawlproj.sitemap.report.broken import broken_links
-from crawlproj.sitemap.report.depths import Bar, depth_bars
-from crawlproj.sitemap.report.faults import errors, missing_fragments
+from crawlproj.options.sitemap import SitemapOptions
+from crawlproj.sitemap.output.item_fields import ItemFields
+from crawlproj.sitemap.report.access import exposed_section, pitfalls
+from crawlproj.sitemap.report.broken import broken_section
+from crawlproj.sitemap.report.depths import Bar, bars_of
+from crawlproj.sitemap.report.faults import error_section, fragment_section
 from crawlproj.sitemap.report.findings import Section
-from crawlproj.sitemap.report.strays import unlinked_files
-from crawlproj.sitemap.report.unlisted import unlisted_urls
+from crawlproj.sitemap.report.records import Record, record_of
+from crawlproj.sitemap.report.unlinked import unlinked_section
+from crawlproj.sitemap.report.unlisted import unlisted_section
+from crawlproj.sitemap.store import RunFacts
 from crawlproj.sitemap.survey import Survey
-from crawlproj.sitemap.walk.resource import UNASKED
 from crawlproj.utils.text import counted
 
 
@@ -21,7 +24,7 @@ class Report:
     # One for each check that was made, even if it found nothing.
     sections: list[Section]
     bars: list[Bar]
-    # The checks that were not made, lest silence be taken for health.
+    # The checks that were not made, so that nobody takes them to have passed.
     caveats: list[str]
 
     @property
@@ -30,29 +33,42 @@ class Report:
         return sum(len(findings) for section in problems for findings in section.kinds.values())
 
 
-def report_of(survey: Survey) -> Report:
-    disk, options = survey.disk, survey.options
-    sections = [broken_links(survey), missing_fragments(survey), errors(survey)]
-    if disk and options.access_check and options.server == "plain":
-        sections.insert(0, exposed_files(survey))
-    if disk:
-        sections.append(unlinked_files(survey, disk))
-    if disk and options.access_check:
-        sections.append(pitfalls(survey.pitfalls))
-    sections.append(unlisted_urls(survey))
-    facts = [
-        f"{counted(survey.checked, 'URL')} checked {'on disk' if disk else 'live'}",
-        f"{sum(each.listed for each in survey.resources):,} for the sitemap",
+def build_report(records: list[Record], run: RunFacts, options: SitemapOptions) -> Report:
+    on_disk = options.root is not None
+    sections = [
+        broken_section(records, on_disk=on_disk),
+        fragment_section(records),
+        error_section(records),
     ]
-    return Report(survey.address.base, facts, sections, depth_bars(survey), _caveats(survey))
+    if on_disk and options.access_check and options.server == "plain":
+        sections.insert(0, exposed_section(records))
+    if (unlinked := unlinked_section(records, options)).count or on_disk:
+        sections.append(unlinked)
+    if on_disk and options.access_check:
+        sections.append(pitfalls(run.pitfalls))
+    sections.append(unlisted_section(records))
+    facts = [
+        f"{counted(run.checked, 'URL')} checked {'on disk' if on_disk else 'live'}",
+        f"{len({each.url for each in records if each.listed}):,} for the sitemap",
+    ]
+    return Report(run.base, facts, sections, bars_of(records), _caveats(run, options))
 
 
-def _caveats(survey: Survey) -> list[str]:
+def report_of(survey: Survey) -> Report:
+    """For a survey that was made without a crawler, and so without pipelines."""
+    return build_report(records_of(survey), survey.note_facts(RunFacts("")), survey.options)
+
+
+def records_of(survey: Survey) -> list[Record]:
+    return [record_of(item) for item in map(ItemFields(survey).of, survey.resources)]
+
+
+def _caveats(run: RunFacts, options: SitemapOptions) -> list[str]:
     caveats = []
-    if unasked := sum(each.answer is UNASKED for each in survey.walk.external.values()):
-        caveats.append(f"{counted(unasked, 'outside link')} (-a check_external=true)")
-    if not survey.disk:
+    if unchecked := run.unchecked_outside_links:
+        caveats.append(f"{counted(unchecked, 'outside link')} (-a check_external=true)")
+    if not options.root:
         caveats.append("unlinked files and .htaccess lines (-a root=FOLDER)")
-    elif not survey.options.access_check:
+    elif not options.access_check:
         caveats.append(".htaccess files (-a access_check=true)")
     return caveats

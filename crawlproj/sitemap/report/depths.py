@@ -3,9 +3,8 @@
 from collections import Counter
 from typing import NamedTuple
 
-from crawlproj.sitemap.survey import Survey
-from crawlproj.sitemap.walk.answer import Verdict
-from crawlproj.sitemap.walk.resource import UNASKED
+from crawlproj.sitemap.report.records import Record
+from crawlproj.sitemap.walk.answer import Cause
 
 _MOST_BARS = 20
 
@@ -17,15 +16,10 @@ class Bar(NamedTuple):
     is_cut: bool = False
 
 
-def depth_bars(survey: Survey) -> list[Bar]:
-    pages: Counter[int] = Counter()
-    cut, extensions = 0, {"html", *survey.options.html}
-    for each in survey.listing.resources:
-        answer = each.answer
-        cut += answer.reason == UNASKED.reason
-        is_page = each.listed or answer.extension in extensions
-        if is_page and answer.verdict is Verdict.OK and each.depth is not None:
-            pages[min(each.depth, _MOST_BARS)] += 1
+def bars_of(records: list[Record]) -> list[Bar]:
+    depths = (each.page_depth for each in records if each.page_depth is not None)
+    pages = Counter(min(depth, _MOST_BARS) for depth in depths)
+    cut = sum(each.cause is Cause.TOO_DEEP for each in records)
     bars = [
         Bar(f"{depth}+" if depth == _MOST_BARS else str(depth), pages[depth])
         for depth in range(max(pages, default=0) + 1)

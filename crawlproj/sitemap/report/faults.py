@@ -1,5 +1,6 @@
 """Missing fragments, and what the walk could not read."""
 
+from crawlproj.sitemap.findings.categories import Category
 from crawlproj.sitemap.report.findings import (
     Finding,
     FindingKind,
@@ -7,10 +8,7 @@ from crawlproj.sitemap.report.findings import (
     in_order,
     most_linked_first,
 )
-from crawlproj.sitemap.sources.disk import SYMLINK_LOOP
-from crawlproj.sitemap.survey import Survey
-from crawlproj.sitemap.walk.answer import Verdict
-from crawlproj.sitemap.walk.resource import Resource
+from crawlproj.sitemap.report.records import Record
 from crawlproj.utils.text import counted
 
 _FRAGMENT = FindingKind(
@@ -28,34 +26,30 @@ _LOOP = FindingKind(
 _FAILED_OUTSIDE = FindingKind(
     "Failed on other sites", "This may pass: check again before you edit."
 )
+ERROR_KINDS = {
+    Category.FAILED: _FAILED,
+    Category.UNREAD: _UNREAD,
+    Category.LOOP: _LOOP,
+    Category.FAILED_OUTSIDE: _FAILED_OUTSIDE,
+}
 
 
-def missing_fragments(survey: Survey) -> Section:
+def fragment_section(records: list[Record]) -> Section:
     findings = []
-    for resource in survey.resources:
-        if missing := resource.missing_fragments():
-            parts = [Finding(f"#{name}", pages=[page]) for name, page in missing.items()]
+    for record in records:
+        if parts := [Finding(f"#{name}", pages=pages) for name, pages in record.fragments]:
             figure = counted(len(parts), "fragment")
-            findings.append(Finding("", resource.url, resource.hint or "", figure, parts=parts))
+            findings.append(Finding("", record.url, record.note, figure, parts=parts))
     count = sum(len(finding.parts) for finding in findings)
     kinds = in_order([_FRAGMENT], {_FRAGMENT: most_linked_first(findings)})
     return Section("fragments", "Missing fragments", count, kinds, "warn")
 
 
-def errors(survey: Survey) -> Section:
+def error_section(records: list[Record]) -> Section:
     kinds: dict[FindingKind, list[Finding]] = {}
-    for each in survey.resources:
-        if kind := kind_of_error(each):
-            note = "" if kind is _LOOP else each.reason or ""
+    for each in records:
+        if kind := ERROR_KINDS.get(each.category):
+            note = each.note if kind is _LOOP else each.reason
             kinds.setdefault(kind, []).append(Finding("", each.url, note, pages=each.referrers))
-    ordered = in_order((_FAILED, _UNREAD, _LOOP, _FAILED_OUTSIDE), kinds)
+    ordered = in_order(ERROR_KINDS.values(), kinds)
     return Section("errors", "Errors", sum(map(len, kinds.values())), ordered)
-
-
-def kind_of_error(resource: Resource) -> FindingKind | None:
-    answer = resource.answer
-    if answer.verdict is Verdict.ERROR:
-        return _FAILED_OUTSIDE if resource.is_external else _FAILED
-    if answer.unread:
-        return _UNREAD
-    return _LOOP if answer.reason == SYMLINK_LOOP else None

@@ -12,7 +12,7 @@ from crawlproj.sitemap.sources.link_cache import LinkCache
 from crawlproj.sitemap.sources.reader import Reader
 from crawlproj.sitemap.sources.servers import FileServer
 from crawlproj.sitemap.walk.address import Address
-from crawlproj.sitemap.walk.answer import Answer, Verdict, answer_for_status, file_extension
+from crawlproj.sitemap.walk.answer import Answer, Cause, Verdict, answer_for_status, file_extension
 from crawlproj.sitemap.walk.bounds import Bounds
 from crawlproj.web.decoding import decode
 from crawlproj.web.robots import header_directives
@@ -50,18 +50,23 @@ class DiskSite:
     def get(self, url: str) -> Answer:
         asked = self._address.path_of(url)
         if not self._options.follow_users and self.server.is_user_folder(asked):
-            return Answer(Verdict.EXCLUDED, "in a user's folder (SITEMAP_FOLLOW_USERS)", asked)
+            why = "in a user's folder (SITEMAP_FOLLOW_USERS)"
+            return Answer(Verdict.EXCLUDED, why, asked, cause=Cause.OUT_OF_BOUNDS)
         judgement = self.server.judge(url)
-        answer = self._served(url, asked, judgement) if judgement.status == 200 else _no(judgement)
+        answer = (
+            self._served(url, asked, judgement)
+            if judgement.status == 200
+            else _not_served(judgement)
+        )
         answer.path = judgement.path
         return answer
 
     def _served(self, url: str, asked: str, judgement: Judgement) -> Answer:
         path = judgement.path
         if self._loops(path.rpartition("/")[0]):
-            return Answer(Verdict.EXCLUDED, SYMLINK_LOOP)
+            return Answer(Verdict.EXCLUDED, SYMLINK_LOOP, cause=Cause.SYMLINK_LOOP)
         if path != asked and (why := self._bounds.why_path_excluded(path)):
-            return Answer(Verdict.EXCLUDED, why)
+            return Answer(Verdict.EXCLUDED, why, cause=Cause.PATTERN)
         is_folder = not asked or asked.endswith("/")
         is_own = path == asked or (is_folder and path.rpartition("/")[0] == asked[:-1])
         extension = file_extension(path)
@@ -71,7 +76,7 @@ class DiskSite:
         answer.noindex = "noindex" in header_directives([judgement.robots])
         answer.is_listing = judgement.listing
         answer.exposed = self.server.ignored_protection(url)
-        answer.closed_elsewhere = self._closed_at_home(path)
+        answer.closed_elsewhere = self._rule_closing_target(path)
         if not answer.is_listing:
             try:
                 self._read(answer, url, path, may_be_endless=not is_own)
@@ -103,9 +108,9 @@ class DiskSite:
             with file.open("rb") as stream:
                 answer.fingerprint = hashlib.file_digest(stream, "sha256").hexdigest()
 
-    def _closed_at_home(self, path: str) -> str | None:
+    def _rule_closing_target(self, path: str) -> str | None:
         folder, _, name = path.rpartition("/")
-        way = self._way_to(folder)
+        way = self._real_folders_to(folder)
         real = way[-1] / name
         real = real.resolve() if real.is_symlink() else real
         own_path = real.as_posix().removeprefix(f"{way[0].as_posix()}/")
@@ -114,18 +119,18 @@ class DiskSite:
         return self.server.judge(self._address.url_of(own_path)).closed_by
 
     def _loops(self, folder: str) -> bool:
-        way = self._way_to(folder)
+        way = self._real_folders_to(folder)
         return len(set(way)) < len(way)
 
-    def _way_to(self, folder: str) -> tuple[Path, ...]:
+    def _real_folders_to(self, folder: str) -> tuple[Path, ...]:
         """The real places of the folders from the root down to this one."""
         if folder not in self._real_folders:
-            above = self._way_to(folder.rpartition("/")[0])
+            above = self._real_folders_to(folder.rpartition("/")[0])
             self._real_folders[folder] = (*above, self.server.file_of(f"{folder}/").resolve())
         return self._real_folders[folder]
 
 
-def _no(judgement: Judgement) -> Answer:
+def _not_served(judgement: Judgement) -> Answer:
     if judgement.status is None:
         return Answer(Verdict.UNKNOWN, judgement.reason)
     if judgement.location:
@@ -141,7 +146,14 @@ def _no(judgement: Judgement) -> Answer:
             judgement.reason,
             lacks_index=judgement.no_index,
             dangling=judgement.dangling,
+            cause=Cause.NO_INDEX if judgement.no_index else Cause.DANGLING,
         )
     if judgement.status >= 500:
-        return Answer(Verdict.DENIED, judgement.reason)
-    return Answer(answer_for_status(judgement.status).verdict, judgement.reason)
+        return Answer(
+            Verdict.DENIED,
+            judgement.reason,
+            cause=Cause.SERVER_FAILS if judgement.status == 500 else None,
+        )
+    # A Judgement has no field that tells an absent file from a 404 which a rule brought about.
+    cause = Cause.NOT_FOUND if judgement.reason == "no such file" else None
+    return Answer(answer_for_status(judgement.status).verdict, judgement.reason, cause=cause)

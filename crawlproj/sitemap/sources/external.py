@@ -1,7 +1,7 @@
 """What another site's answer says about a link to it. Only a clear "no" counts as broken."""
 
 from crawlproj.documents.document import Document
-from crawlproj.sitemap.walk.answer import Answer, Verdict
+from crawlproj.sitemap.walk.answer import Answer, Cause, Verdict
 from crawlproj.web.fault import NO_VALID_RESPONSE, Fault, FaultKind
 from crawlproj.web.statuses import describe_status
 
@@ -34,6 +34,8 @@ def judge_reply(reply: Document) -> Answer:
 
 def judge_fault(fault: Fault) -> Answer:
     kind = fault.after or fault.kind
+    if kind is FaultKind.DROPPED:
+        return Answer(Verdict.EXCLUDED, fault.message, cause=Cause.DROPPED)
     if kind is FaultKind.TOO_LARGE:
         return Answer(Verdict.OK, "on another site")
     if kind is FaultKind.CONNECT and fault != NO_VALID_RESPONSE:

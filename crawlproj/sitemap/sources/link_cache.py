@@ -12,7 +12,7 @@ from crawlproj.web.links import Link, PageLinks, Refresh
 
 
 class LinkCache:
-    """Reads from one state and writes to another, or the same. Its next transaction stores it."""
+    """Reads from `source` and stages writes in `sink`, whose next transaction saves them."""
 
     def __init__(
         self, options: SitemapOptions, source: StateFile | None, sink: StateFile | None

@@ -13,6 +13,8 @@ UNKNOWN_PLACE = "/.unknown/1/2/3/4/5/6/7/8/"
 
 
 class Address:
+    """The site's base URL, which moves if the start page redirects, and the paths below it."""
+
     def __init__(self, options: SitemapOptions) -> None:
         self._options = options
         self.first_page = normalize(options.url)
@@ -21,7 +23,7 @@ class Address:
         if options.root and not path.endswith("/") and extension_of(path) not in options.html:
             self.first_page = path = f"{path}/"
         self._aliases: list[str] = []
-        self._settle(folder_of(path))
+        self._set_base(folder_of(path))
         self.given_base = self.base
 
     @property
@@ -58,7 +60,7 @@ class Address:
             if moves and (gains_slash or not new_path.startswith(base_path)):
                 base_path, self._aliases = folder_of(new_path), []
         if moves:
-            self._settle(new_origin + base_path)
+            self._set_base(new_origin + base_path)
 
     def url_of(self, path: str) -> str:
         return self.base + quote_path(path)
@@ -73,7 +75,7 @@ class Address:
         folder, _, name = url.partition("?")[0].rpartition("/")
         return f"{folder}/{'' if name in self._options.directory_index else name}"
 
-    def _settle(self, base: str) -> None:
+    def _set_base(self, base: str) -> None:
         self.base, self.origin = base, origin(base)
         rest = base.partition("://")[2]
         self._aliases += [f"http://{rest}", f"https://{rest}"]

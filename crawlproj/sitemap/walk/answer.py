@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import datetime
-from enum import StrEnum
+from enum import StrEnum, auto
 
 from crawlproj.web.links import PageLinks
 from crawlproj.web.statuses import describe_status, is_transient_status
@@ -19,8 +19,44 @@ class Verdict(StrEnum):
     UNLINKED = "unlinked"
 
 
+class Cause(StrEnum):
+    """Why a URL has its verdict, or is not listed. Code tests this and never the reason's words."""
+
+    NOT_FOUND = auto()
+    MALFORMED = auto()
+    BAD_REDIRECT = auto()
+    NO_INDEX = auto()
+    DANGLING = auto()
+    SERVER_FAILS = auto()
+    TOO_DEEP = auto()
+    TOO_LONG = auto()
+    PATTERN = auto()
+    OUT_OF_BOUNDS = auto()
+    TRAP = auto()
+    SYMLINK_LOOP = auto()
+    DROPPED = auto()
+    DISALLOWED = auto()
+    EXPOSED = auto()
+    NOINDEX = auto()
+    FOLDER_LISTING = auto()
+    EXTENSION = auto()
+    NOT_CANONICAL = auto()
+    SAME_FILE = auto()
+
+
+# The reason for one of these is its heading, a colon and a detail.
+HEADINGS: dict[Cause | None, str] = {
+    Cause.PATTERN: "matched by SITEMAP_EXCLUDE",
+    Cause.EXPOSED: "exposed, as this server ignores .htaccess",
+    Cause.NOT_CANONICAL: "not canonical",
+    Cause.SAME_FILE: "the same file as another URL",
+}
+
+
 @dataclass(slots=True)
 class Answer:
+    """The verdict on one URL, its reason in words, and what was read there."""
+
     verdict: Verdict
     reason: str | None = None
     path: str | None = None
@@ -46,13 +82,15 @@ class Answer:
     images: tuple[str, ...] = ()
     # (hreflang, URL)
     alternates: tuple[tuple[str, str], ...] = ()
-    # Tells live URLs with one body apart from others; on disk the path does.
+    # A hash of the body, to find live URLs that give the same page. On disk the path shows that.
     digest: bytes | None = None
-    # Of what a reader would call the content; only for lastmod=content.
+    # A hash of the main content; only for lastmod=content.
     fingerprint: str | None = None
-    # The walk takes these two away. The text is given where the site could be endless.
+    # The walk clears these two to save memory. The text is set only where traps are possible.
     links: PageLinks | None = None
     text: str | None = None
+    # None if the verdict is all that code needs to know.
+    cause: Cause | None = None
 
 
 def answer_for_status(status: int) -> Answer:
@@ -63,7 +101,9 @@ def answer_for_status(status: int) -> Answer:
         verdict = Verdict.ERROR
     else:
         verdict = Verdict.MISSING
-    return Answer(verdict, describe_status(status))
+    return Answer(
+        verdict, describe_status(status), cause=Cause.NOT_FOUND if status == 404 else None
+    )
 
 
 def extension_of(url: str) -> str:

@@ -5,8 +5,9 @@ import unicodedata
 
 from crawlproj.options.sitemap import SitemapOptions
 from crawlproj.sitemap.walk.address import Address, folder_of
+from crawlproj.sitemap.walk.answer import HEADINGS, Answer, Cause, Verdict
 
-EXCLUDED = "matched by SITEMAP_EXCLUDE"
+EXCLUDED = HEADINGS[Cause.PATTERN]
 # Paths have no leading slash, but people write "/drafts/" and "^/drafts/".
 _FROM_THE_TOP = re.compile(r"(?:^|\|)[(^]*/")
 
@@ -18,17 +19,22 @@ class Bounds:
         self._start_folders = tuple(map(self._start_folder, address.start_urls()))
 
     def why_excluded(self, url: str) -> str | None:
+        return answer.reason if (answer := self.exclusion(url)) else None
+
+    def exclusion(self, url: str) -> Answer | None:
         if self._options.follow_parents and not self._options.exclude:
             return None
         path = self._address.path_of(url)
         if not self._options.follow_parents and not self._is_below_a_start(path):
-            return "outside the start page's folder"
+            why = "outside the start page's folder"
+            return Answer(Verdict.EXCLUDED, why, cause=Cause.OUT_OF_BOUNDS)
         spellings = [path]
         if not path or path.endswith("/"):
             spellings += [path + name for name in self._options.directory_index]
         if query := url.partition("?")[2]:
             spellings.append(f"{path}?{query}")
-        return self.why_path_excluded(*spellings)
+        matched = self.why_path_excluded(*spellings)
+        return Answer(Verdict.EXCLUDED, matched, cause=Cause.PATTERN) if matched else None
 
     def why_path_excluded(self, *spellings: str) -> str | None:
         if (exclude := self._options.exclude) is None:

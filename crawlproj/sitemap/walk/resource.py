@@ -3,21 +3,23 @@
 from dataclasses import dataclass, field
 from urllib.parse import unquote
 
-from crawlproj.sitemap.walk.answer import Answer, Verdict
+from crawlproj.sitemap.walk.answer import Answer, Cause, Verdict
 
 FIRST_REFERRERS = 5
-# Nothing was asked, or has answered yet. When the walk is over, only the depth can be the cause.
-UNASKED = Answer(Verdict.EXCLUDED, "deeper than the depth limit")
+# The answer of a URL that has none yet. After the walk, only the depth limit leaves a URL so.
+UNASKED = Answer(Verdict.EXCLUDED, "deeper than the depth limit", cause=Cause.TOO_DEEP)
 
 
 @dataclass(slots=True)
 class Resource:
+    """A URL's answer, the pages that link to it, and whether the sitemap lists it."""
+
     url: str
     depth: int | None = None
     answer: Answer = field(default_factory=lambda: UNASKED)
     # The page or redirect before it on a shortest way from a start page.
     parent: str | None = None
-    # All of them, unless the resource is known to be there: then the first few.
+    # All of them, but only the first few once the verdict is ok.
     referrers: list[str] = field(default_factory=list)
     wants_referrers: bool = True
     # Each with the first page that asks for it. Those already found on the page are left out.
@@ -40,7 +42,7 @@ class Resource:
             self.wanted_fragments = {name: page for name, page in wanted if name not in anchors}
 
     def add_referrer(self, page: str) -> None:
-        """The links of one page must come together."""
+        """Only the last referrer is compared, so add all links of one page in a row."""
         referrers = self.referrers
         if (not referrers or referrers[-1] != page) and page != self.url:
             referrers.append(page)

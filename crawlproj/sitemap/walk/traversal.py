@@ -1,7 +1,7 @@
-"""Follows a site's links breadth first. Who answers for a URL is the caller's business."""
+"""Follows a site's links breadth first."""
 
 from crawlproj.sitemap.walk.address import Address
-from crawlproj.sitemap.walk.answer import Answer, Verdict
+from crawlproj.sitemap.walk.answer import Answer, Cause, Verdict
 from crawlproj.sitemap.walk.bounds import Bounds
 from crawlproj.sitemap.walk.resource import UNASKED, Resource
 from crawlproj.utils.text import hide_credentials
@@ -14,6 +14,11 @@ MALFORMED = "malformed URL"
 
 
 class Walk:
+    """Holds every URL met so far and decides which to visit next.
+
+    It fetches nothing: the caller takes `next_visit()` and gives the answer to `record()`.
+    """
+
     def __init__(self, address: Address, bounds: Bounds, limits: Limits) -> None:
         self.address = address
         self.frontier = Frontier(limits)
@@ -27,7 +32,7 @@ class Walk:
         self.led_by_base: set[tuple[str, str]] = set()
         self._bounds = bounds
         self._traps = Traps()
-        self._may_move = True
+        self._base_may_move = True
         for url in self.starts:
             self._reach(Visit(url), None)
 
@@ -51,16 +56,16 @@ class Walk:
         self.answered += 1
         self.resources[visit.url].settle(answer)
         if links:
-            self._may_move = False
+            self._base_may_move = False
         if answer.redirect:
             self._follow_redirect(visit, answer, answer.redirect, is_refresh=links is not None)
         if links and text is not None:
-            self._close_traps(visit, links, text)
+            self._exclude_traps(visit, links, text)
         if links:
             self._follow_links(visit, links)
 
     def _follow_redirect(self, visit: Visit, answer: Answer, target: str, is_refresh: bool) -> None:
-        if self._may_move and not visit.depth:
+        if self._base_may_move and not visit.depth:
             self.address.follow_start(visit.url, target)
         inside = self.address.inside(target)
         # A server that redirects to the other scheme leaves the address that the sitemap is for.
@@ -70,19 +75,20 @@ class Walk:
             self._reach(visit.redirect_to(inside), visit.url).add_referrer(visit.url)
         else:
             answer.verdict, answer.reason = Verdict.MISSING, TOO_MANY_REDIRECTS.message
+            answer.cause = Cause.BAD_REDIRECT
 
-    def _close_traps(self, visit: Visit, links: PageLinks, text: str) -> None:
+    def _exclude_traps(self, visit: Visit, links: PageLinks, text: str) -> None:
         inside = (self.address.inside(link.url) for link in links.links if link[2:4] in NAVIGATION)
         new = [url for url in dict.fromkeys(inside) if url and url not in self.resources]
         for url, trap in self._traps.sift(visit, self._traps.novelty(visit, text), new).items():
-            answer = Answer(Verdict.EXCLUDED, trap)
+            answer = Answer(Verdict.EXCLUDED, trap, cause=Cause.TRAP)
             self.resources[url] = Resource(url, visit.depth + 1, answer, visit.url)
 
     def _follow_links(self, visit: Visit, links: PageLinks) -> None:
         # This runs for every link of the site, and most of them tell nothing new.
         page, known = visit.url, self.resources.get
         for url, fragment, _, _, _ in links.links:
-            resource = known(url) or self._meet(visit, url)
+            resource = known(url) or self._resource_for_link(visit, url)
             if resource.wants_referrers:
                 resource.add_referrer(page)
             if fragment and fragment not in (resource.answer.anchors or ()):
@@ -92,10 +98,11 @@ class Walk:
                 (page, link.fragment) for link in links.links if link.url == links.base
             )
         for href in map(hide_credentials, links.malformed):
-            broken = Resource(href, visit.depth + 1, Answer(Verdict.MISSING, MALFORMED), page)
+            answer = Answer(Verdict.MISSING, MALFORMED, cause=Cause.MALFORMED)
+            broken = Resource(href, visit.depth + 1, answer, page)
             self.resources.setdefault(href, broken).add_referrer(page)
 
-    def _meet(self, visit: Visit, url: str) -> Resource:
+    def _resource_for_link(self, visit: Visit, url: str) -> Resource:
         if (inside := self.address.inside(url)) is None:
             return self._outside(visit, url)
         return self._reach(visit.link_to(inside), visit.url)
@@ -111,9 +118,11 @@ class Walk:
         if resource.answer is not UNASKED:
             return resource
         if self.frontier.is_too_long(url):
-            resource.answer = Answer(Verdict.EXCLUDED, "longer than URLLENGTH_LIMIT")
-        elif why := self._bounds.why_excluded(url):
-            resource.answer = Answer(Verdict.EXCLUDED, why)
+            resource.answer = Answer(
+                Verdict.EXCLUDED, "longer than URLLENGTH_LIMIT", cause=Cause.TOO_LONG
+            )
+        elif exclusion := self._bounds.exclusion(url):
+            resource.answer = exclusion
         elif self.frontier.add(visit):
             resource.depth, resource.parent = visit.depth, parent
         return resource

@@ -1,13 +1,12 @@
 """Unlinked files, the most dangerous first."""
 
 import re
-from collections.abc import Iterable
 
+from crawlproj.options.sitemap import SitemapOptions
+from crawlproj.sitemap.findings.categories import Category
 from crawlproj.sitemap.report.findings import Finding, FindingKind, Section, grouped, in_order
-from crawlproj.sitemap.sources.disk import DiskSite
-from crawlproj.sitemap.survey import Survey
-from crawlproj.sitemap.walk.answer import Verdict, extension_of
-from crawlproj.sitemap.walk.resource import Resource
+from crawlproj.sitemap.report.records import Record
+from crawlproj.sitemap.walk.answer import extension_of
 from crawlproj.utils.text import counted
 
 _HISTORY = FindingKind(
@@ -59,44 +58,40 @@ _DOCUMENTS = frozenset({"html", "htm", "xhtml", "shtml", "php", "md", "pdf", "do
 _MOST_APART = {_HISTORY: 0, _ARCHIVE: 10, _PAGE: 10, _OTHER: 1}
 
 
-def unlinked_files(survey: Survey, disk: DiskSite) -> Section:
-    strays = [each for each in survey.resources if each.answer.verdict is Verdict.UNLINKED]
-    sizes = {each.url: _size_of(disk, each) for each in strays}
-    documents = _DOCUMENTS | {*survey.options.html}
+def unlinked_section(records: list[Record], options: SitemapOptions) -> Section:
+    unlinked = [each for each in records if each.category is Category.UNLINKED]
+    documents = _DOCUMENTS | {*options.html}
     kinds: dict[FindingKind, list[Finding]] = {}
-    for (kind, folder), members in grouped(strays, lambda each: _place(each, documents)).items():
-        files = [Finding(url=each.url, figure=_in_units([sizes[each.url]])) for each in members]
-        if len(files) > _MOST_APART.get(kind, len(files)):
-            total = _in_units(sizes[each.url] for each in members)
-            figure = f"{counted(len(files), 'file')}, {total}"
-            files = [Finding(url=survey.address.url_of(folder), figure=figure, parts=files)]
+    for (kind, folder), members in grouped(
+        unlinked, lambda each: _group_of(each, documents)
+    ).items():
+        files = [Finding("", each.url, each.note, _in_units(each.size)) for each in members]
+        if folder and len(files) > _MOST_APART.get(kind, len(files)):
+            total = _in_units(sum(each.size for each in members))
+            files = [
+                Finding(url=folder, figure=f"{counted(len(files), 'file')}, {total}", parts=files)
+            ]
         kinds.setdefault(kind, []).extend(files)
-    section = Section("unlinked", "Unlinked files", len(strays), in_order(_ORDER, kinds))
+    section = Section("unlinked", "Unlinked files", len(unlinked), in_order(_ORDER, kinds))
     section.tone = "bad" if any(kind.is_urgent for kind in kinds) else "warn"
     section.lead = "No link leads to these, yet anyone who guesses a name can fetch them."
-    if survey.options.depth is not None:
+    if options.depth is not None:
         section.lead += " Links below the depth limit were not seen."
     return section
 
 
-def _place(resource: Resource, documents: frozenset[str]) -> tuple[FindingKind, str]:
-    path = resource.answer.path or ""
+def _group_of(record: Record, documents: frozenset[str]) -> tuple[FindingKind, str]:
+    """With the URL of the folder under which it may be shown together with other files."""
+    path = record.path
     if history := _HISTORY_FOLDER.search(path):
-        return _HISTORY, path[: history.end()]
+        levels_below = path.count("/", history.end())
+        return _HISTORY, record.folder and record.folder.rsplit("/", levels_below + 1)[0] + "/"
     harmless = _PAGE if extension_of(path) in documents else _OTHER
     kind = next((kind for kind, name in _BY_NAME.items() if name.search(path)), harmless)
-    return kind, path[: path.rfind("/") + 1]
+    return kind, record.folder
 
 
-def _size_of(disk: DiskSite, resource: Resource) -> int:
-    try:
-        return (disk.root / (resource.answer.path or "")).stat().st_size
-    except OSError:  # deleted since the walk
-        return 0
-
-
-def _in_units(sizes: Iterable[int]) -> str:
-    total = sum(sizes)
+def _in_units(total: int) -> str:
     for unit, size in (("GB", 10**9), ("MB", 10**6), ("kB", 10**3)):
         if total >= size:
             return f"{total / size:,.1f} {unit}"
