@@ -9,11 +9,11 @@ from zlib import crc32
 import numpy as np
 from selectolax.lexbor import LexborHTMLParser
 
+from crawlproj.documents.outline import outline
 from crawlproj.maintext.blocks.arrays import Floats
 from crawlproj.maintext.blocks.choice import around_body
 from crawlproj.maintext.blocks.features import features
-from crawlproj.maintext.blocks.page import Page
-from crawlproj.maintext.segment import outline
+from crawlproj.maintext.blocks.measures import Measures
 from training import variants
 from training.data import SETS, Record, peer_text, read
 from training.labels import align, holding
@@ -35,7 +35,7 @@ class Example:
     set: str
     record: Record
     texts: list[str]
-    page: Page
+    page: Measures
     features: Floats
     targets: Floats
     # For the focus `article`.
@@ -76,7 +76,7 @@ def _examples(name: str, record: Record) -> Iterator[Example]:
     if not found.blocks:
         return
     texts = [block.text for block in found.blocks]
-    page = Page(found, tree)
+    page = Measures(found, tree)
     targets, weights = (_sparse if "with" in record else _full)(record, texts, page)
     body = targets * ~around_body(page)
     yield Example(name, record, texts, page, features(page), targets, body, weights, False)
@@ -92,20 +92,20 @@ def _examples(name: str, record: Record) -> Iterator[Example]:
         trust = np.minimum(weights / _shares(page, targets), 1)[kept]
         texts, targets, body = list(compress(texts, kept)), targets[kept], body[kept]
     if is_bare or is_abridged:
-        page = Page(found, tree)
+        page = Measures(found, tree)
         if is_abridged:
             weights = trust * _shares(page, targets)
         yield Example(name, record, texts, page, features(page), targets, body, weights, True)
 
 
-def _full(record: Record, texts: list[str], page: Page) -> tuple[Floats, Floats]:
+def _full(record: Record, texts: list[str], page: Measures) -> tuple[Floats, Floats]:
     targets = align(texts, record["text"])
     # A label that is mostly absent from the page, as when scripts fetch the text, teaches less.
     present = (targets * [len(text) for text in texts]).sum() / max(len(record["text"]), 1)
     return targets, _shares(page, targets) * min(1.3 * present, 1)
 
 
-def _sparse(record: Record, texts: list[str], page: Page) -> tuple[Floats, Floats]:
+def _sparse(record: Record, texts: list[str], page: Measures) -> tuple[Floats, Floats]:
     """The labelled passages, and between them the verdict of the peers."""
     targets = np.mean([align(texts, peer_text(peer, record["html"])) for peer in PEERS], axis=0)
     wanted, unwanted = holding(texts, record["with"]), holding(texts, record["without"])
@@ -117,7 +117,7 @@ def _sparse(record: Record, texts: list[str], page: Page) -> tuple[Floats, Float
     return targets, weights
 
 
-def _shares(page: Page, targets: Floats) -> Floats:
+def _shares(page: Measures, targets: Floats) -> Floats:
     """What a mistake on each block would cost this page's F1, so that every page counts alike."""
     length = page.length + 10
     return np.minimum(length / max((length * targets).sum(), 500), 0.3)

@@ -10,7 +10,7 @@ from scipy import optimize, sparse
 from crawlproj.maintext.blocks import context
 from crawlproj.maintext.blocks.arrays import Flags, Floats, sigmoid
 from crawlproj.maintext.blocks.forest import LEAVES, Forest
-from crawlproj.maintext.blocks.page import Page
+from crawlproj.maintext.blocks.measures import Measures
 from crawlproj.maintext.blocks.scorer import Scorer
 from crawlproj.maintext.blocks.words import BUCKETS, Words
 from training.examples import Example
@@ -120,11 +120,11 @@ def _matrix(words: Words, scales: Floats, owners: int) -> Any:
     return sparse.csr_array((scales, (words.owners, words.buckets)), (owners, BUCKETS))
 
 
-def _word_matrix(page: Page, drawn: Flags) -> Any:
+def _word_matrix(page: Measures, drawn: Flags) -> Any:
     return _matrix(page.words, context.word_scales(page), page.size)[drawn]
 
 
-def _name_matrix(page: Page, drawn: Flags) -> Any:
+def _name_matrix(page: Measures, drawn: Flags) -> Any:
     places = np.flatnonzero(drawn)[:, None]
     inside = sparse.csr_array((page.start <= places) & (places < page.stop))
     inline = _matrix(page.inline_names, context.inline_scales(page), page.size)[drawn]

@@ -3,9 +3,9 @@
 import logging
 from collections.abc import Callable
 
+from crawlproj.documents.outline import segment
+from crawlproj.documents.parse import parse
 from crawlproj.maintext import readability
-from crawlproj.maintext.parse import parse
-from crawlproj.maintext.segment import segment
 
 
 def _trafilatura(html: str) -> str:

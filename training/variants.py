@@ -5,8 +5,8 @@ from itertools import compress
 
 import numpy as np
 
+from crawlproj.documents.outline import Box, Outline
 from crawlproj.maintext.blocks.arrays import Flags, Floats, running
-from crawlproj.maintext.segment import Box, Outline
 
 _SEMANTIC_TAGS = set("article aside figure footer header main nav section".split())
 

@@ -3,17 +3,12 @@
 A fragment may start or end anywhere, and the place of each tag matters, so no HTML parser fits.
 """
 
-import html
 import re
+
+from crawlproj.web.tags import decode_entities
 
 # Stopping at the next "<" keeps the search linear in a line full of unclosed tags.
 TAG = re.compile(r"<([A-Za-z/!?][^<>]*+)>")
-# html.unescape() raises on a number with thousands of digits.
-_OVERLONG_REFERENCE = re.compile(r"&#[0-9]{20,};?")
-
-
-def decode_entities(text: str) -> str:
-    return html.unescape(_OVERLONG_REFERENCE.sub("\ufffd", text))
 
 
 def strip_markup(text: str) -> str:

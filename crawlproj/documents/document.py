@@ -1,9 +1,12 @@
-"""What a server answered, free of any HTTP library."""
+"""What was fetched, free of any HTTP library."""
 
+import re
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import cached_property
 
 from crawlproj.utils.times import parse_http_date
+from crawlproj.web.decoding import Decoded, decode, is_html
 from crawlproj.web.robots import header_directives
 from crawlproj.web.urls import MalformedUrlError, is_http, normalize, resolve
 
@@ -11,13 +14,52 @@ HTML_TYPES = ("text/html", "application/xhtml+xml")
 _REDIRECTS = frozenset({301, 302, 303, 307, 308})
 
 
-@dataclass(slots=True)
+def declared_type(content_type: str) -> str:
+    """A Content-Type header without its parameters."""
+    return re.split("[;,]", content_type, maxsplit=1)[0].strip().lower()
+
+
+@dataclass
 class Document:
+    """One answer of a server: its URLs, status, headers and bytes.
+
+    The text and the media type are worked out once, when first asked for.
+    """
+
     url: str
     status: int
     # Names in lower case; values decoded as Latin-1, so that no byte is lost.
     headers: dict[str, list[str]] = field(default_factory=dict)
     body: bytes = b""
+    # Where the request went before any redirect. By default it is `url`.
+    requested_url: str = ""
+
+    def __post_init__(self) -> None:
+        self.requested_url = self.requested_url or self.url
+
+    @classmethod
+    def from_bytes(cls, body: bytes, content_type: str, url: str = "") -> "Document":
+        return cls(url, 200, {"content-type": [content_type]}, body)
+
+    @cached_property
+    def is_html(self) -> bool:
+        return is_html(self.content_type, self.body)
+
+    @cached_property
+    def media_type(self) -> str:
+        """As declared, except that the body has the last word on whether it is HTML."""
+        declared = declared_type(self.content_type)
+        if self.is_html == (declared in HTML_TYPES):
+            return declared
+        return "text/html" if self.is_html else "application/octet-stream"
+
+    @cached_property
+    def decoded(self) -> Decoded:
+        return decode(self.body, self.content_type)
+
+    @property
+    def text(self) -> str:
+        return self.decoded.text
 
     def header(self, name: str) -> str:
         return self.headers.get(name, [""])[-1].strip()

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from crawlproj.documents.block import Block
     from crawlproj.maintext.extractcontent import Parameters
 
 ENGINES = ("blocks", "readability", "extractcontent")
@@ -46,3 +47,12 @@ def extract(
     from crawlproj.maintext.extraction import Extraction
 
     return Extraction(html, url, engine, focus, format, parameters).run()
+
+
+def extract_blocks(blocks: "list[Block]", *, format: str = "text") -> Extract:
+    """The text of a reader's blocks outside the site's frame. The first heading is the title."""
+    from crawlproj.maintext.extraction import joined
+
+    kept = [block for block in blocks if block.region != "frame" and block.text.strip()]
+    headings = (joined([block], "text") for block in kept if block.kind == "heading")
+    return Extract(joined(kept, format), title=next(headings, None))

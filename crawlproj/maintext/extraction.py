@@ -2,19 +2,19 @@
 
 import re
 from dataclasses import dataclass
-from html import unescape
 
 from selectolax.lexbor import LexborHTMLParser
 
+from crawlproj.documents.block import Block
+from crawlproj.documents.outline import HtmlBlock, segment, tidy
+from crawlproj.documents.parse import TooCostlyError, parse
 from crawlproj.maintext import Extract, extractcontent
-from crawlproj.maintext.markdown import escape, markdown
+from crawlproj.maintext.markdown import block_markdown, markdown
 from crawlproj.maintext.metadata import read_metadata
-from crawlproj.maintext.parse import TooCostlyError, parse
 from crawlproj.maintext.places import Places
 from crawlproj.maintext.render import plain_text
-from crawlproj.maintext.segment import Block, segment, tidy
 from crawlproj.web.urls import MalformedUrlError, resolve
-from crawlproj.web.visible import text_pieces
+from crawlproj.web.visible import paragraphs
 
 # readability-lxml needs about a second for this many tags, and more than twice that for double.
 _MOST_TAGS_FOR_READABILITY = 30_000
@@ -24,7 +24,6 @@ _CONTROLS = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
 _TERMINAL_CODES = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f]")
 _EXPONENT = re.compile(r"<sup>(?<=\d<sup>)(?=[-−+]?\d)")
 _STRUCK_OUT = re.compile(r"</del>(?<=\d</del>)")
-_INLINE_TAG = re.compile(r"</?(?:a|b|code|em|font|i|small|span|strong|su[bp])(?:\s[^<>]*+)?>", re.I)
 
 
 @dataclass
@@ -50,7 +49,7 @@ class Extraction:
             )
         return Extract(_TERMINAL_CODES.sub("", text), **read_metadata(tree)._asdict())
 
-    def _main_blocks(self, tree: LexborHTMLParser) -> list[Block]:
+    def _main_blocks(self, tree: LexborHTMLParser) -> list[HtmlBlock]:
         if self.engine == "extractcontent":
             parameters = self.parameters or extractcontent.Parameters()
             found = self._blocks_of(extractcontent.main_html(self.html, parameters))
@@ -63,14 +62,14 @@ class Extraction:
         everything = segment(tree)
         return everything and (self._by_readability() or everything)
 
-    def _by_readability(self) -> list[Block]:
+    def _by_readability(self) -> list[HtmlBlock]:
         from crawlproj.maintext import readability
 
         if self.html.count("<") > _MOST_TAGS_FOR_READABILITY:
             raise TooCostlyError(f"more than {_MOST_TAGS_FOR_READABILITY:,} tags for readability")
         return self._blocks_of(readability.main_html(self.html))
 
-    def _blocks_of(self, main_html: str) -> list[Block]:
+    def _blocks_of(self, main_html: str) -> list[HtmlBlock]:
         found = segment(parse(main_html))
         if self.focus == "page":
             return found
@@ -78,7 +77,7 @@ class Extraction:
         placed = ((block, places.of(block.element)) for block in found)
         return [block for block, place in placed if place.heading != 1 and not place.in_caption]
 
-    def _render(self, blocks: list[Block], tree: LexborHTMLParser) -> str:
+    def _render(self, blocks: list[HtmlBlock], tree: LexborHTMLParser) -> str:
         if self.format == "text":
             return plain_text(blocks)
         base = tree.css_first("base[href]")
@@ -89,10 +88,14 @@ class Extraction:
             return markdown(blocks, self.url)
 
     def _all_text(self) -> str:
-        pieces = (tidy(unescape(piece)) for piece in text_pieces(_INLINE_TAG.sub("", self.html)))
-        return "\n\n".join(
-            piece if self.format == "text" else escape(piece) for piece in pieces if piece
-        )
+        pieces = map(tidy, paragraphs(self.html))
+        return joined([Block(piece) for piece in pieces if piece], self.format)
+
+
+def joined(blocks: list[Block], format: str) -> str:
+    """The text of blocks that have no tree to lay them out by."""
+    texts = (block.text if format == "text" else block_markdown(block) for block in blocks)
+    return _TERMINAL_CODES.sub("", "\n\n".join(texts))
 
 
 def _keep_numbers_apart(html: str) -> str:
@@ -105,5 +108,5 @@ def _is_binary(start: str) -> bool:
     return len(_CONTROLS.findall(start)) > max(len(start) // 20, 8)
 
 
-def _if_short(blocks: list[Block]) -> list[Block]:
+def _if_short(blocks: list[HtmlBlock]) -> list[HtmlBlock]:
     return blocks if sum(len(block.text) for block in blocks) <= _SHORT_PAGE else []

@@ -4,19 +4,11 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from html import unescape
 from typing import NamedTuple
 
-# Every branch ends at the end of the page if it must, so no character is read twice.
-_TOKEN = re.compile(
-    r"""<!--(?:-?>|.*?(?:--!?>|\Z))
-    | <[!?][^>]*+>?
-    | <(?P<raw>script|style|title|textarea|iframe|noembed|noframes)(?=[\s/>])
-        .*?(?:</(?P=raw)(?=[\s/>])[^>]*+>?|\Z)
-    | <(?P<slash>/?)(?P<name>[a-z][^\s/>]*+)
-        (?:[^>=]++|=\s*+(?:"[^"]*+"?|'[^']*+'?)?)*+>?""",
-    re.ASCII | re.DOTALL | re.IGNORECASE | re.VERBOSE,
-)
+from crawlproj.web.tags import decode_entities, tokenizer
+
+_TOKEN = tokenizer("script style title textarea iframe noembed noframes")
 _CUTTING = frozenset({"div", "center", "td"})
 _HIDDEN = frozenset({"select", "noscript", "template", "svg"})
 # These would change how the blocks are parsed once they are joined.
@@ -32,8 +24,6 @@ _READ_MORE = re.compile(r"""\s(?:id|class)\s*+=\s*+["']?[^"'=>]*?more""", re.I)
 _REFRESH = re.compile(r"""http-equiv\s*+=\s*+["']?refresh""", re.I)
 _URL_PARAMETER = re.compile(r"url\s*+=", re.I)
 _ORNAMENTS = re.compile("[\u2018-\u201d\u2190-\u2193\u25a0-\u25bd\u25c6-\u25ef★☆]")
-# unescape() raises on a number of thousands of digits.
-_LONG_REFERENCE = re.compile(r"&#\d{10,}")
 _SHORTEST_HEADLINE = 3
 _LONGEST_TITLE = 1000
 _CHARACTERS_PER_LINK = 20
@@ -145,7 +135,7 @@ def _tokens(html: str) -> Iterator[Token]:
         if found.start() > end:
             yield Token("", html[end : found.start()].replace("<", "&lt;"))
         end = found.end()
-        raw, slash, name = found.groups()
+        raw, slash, name, _ = found.groups()
         if name:
             yield Token(slash + name.lower(), found[0])
         elif not raw:
@@ -224,6 +214,4 @@ def _cut_at_headline(tokens: list[Token], title: str) -> Iterator[Token]:
 
 
 def _plain(source: str) -> str:
-    if "&" in source:
-        source = unescape(_LONG_REFERENCE.sub("", source))
-    return " ".join(source.split())
+    return " ".join(decode_entities(source).split())

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from selectolax.lexbor import LexborNode
 
+from crawlproj.documents.outline import HtmlBlock
 from crawlproj.maintext.places import Place, Places
-from crawlproj.maintext.segment import Block
 
 # Past these a cell is a column of the page's layout, unless the table has header cells.
 _LONGEST_CELL = 400
@@ -16,11 +16,11 @@ _WIDEST_SPAN = 50
 
 
 class Paragraph(NamedTuple):
-    block: Block
+    block: HtmlBlock
     place: Place
 
 
-Cell = list[Block]
+Cell = list[HtmlBlock]
 
 
 class Table(NamedTuple):
@@ -28,7 +28,7 @@ class Table(NamedTuple):
     place: Place
 
 
-def lay_out(blocks: list[Block], places: Places) -> Iterator[Paragraph | Table]:
+def lay_out(blocks: list[HtmlBlock], places: Places) -> Iterator[Paragraph | Table]:
     paragraphs = (Paragraph(block, places.of(block.element)) for block in blocks)
     for table_id, group in groupby(paragraphs, _table_id):
         run = list(group)

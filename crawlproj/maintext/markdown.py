@@ -6,9 +6,10 @@ from itertools import groupby
 
 from selectolax.lexbor import LexborNode
 
+from crawlproj.documents.block import Block
+from crawlproj.documents.outline import HtmlBlock, tidy
 from crawlproj.maintext.layout import Paragraph, Table, are_neighbours_in_list, lay_out
 from crawlproj.maintext.places import Place, Places, Style
-from crawlproj.maintext.segment import Block, tidy
 from crawlproj.web.urls import MalformedUrlError, is_http, resolve, without_credentials
 
 _INLINE_MARKUP = re.compile(r"[\\`*\[\]<~]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])|!$")
@@ -18,8 +19,17 @@ _BACKTICKS = re.compile(r"`+")
 _LANGUAGE = re.compile(r"(?:^|\s)(?:language|lang|highlight)-(?!default|none)([\w+#-]+)")
 
 
-def markdown(blocks: list[Block], base_url: str) -> str:
+def markdown(blocks: list[HtmlBlock], base_url: str) -> str:
     return _Writer(base_url).write(blocks)
+
+
+def block_markdown(block: Block) -> str:
+    if block.kind == "code":
+        return "\n".join([fence := _fence(block.text, 3), block.text, fence])
+    if block.kind == "heading":
+        return f"{'#' * min(len(block.headings) or 1, 6)} {_escape_inline(tidy(block.text))}"
+    lines = (escape(line.strip()) for line in block.text.splitlines())
+    return {"item": "- ", "quote": "> "}.get(block.kind, "") + "  \n".join(lines)
 
 
 def escape(line: str) -> str:
@@ -39,7 +49,7 @@ class _Writer:
         self._base_url = base_url
         self._places = Places()
 
-    def write(self, blocks: list[Block]) -> str:
+    def write(self, blocks: list[HtmlBlock]) -> str:
         lines: list[str] = []
         before: Place | None = None
         for part in lay_out(blocks, self._places):
@@ -73,7 +83,7 @@ class _Writer:
         head = rows[0] + [""] * (width - len(rows[0]))
         return [f"| {' | '.join(row)} |" for row in (head, ["---"] * width, *rows[1:])]
 
-    def _lines(self, block: Block) -> list[str]:
+    def _lines(self, block: HtmlBlock) -> list[str]:
         lines = []
         for is_break, nodes in groupby(block.nodes, lambda node: node.tag == "br"):
             if not is_break:

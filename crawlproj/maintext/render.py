@@ -1,11 +1,11 @@
 """Blocks as plain text."""
 
+from crawlproj.documents.outline import HtmlBlock
 from crawlproj.maintext.layout import Table, are_neighbours_in_list, lay_out
 from crawlproj.maintext.places import Places
-from crawlproj.maintext.segment import Block
 
 
-def plain_text(blocks: list[Block]) -> str:
+def plain_text(blocks: list[HtmlBlock]) -> str:
     """Paragraphs are parted by an empty line, and the cells of a row by tabs."""
     parts = []
     before = None

@@ -5,6 +5,8 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import StopDownload
 from scrapy.http import Headers, Response
 
+from crawlproj.documents.document import declared_type
+
 # A body this small costs the server less than a new connection would.
 _SMALL_BODY = 16 * 1024
 
@@ -22,8 +24,8 @@ class UnwantedBodyMiddleware:
         wanted = request.meta.get("wanted_types")
         if wanted is None or (isinstance(body_length, int) and body_length <= _SMALL_BODY):
             return
-        media_type = (headers.get("Content-Type") or b"").partition(b";")[0].strip().lower()
-        if media_type and media_type.decode("latin-1") not in wanted:
+        media_type = declared_type((headers.get("Content-Type") or b"").decode("latin-1"))
+        if media_type and media_type not in wanted:
             raise StopDownload(fail=False)
 
     def process_response(self, request: Request, response: Response) -> Response:

@@ -6,8 +6,10 @@ from itemadapter import ItemAdapter
 from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 
+from crawlproj.documents.document import Document
+from crawlproj.documents.readers import BUILT_IN, Readers, load_readers, read
 from crawlproj.extensions.outcome import outcome_of
-from crawlproj.maintext import extract
+from crawlproj.maintext import Extract, extract, extract_blocks
 from crawlproj.options.maintext import extraction_arguments
 from crawlproj.run.outcome import Outcome
 from crawlproj.web.decoding import decode
@@ -16,12 +18,16 @@ _METADATA = ("title", "description", "author", "published", "language")
 
 
 class MaintextPipeline:
-    """From an item's `html` and `url`, fills its `text`, `content_hash` and empty metadata.
+    """Fills an item's `text`, `content_hash` and empty metadata.
 
+    It reads `url`, and `html` or else `body` and `media_type`.
     A field that the item's class lacks is passed over.
     """
 
-    def __init__(self, arguments: dict[str, Any], outcome: Outcome) -> None:
+    def __init__(
+        self, arguments: dict[str, Any], outcome: Outcome, readers: Readers = BUILT_IN
+    ) -> None:
+        self.readers = readers
         self.arguments = arguments
         self.outcome = outcome
 
@@ -30,16 +36,14 @@ class MaintextPipeline:
         arguments = extraction_arguments(crawler.settings)
         if arguments["engine"] == "none":
             raise NotConfigured
-        return cls(arguments, outcome_of(crawler))
+        readers = load_readers(crawler.settings.getdict("DOCUMENT_READERS"))
+        return cls(arguments, outcome_of(crawler), readers)
 
     def process_item(self, item: Any) -> Any:
         page = ItemAdapter(item)
-        html, url = page.get("html"), page.get("url") or ""
-        if html is None:
+        url = page.get("url") or ""
+        if (found := self._extract(page, url)) is None:
             return item
-        found = extract(
-            decode(html).text if isinstance(html, bytes) else html, url, **self.arguments
-        )
         if found.problem:
             self.outcome.problems.add(found.problem, url)
         values = {name: getattr(found, name) for name in _METADATA if not page.get(name)}
@@ -49,3 +53,15 @@ class MaintextPipeline:
             with suppress(KeyError):
                 page[name] = value
         return item
+
+    def _extract(self, page: ItemAdapter, url: str) -> Extract | None:
+        html, body, media_type = page.get("html"), page.get("body"), page.get("media_type")
+        if html is not None:
+            html = decode(html).text if isinstance(html, bytes) else html
+            if "text/html" not in self.readers.added:
+                return extract(html, url, **self.arguments)
+            body, media_type = html.encode(errors="replace"), "text/html; charset=utf-8"
+        if not isinstance(body, bytes) or not media_type:
+            return None
+        blocks = read(Document.from_bytes(body, media_type, url), self.readers)
+        return extract_blocks(blocks, format=self.arguments["format"])

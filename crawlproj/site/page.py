@@ -4,9 +4,9 @@ import hashlib
 from dataclasses import dataclass, field
 
 from crawlproj.documents.document import Document
+from crawlproj.documents.readers import BUILT_IN, Readers
 from crawlproj.site.identity import clean
 from crawlproj.utils import times
-from crawlproj.web.decoding import decode, is_html
 from crawlproj.web.links import NAVIGATION, scan_html
 from crawlproj.web.visible import needs_javascript, text_pieces
 
@@ -27,7 +27,7 @@ class CrawledPage:
     malformed: list[str] = field(default_factory=list)
     canonical: str | None = None
     noindex: bool = False
-    # None unless the answer was an HTML page.
+    # None unless the answer was an HTML page, or a document that a user's reader reads.
     body_hash: str | None = None
     encoding: str | None = None
     etag: str | None = None
@@ -38,6 +38,8 @@ class CrawledPage:
     gist: str | None = None
     # None for a page from the state whose text is already extracted.
     html: str | None = None
+    # In place of `html`, for a user's reader. It is not stored.
+    document: Document | None = None
 
     @property
     def is_indexable(self) -> bool:
@@ -53,22 +55,25 @@ def text_hash_of(html: str) -> str:
     return hashlib.sha256(max(text_pieces(html), key=len, default="").encode()).hexdigest()[:16]
 
 
-def read_page(reply: Document) -> CrawledPage:
+def read_page(reply: Document, readers: Readers = BUILT_IN) -> CrawledPage:
     page = CrawledPage(reply.url, reply.status, times.iso(times.now()))
     if reply.is_redirect:
         target = reply.redirect_target()
         # A server that insists on its session parameter gets it.
         page.redirect = clean(target) if target and clean(target) != reply.url else target
-    elif reply.succeeded and is_html(reply.content_type, reply.body):
-        _read_html(page, reply)
+    elif reply.succeeded and (reply.is_html or reply.media_type in readers.added):
+        page.body_hash = hashlib.sha256(reply.body).hexdigest()
+        page.etag = reply.header("etag") or None
+        page.last_modified = reply.header("last-modified") or None
+        if reply.is_html:
+            _read_html(page, reply)
+        else:
+            page.document, page.noindex = reply, "noindex" in reply.robots
     return page
 
 
 def _read_html(page: CrawledPage, reply: Document) -> None:
-    page.html, page.encoding = decode(reply.body, reply.content_type)
-    page.body_hash = hashlib.sha256(reply.body).hexdigest()
-    page.etag = reply.header("etag") or None
-    page.last_modified = reply.header("last-modified") or None
+    page.html, page.encoding = reply.decoded
     found = scan_html(page.html, page.url, page.encoding, elements=NAVIGATION, fragments=False)
     robots = found.robots | reply.robots
     page.noindex = "noindex" in robots

@@ -37,7 +37,7 @@ _FORMAT = StateFormat(
         """
     ],
 )
-_PAGE_FIELDS = [each.name for each in fields(CrawledPage) if each.name != "html"]
+_PAGE_FIELDS = [each.name for each in fields(CrawledPage) if each.name not in ("html", "document")]
 
 
 class Recalled(NamedTuple):

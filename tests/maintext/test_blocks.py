@@ -2,13 +2,13 @@ import numpy as np
 import pytest
 from selectolax.lexbor import LexborHTMLParser
 
+from crawlproj.documents.outline import outline
 from crawlproj.maintext import FOCUSES
 from crawlproj.maintext.blocks import select
 from crawlproj.maintext.blocks.choice import choose
 from crawlproj.maintext.blocks.forest import LEAVES, Forest
-from crawlproj.maintext.blocks.page import Page
+from crawlproj.maintext.blocks.measures import Measures
 from crawlproj.maintext.blocks.words import Strings
-from crawlproj.maintext.segment import outline
 
 STORY = [
     "The night ferry will stop running in March, the harbour board said on Tuesday, ending a "
@@ -113,7 +113,7 @@ def chosen(html, doubted, score=0.01):
     found = outline(tree)
     texts = np.array([block.text for block in found.blocks])
     scores = np.where(np.isin(texts, doubted), score, 0.9)
-    return list(texts[choose(Page(found, tree), scores, "page")])
+    return list(texts[choose(Measures(found, tree), scores, "page")])
 
 
 @pytest.mark.parametrize(
@@ -180,7 +180,7 @@ def test_a_page_of_links_keeps_them():
 
 def test_a_huge_page_is_judged_by_a_bounded_sample():
     tree = LexborHTMLParser(paragraphs([" ".join(STORY)] * 10_000))
-    page = Page(outline(tree), tree)
+    page = Measures(outline(tree), tree)
     characters = sum(map(len, page.texts))
     assert page.sampled.sum() < 4_100_000 < characters
     assert page.total == pytest.approx(characters, rel=0.05)

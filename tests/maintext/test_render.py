@@ -4,10 +4,10 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 from markupsafe import escape
 
+from crawlproj.documents.outline import segment
+from crawlproj.documents.parse import parse
 from crawlproj.maintext.markdown import markdown
-from crawlproj.maintext.parse import parse
 from crawlproj.maintext.render import plain_text
-from crawlproj.maintext.segment import segment
 
 PAGE = """<h2>Set <code>up</code></h2>
 <p>Read <a href="../a (1).html#x">the <b>guide</b> </a>or

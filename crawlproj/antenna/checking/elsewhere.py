@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from crawlproj.antenna.content.page import read_page
 from crawlproj.documents.document import Document
-from crawlproj.web.decoding import decode, is_html
 from crawlproj.web.links import scan_html
 from crawlproj.web.urls import normalize, without_credentials
 
@@ -20,11 +19,9 @@ class Elsewhere(NamedTuple):
 
 
 def look_elsewhere(reply: Document) -> Elsewhere:
-    if not is_html(reply.content_type, reply.body):
+    if not reply.is_html or not _HINT.search(reply.text):
         return Elsewhere()
-    text, encoding = decode(reply.body, reply.content_type)
-    if not _HINT.search(text):
-        return Elsewhere()
+    text, encoding = reply.decoded
     found = scan_html(text, reply.url, encoding, elements=_FRAMES, fragments=False)
     refresh = found.refresh
     if refresh and refresh.delay == 0 and refresh.url not in (None, normalize(reply.url)):

@@ -10,11 +10,11 @@ from crawlproj.antenna.checking.check import RECENT, Change, Check, Record
 from crawlproj.antenna.checking.elsewhere import look_elsewhere
 from crawlproj.antenna.checking.keys import BadPatternError, search_key
 from crawlproj.antenna.config.model import Target
-from crawlproj.antenna.content import Content, ContentError, read_content
+from crawlproj.antenna.content import Content, ContentError, content_of
 from crawlproj.antenna.remotes.files import FRESH_FOR
 from crawlproj.antenna.remotes.index import RemoteReport
 from crawlproj.documents.document import Document
-from crawlproj.web.decoding import decode
+from crawlproj.documents.readers import BUILT_IN, Readers
 from crawlproj.web.fault import NO_VALID_RESPONSE, TOO_MANY_REDIRECTS, Fault, FaultKind
 from crawlproj.web.statuses import describe_status
 
@@ -44,13 +44,15 @@ class Watch:
         hearsay: RemoteReport | None,
         now: datetime,
         zone: ZoneInfo,
+        readers: Readers = BUILT_IN,
     ) -> None:
+        self._readers = readers
         self.check = Check(target, record, now, "REMOTE")
         self.baseline = baseline
         self.method: str | None = None
         self._forwarded_to, self._refreshes = "", 0
         self._target, self._record, self._zone = target, record, zone
-        self._hearsay = hearsay if hearsay and self._is_worth_hearing(hearsay) else None
+        self._report = hearsay if hearsay and self._is_usable(hearsay) else None
         if target.problem:
             self.check.method = None
             self._fail("E", target.problem)
@@ -103,8 +105,8 @@ class Watch:
         if self.method is None:
             self._fail(_LETTERS.get(fault.after or fault.kind, "E"), fault.message)
 
-    def _is_worth_hearing(self, hearsay: RemoteReport) -> bool:
-        """A remote may correct a remote, but only newer word overrules our own check."""
+    def _is_usable(self, hearsay: RemoteReport) -> bool:
+        """A remote may correct a remote, but only a newer report overrules our own check."""
         held, entry = self._record, hearsay.entry
         if held.source or held.last_modified is None:
             return True
@@ -115,11 +117,11 @@ class Watch:
 
     def _is_spared(self) -> bool:
         return self._target.method in ("GET", "HEAD") and bool(
-            self._hearsay and self._hearsay.is_fresh
+            self._report and self._report.is_fresh
         )
 
     def _believe_remote(self) -> None:
-        if (hearsay := self._hearsay) is None:
+        if (hearsay := self._report) is None:
             return
         held = self._record.last_modified
         changed = self._is_known and (held is None or hearsay.time > self._latest(held) + _ROUNDING)
@@ -151,26 +153,21 @@ class Watch:
             self._confirm()
             return
         try:
-            content = read_content(
-                reply.body,
-                reply.content_type,
-                now=now,
-                zone=self._zone,
-                select=target.select,
-                ignore=target.ignore,
+            content = content_of(
+                reply, self._readers, now, self._zone, target.select, target.ignore
             )
         except ContentError as error:
             self._fail("E", str(error))
             return
-        sighting = self._find_by_key(reply) if target.key else None
+        found_time = self._find_by_key(reply) if target.key else None
         if (
             content.looks_like_outage
-            and not sighting
+            and not found_time
             and (self.baseline.kind or reply.body.strip())
         ):
             self._fail("E", "a busy or maintenance notice in place of the page")
-        elif sighting:
-            self._by_time(sighting, content)
+        elif found_time:
+            self._by_time(found_time, content)
         elif target.key:
             self._fail("D", self.check.message or "the KEY matches no line that holds a time")
         else:
@@ -184,9 +181,8 @@ class Watch:
         headers = [
             (name.title(), value) for name, values in reply.headers.items() for value in values
         ]
-        text = decode(reply.body, reply.content_type).text
         try:
-            match = search_key(self._target.key, headers, text, self.check.at, self._zone)
+            match = search_key(self._target.key, headers, reply.text, self.check.at, self._zone)
         except BadPatternError as error:
             self.check.message = str(error)
             return None
@@ -195,11 +191,11 @@ class Watch:
         self.check.matched_line = match.line.strip()[:500]
         return TimeEvidence(match.time.instant, "text", match.time.date_only)
 
-    def _by_time(self, sighting: TimeEvidence, content: Content | None = None) -> None:
+    def _by_time(self, found_time: TimeEvidence, content: Content | None = None) -> None:
         """The page's own word for its time decides: it has changed if that moved forward."""
         held = self._record.last_modified
-        changed = self._is_known and held is not None and sighting.time > self._latest(held)
-        self._show_own(sighting, changed=changed)
+        changed = self._is_known and held is not None and found_time.time > self._latest(held)
+        self._show_own(found_time, changed=changed)
         if changed:
             self._note_change(*(self.baseline.difference(content) if content else ([], [])))
         self._succeed()
@@ -238,18 +234,18 @@ class Watch:
         """What a time must pass to be news. Mirrors that take turns must not raise alarms."""
         return max(held + _ROUNDING if self._record.source else held, self.baseline.time or held)
 
-    def _show_own(self, sighting: TimeEvidence, *, changed: bool) -> None:
-        self._show(sighting, changed=changed)
+    def _show_own(self, found_time: TimeEvidence, *, changed: bool) -> None:
+        self._show(found_time, changed=changed)
         self._record.source = None
-        if self.baseline.time is None or sighting.time >= self.baseline.time:
-            self.baseline.time, self.baseline.evidence = sighting.time, sighting.evidence
+        if self.baseline.time is None or found_time.time >= self.baseline.time:
+            self.baseline.time, self.baseline.evidence = found_time.time, found_time.evidence
 
-    def _show(self, sighting: TimeEvidence, *, changed: bool) -> None:
+    def _show(self, found_time: TimeEvidence, *, changed: bool) -> None:
         record = self._record
-        if sighting.time != record.last_modified:
+        if found_time.time != record.last_modified:
             record.first_seen = self.check.at
-            record.shows_first_seen = changed and sighting.date_only
-        record.last_modified, record.evidence, record.date_only = sighting
+            record.shows_first_seen = changed and found_time.date_only
+        record.last_modified, record.evidence, record.date_only = found_time
 
     def _note_change(self, added: list[str], removed: list[str]) -> None:
         record, now = self._record, self.check.at
@@ -286,17 +282,17 @@ class Watch:
             self.baseline.known_since = self.baseline.known_since or check.at
 
     def _fail(self, letter: str, message: str) -> None:
-        self._believe_remote()  # even stale word is better than older word or none
+        self._believe_remote()  # a stale report is still newer than what we hold
         self.check.error, self.check.message = letter, message
         self._record.failing_since = self._record.failing_since or self.check.at
 
 
 def _stated_times(reply: Document, content: Content, now: datetime) -> list[TimeEvidence]:
-    """The more telling one first."""
+    """A feed's own dates, or else the header's time and then the one in the text."""
     header, in_body = credible_header(reply, now), content.stated_time
     is_feed = content.kind == "feed"
     found = [TimeEvidence(header, "header")] if header else []
     if in_body:
-        sighting = TimeEvidence(in_body.instant, "feed" if is_feed else "text", in_body.date_only)
-        found = [sighting] if is_feed else [*found, sighting]
+        found_time = TimeEvidence(in_body.instant, "feed" if is_feed else "text", in_body.date_only)
+        found = [found_time] if is_feed else [*found, found_time]
     return found

@@ -7,7 +7,7 @@ from crawlproj.antenna.dates.finding import FoundTime
 
 
 class ContentError(Exception):
-    """The target's SELECT or IGNORE cannot be applied. The message is one line."""
+    """The target's reader, SELECT or IGNORE failed. The message is one line."""
 
 
 @dataclass

@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 
 from selectolax.lexbor import LexborHTMLParser
 
-from crawlproj.antenna.content.blocks import Blocks
 from crawlproj.antenna.content.lines import lines_of
 from crawlproj.antenna.content.selecting import outermost_matches
-from crawlproj.maintext.parse import TooCostlyError, parse
-from crawlproj.maintext.segment import tidy
+from crawlproj.documents.outline import tidy
+from crawlproj.documents.parse import TooCostlyError, parse
+from crawlproj.documents.regions import Regions
 from crawlproj.web.visible import text_pieces
 
 _MODIFIED_NAMES = frozenset(
@@ -22,7 +22,7 @@ _NEXT_TO_NOTHING, _MUCH = 40, 1000
 
 
 @dataclass
-class Page:
+class PageText:
     lines: list[str]
     title: str = ""
     author: str = ""
@@ -32,11 +32,11 @@ class Page:
     selected: bool = False
 
 
-def read_page(html: str, select: str) -> Page:
+def read_page(html: str, select: str) -> PageText:
     try:
         tree = parse(html)
     except TooCostlyError:
-        return Page([line for piece in text_pieces(html) if (line := tidy(piece))])
+        return PageText([line for piece in text_pieces(html) if (line := tidy(piece))])
     page = _described(tree, html)
     if select and (matches := outermost_matches(tree, html, select)):
         page.lines = [line for match in matches for line in lines_of(match, None)]
@@ -44,19 +44,19 @@ def read_page(html: str, select: str) -> Page:
         # The metadata dates the whole page, not the part that is watched.
         page.modified = []
     elif tree.body:
-        blocks = Blocks(tree, page.title)
-        page.lines = lines_of(tree.body, blocks)
+        regions = Regions(tree, page.title)
+        page.lines = lines_of(tree.body, regions)
         kept = sum(map(len, page.lines))
-        if not kept or (kept < _NEXT_TO_NOTHING and not blocks.has_main):
+        if not kept or (kept < _NEXT_TO_NOTHING and not regions.has_main):
             everything = lines_of(tree.body, None)
             if not kept or sum(map(len, everything)) > _MUCH:
                 page.lines = everything
     return page
 
 
-def _described(tree: LexborHTMLParser, html: str) -> Page:
+def _described(tree: LexborHTMLParser, html: str) -> PageText:
     title = tree.css_first("title:not(svg title)")
-    page = Page([], title=tidy(title.text()) if title else "")
+    page = PageText([], title=tidy(title.text()) if title else "")
     for node in tree.css('meta[content], time[itemprop="dateModified"], time.updated'):
         attributes = node.attributes
         names = map(attributes.get, ("name", "property", "itemprop", "http-equiv"))

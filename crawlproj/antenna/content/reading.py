@@ -12,10 +12,12 @@ from crawlproj.antenna.content.images import image_size
 from crawlproj.antenna.content.model import Content, ContentError, key_of
 from crawlproj.antenna.content.noise import without_noise
 from crawlproj.antenna.content.outage import is_outage_notice
-from crawlproj.antenna.content.page import Page, read_page
+from crawlproj.antenna.content.page import PageText, read_page
 from crawlproj.antenna.content.stated import stated_time
 from crawlproj.antenna.dates.finding import find_time
-from crawlproj.web.decoding import decode, is_html, looks_binary
+from crawlproj.documents.document import Document
+from crawlproj.documents.readers import BUILT_IN, ReadError, Readers, read
+from crawlproj.web.decoding import looks_binary
 from crawlproj.web.visible import needs_javascript
 
 _JSON_START = re.compile(r"\s*+[\[{]")
@@ -35,23 +37,41 @@ def read_content(
     select: str = "",
     ignore: str = "",
 ) -> Content:
-    size = image_size(body)
+    document = Document.from_bytes(body, content_type)
+    return content_of(document, BUILT_IN, now, zone, select, ignore)
+
+
+def content_of(
+    document: Document, readers: Readers, now: datetime, zone: ZoneInfo, select: str, ignore: str
+) -> Content:
+    if document.media_type in readers.added and not (select and document.is_html):
+        page = PageText(_lines_by_reader(document, readers))
+        return _page_content("text", page, "", now, zone, select, ignore)
+    size = image_size(body := document.body)
     if size or looks_binary(body):
         return Content("binary", [f"{len(body):,} bytes"], [key_of(body)], image_size=size)
-    text = decode(body, content_type).text
+    text = document.text
     if not text.strip():
         return Content("text", [], [], looks_like_outage=True)
     data = _json(text)
     if feed := (xml_feed(text) if data is None else json_feed(data)):
         return _feed_content(feed, now, zone, ignore)
-    if data is None and (is_html(content_type, body) or (select and "<" in text)):
+    if data is None and (document.is_html or (select and "<" in text)):
         return _page_content("html", read_page(text, select), text, now, zone, select, ignore)
-    page = Page(_text_lines(text, data))
+    page = PageText(_text_lines(text, data))
     return _page_content("text", page, "", now, zone, select, ignore)
 
 
+def _lines_by_reader(document: Document, readers: Readers) -> list[str]:
+    try:
+        blocks = read(document, readers)
+    except ReadError as error:
+        raise ContentError(str(error)) from error
+    return _text_lines("\n".join(each.text for each in blocks if each.region != "frame"), None)
+
+
 def _page_content(
-    kind: str, page: Page, html: str, now: datetime, zone: ZoneInfo, select: str, ignore: str
+    kind: str, page: PageText, html: str, now: datetime, zone: ZoneInfo, select: str, ignore: str
 ) -> Content:
     scripted = needs_javascript(html)
     is_blank = not page.lines and not page.title and not _EMBED.search(html)

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 import regex
 
-from crawlproj.antenna.markup import TAG, decode_entities
+from crawlproj.antenna.markup import TAG
+from crawlproj.web.tags import decode_entities
 
 # No date needs these. NFKC takes quadratic time over a heap of combining marks.
 _INVISIBLE = regex.compile(r"\p{Cf}+|[\p{M}\uff9e\uff9f]{8,}")

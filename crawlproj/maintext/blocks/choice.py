@@ -12,7 +12,7 @@ from crawlproj.maintext.blocks.arrays import (
 )
 from crawlproj.maintext.blocks.features import overlap
 from crawlproj.maintext.blocks.hints import HINTS
-from crawlproj.maintext.blocks.page import Page
+from crawlproj.maintext.blocks.measures import Measures
 from crawlproj.maintext.blocks.phrases import stock_phrases
 
 _FURNITURE = "menu side footer advert overlay hidden share".split()
@@ -27,7 +27,7 @@ _LONGEST_HOLE = 3
 _LONGEST_OPENING = 4
 
 
-def choose(page: Page, scores: Floats, focus: str) -> Flags:
+def choose(page: Measures, scores: Floats, focus: str) -> Flags:
     furniture = page.within("nav_tag", "aside_tag", "footer_tag")
     furniture |= page.within(*_FURNITURE, below=0.5)
     repeats = _repeats(page, scores)
@@ -50,7 +50,7 @@ def _without(kept: Flags, unwanted: Flags) -> Flags:
     return rest if np.count_nonzero(rest) else kept
 
 
-def _by_markup(page: Page, kept: Flags, furniture: Flags, focus: str) -> Flags:
+def _by_markup(page: Measures, kept: Flags, furniture: Flags, focus: str) -> Flags:
     # Beside a line or two of text, an advert or a footer may well be most of the page.
     plain: Flags = ~(furniture | page.within("advert", "footer", below=0.9)) & (page.linked < 0.8)
     if focus == "page":
@@ -74,7 +74,7 @@ def _amid(kept: Flags) -> Flags:
     return np.logical_or.accumulate(kept) & np.logical_or.accumulate(kept[::-1])[::-1]
 
 
-def around_body(page: Page) -> Flags:
+def around_body(page: Measures) -> Flags:
     """Headlines, captions, bylines and date lines."""
     of_block, of_title = overlap(page, page.title)
     is_first_h1: Flags = page.tagged("h1") & (np.cumsum(page.tagged("h1")) == 1)
@@ -83,7 +83,7 @@ def around_body(page: Page) -> Flags:
     return is_first_h1 | is_title | is_byline | page.within("caption", below=0.2)
 
 
-def _repeats(page: Page, scores: Floats) -> Flags:
+def _repeats(page: Measures, scores: Floats) -> Flags:
     """All but the best copy of a text that the page has twice, as for two screen sizes."""
     if not np.count_nonzero(page.length[page.original != page.places] >= _SHORTEST_REPEAT):
         return np.zeros(page.size, bool)
@@ -95,7 +95,7 @@ def _repeats(page: Page, scores: Floats) -> Flags:
     return (rank < best[page.original]) & (page.length >= _SHORTEST_REPEAT) & ~may_repeat
 
 
-def _rest_of_lists(page: Page, kept: Flags) -> Flags:
+def _rest_of_lists(page: Measures, kept: Flags) -> Flags:
     """A list or a table of data that is mostly kept is kept whole."""
     if not np.count_nonzero(page.tagged("li", "th") & ~kept):
         return kept
@@ -112,7 +112,7 @@ def _rest_of_lists(page: Page, kept: Flags) -> Flags:
     return (is_cell | is_item) & is_mostly_kept
 
 
-def _holes(page: Page, kept: Flags, scores: Floats, focus: str) -> Flags:
+def _holes(page: Measures, kept: Flags, scores: Floats, focus: str) -> Flags:
     """Code and tables amid the text, and short gaps that look like the text around them."""
     gaps = _amid(kept) & ~kept
     if not np.count_nonzero(gaps):
@@ -129,7 +129,7 @@ def _holes(page: Page, kept: Flags, scores: Floats, focus: str) -> Flags:
     return gaps & belongs
 
 
-def _headings(page: Page, kept: Flags) -> Flags:
+def _headings(page: Measures, kept: Flags) -> Flags:
     """Those of kept sections, and the headline with the few plain lines below it."""
     is_heading = page.tagged("h1", "h6") & (page.linked < 0.5)
     # A question that unfolds its answer is a button, which counts as a link.

@@ -14,19 +14,19 @@ from crawlproj.maintext.blocks.arrays import (
     shifted,
     table,
 )
-from crawlproj.maintext.blocks.page import Page
+from crawlproj.maintext.blocks.measures import Measures
 from crawlproj.maintext.blocks.words import Words
 
 
-def word_scales(page: Page) -> Floats:
+def word_scales(page: Measures) -> Floats:
     return _per_word(page.words)
 
 
-def inline_scales(page: Page) -> Floats:
+def inline_scales(page: Measures) -> Floats:
     return _per_word(page.inline_names)
 
 
-def name_scales(page: Page) -> Floats:
+def name_scales(page: Measures) -> Floats:
     """The names of a box that holds the whole page tell no block from another."""
     damping: Floats = np.sqrt(1.02 - page.share)[page.names.owners]
     return _per_word(page.names) * damping
@@ -36,7 +36,7 @@ def _per_word(words: Words) -> Floats:
     return 1 / np.sqrt(np.bincount(words.owners)[words.owners])
 
 
-def vocabulary_features(page: Page, word_weights: Floats, name_weights: Floats) -> Floats:
+def vocabulary_features(page: Measures, word_weights: Floats, name_weights: Floats) -> Floats:
     words, names = page.words, page.names
     wording = np.bincount(words.owners, word_weights[words.buckets] * word_scales(page), page.size)
     boxes = len(page.parent)
@@ -63,11 +63,11 @@ def vocabulary_features(page: Page, word_weights: Floats, name_weights: Floats) 
     return table(rows, page.size)
 
 
-def score_features(page: Page, scores: Floats) -> Floats:
+def score_features(page: Measures, scores: Floats) -> Floats:
     return table([*_along_page(page, scores), *_in_boxes(page, scores)], page.size)
 
 
-def _along_page(page: Page, scores: Floats) -> Iterator[Column]:
+def _along_page(page: Measures, scores: Floats) -> Iterator[Column]:
     best = scores.max()
     yield from (scores, scores / (best + 1e-6))
     yield from (shifted(scores, by) for by in (-2, -1, 1, 2))
@@ -88,7 +88,7 @@ def _along_page(page: Page, scores: Floats) -> Iterator[Column]:
     yield scores[np.maximum(page.heading, 0)]
 
 
-def _in_boxes(page: Page, scores: Floats) -> Iterator[Column]:
+def _in_boxes(page: Measures, scores: Floats) -> Iterator[Column]:
     kept, length, votes = page.box_sums(np.array([scores * page.length, page.length, scores]))
     figures = np.array([kept / length, kept / (kept[0] + 1), votes / (page.stop - page.start)])
     yield from (figures.take(ring, axis=1) for ring in page.rings)

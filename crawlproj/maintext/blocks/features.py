@@ -16,12 +16,12 @@ from crawlproj.maintext.blocks.arrays import (
     table,
 )
 from crawlproj.maintext.blocks.hints import HINTS, hints_of
-from crawlproj.maintext.blocks.page import Page, first_places
+from crawlproj.maintext.blocks.measures import Measures, first_places
 
 _PARAGRAPH = 80
 
 
-def features(page: Page) -> Floats:
+def features(page: Measures) -> Floats:
     """A row for each feature, a column for each block."""
     marks = (page.counts[words.STOP] + page.counts[words.COMMA]) * page.length / page.sampled
     prose = np.where((page.unlinked >= _PARAGRAPH) & (marks > 0), page.unlinked, 0)
@@ -31,7 +31,7 @@ def features(page: Page) -> Floats:
     return table(rows, page.size)
 
 
-def overlap(page: Page, other: words.Words) -> tuple[Floats, Floats]:
+def overlap(page: Measures, other: words.Words) -> tuple[Floats, Floats]:
     """The share of each block's words that are in `other`, and of those that the block has."""
     if not len(other.owners):
         return np.zeros(page.size), np.zeros(page.size)
@@ -41,7 +41,7 @@ def overlap(page: Page, other: words.Words) -> tuple[Floats, Floats]:
     return shared / page.word_count, np.minimum(shared / len(other.owners), 1)
 
 
-def _text(page: Page) -> Iterator[Column]:
+def _text(page: Measures) -> Iterator[Column]:
     yield from (page.length, page.unlinked, page.linked, page.strong, page.links, page.images)
     yield from (page.controls, page.tag, page.last_kind)
     yield np.minimum(page.first_kind, words.UPPER)
@@ -49,7 +49,7 @@ def _text(page: Page) -> Iterator[Column]:
     yield page.counts[[*kinds, words.DIGIT, words.UPPER]] / page.sampled
 
 
-def _hints(page: Page) -> Iterator[Column]:
+def _hints(page: Measures) -> Iterator[Column]:
     # A hint counts for less on a box that holds most of the page.
     rows, boxes = np.divmod(page.hints.ravel().nonzero()[0], len(page.parent))
     weights, width = 1.05 - page.share[boxes], page.size + 1
@@ -63,7 +63,7 @@ def _hints(page: Page) -> Iterator[Column]:
         yield page.for_all(page.unlinked[strength[HINTS[hint]] > 0].sum() / page.total)
 
 
-def _headline(page: Page) -> Iterator[Column]:
+def _headline(page: Measures) -> Iterator[Column]:
     of_block, of_title = overlap(page, page.title)
     yield from (of_block, of_title)
     # The description is often the start of the main text.
@@ -88,7 +88,7 @@ def _headline(page: Page) -> Iterator[Column]:
     yield np.where(heading < 0, -1, np.array([page.tag, page.length, page.linked]).take(heading, 1))
 
 
-def _repeats(page: Page) -> Iterator[Column]:
+def _repeats(page: Measures) -> Iterator[Column]:
     yield np.bincount(page.original)[page.original]
     yield page.original != page.places
     count = np.bincount(page.style)[page.style]
@@ -105,7 +105,7 @@ def _repeats(page: Page) -> Iterator[Column]:
     yield np.bincount(owners, uses > in_paragraph, page.size) / page.word_count
 
 
-def _place(page: Page, prose: Floats) -> Iterator[Column]:
+def _place(page: Measures, prose: Floats) -> Iterator[Column]:
     places, depth, all_prose = page.places, page.depth, prose.sum()
     yield places / page.size
     yield running(page.length)[:-1] / page.total
@@ -118,7 +118,7 @@ def _place(page: Page, prose: Floats) -> Iterator[Column]:
     yield page.for_all(all_prose, all_prose / page.total, page.unlinked.sum() / page.total)
 
 
-def _surroundings(page: Page, prose: Floats) -> Iterator[Column]:
+def _surroundings(page: Measures, prose: Floats) -> Iterator[Column]:
     own: Floats = np.array([page.length, page.linked, page.tag], dtype=float)
     yield from (shifted(own, by) for by in (-1, 1))
     totals = running(np.array([page.length, page.unlinked, prose]))
@@ -128,7 +128,7 @@ def _surroundings(page: Page, prose: Floats) -> Iterator[Column]:
         yield sums[1:] / sums[0]
 
 
-def _containers(page: Page, prose: Floats, marks: Floats) -> Iterator[Column]:
+def _containers(page: Measures, prose: Floats, marks: Floats) -> Iterator[Column]:
     sums = page.box_sums(np.array([page.length, page.unlinked, prose, marks, page.images]))
     length, unlinked, box_prose, box_marks, images = sums
     blocks = page.stop - page.start

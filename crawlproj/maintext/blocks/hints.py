@@ -1,12 +1,11 @@
 """What an element's tag, class and id say of its purpose."""
 
-import re
-
 import numpy as np
 
+from crawlproj.documents.outline import Box, HtmlBlock
+from crawlproj.documents.regions import hides
 from crawlproj.maintext.blocks.arrays import Flags
 from crawlproj.maintext.blocks.words import Strings, Words
-from crawlproj.maintext.segment import Block, Box
 
 # Tags are written with an x before them, to tell <header> from class="header".
 _WORDS_BY_HINT = {
@@ -52,7 +51,6 @@ _known = Strings(list(_WORDS_BY_HINT.values())).words()
 _order = np.argsort(_known.hashes)
 _HASHES, _ROWS = _known.hashes[_order], _known.owners[_order]
 _LONGEST_NAME = 200
-_HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 
 
 def describe(box: Box) -> tuple[str, str]:
@@ -64,7 +62,7 @@ def describe(box: Box) -> tuple[str, str]:
     kind = f"x{box.tag} {get('class') or ''}"[:_LONGEST_NAME]
     if len(attributes) == 1 and "class" in attributes:
         return kind, ""
-    if "hidden" in attributes or _HIDING_STYLE.search(get("style") or ""):
+    if hides(attributes):
         kind += " xhidden"
     # The id of a section or heading is made from its title, and says nothing of the layout.
     is_titled = box.tag in ("h2", "h3", "h4", "dt") or get("class") == "section"
@@ -72,7 +70,7 @@ def describe(box: Box) -> tuple[str, str]:
     return kind, f" {name} {get('role') or ''} {get('itemprop') or ''}"[:_LONGEST_NAME]
 
 
-def describe_inline(block: Block) -> str:
+def describe_inline(block: HtmlBlock) -> str:
     """Words for the inline element that a block starts in, such as <span class="byline">."""
     parent = block.nodes[0].parent
     if parent is None or parent.mem_id == block.element.mem_id:

@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from crawlproj.maintext.blocks.arrays import Flags
-from crawlproj.maintext.blocks.page import Page
+from crawlproj.maintext.blocks.measures import Measures
 
 _LONGEST = 80
 _FURNITURE = re.compile(
@@ -28,7 +28,7 @@ _BYLINE = re.compile(
 )
 
 
-def stock_phrases(page: Page, kept: Flags, focus: str) -> Flags:
+def stock_phrases(page: Measures, kept: Flags, focus: str) -> Flags:
     found = np.zeros(page.size, dtype=bool)
     places = (kept & ~page.tagged("pre")).nonzero()[0].tolist()
     for rank, place in enumerate(places):

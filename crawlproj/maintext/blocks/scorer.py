@@ -12,7 +12,7 @@ from crawlproj.maintext.blocks.arrays import Floats
 from crawlproj.maintext.blocks.context import score_features, vocabulary_features
 from crawlproj.maintext.blocks.features import features
 from crawlproj.maintext.blocks.forest import Forest
-from crawlproj.maintext.blocks.page import Page
+from crawlproj.maintext.blocks.measures import Measures
 
 
 class Scorer(NamedTuple):
@@ -22,7 +22,7 @@ class Scorer(NamedTuple):
     # Sees what the first made of each block's neighbours and containers.
     second: Forest
 
-    def scores(self, page: Page) -> Floats:
+    def scores(self, page: Measures) -> Floats:
         vocabulary = vocabulary_features(page, self.word_weights, self.name_weights)
         rows = np.concatenate([features(page), vocabulary])
         context = score_features(page, self.first.predict(rows))

@@ -3,10 +3,7 @@
 import hashlib
 import re
 
-_NOT_CONTENT = (
-    "style, template, footer, [role=contentinfo], #footer, .footer,"
-    " script:not([type='application/ld+json'])"
-)
+_NOT_TEXT = "style, template, script:not([type='application/ld+json'])"
 _BUILD_STAMP = re.compile(
     r"(?:generated|built|build|last.(?:updated?|modified)|datemodified|最終更新|生成|ビルド)"
     r"(?=.{0,60}\d[-/:,年 ]{1,2}\d)"  # a date or a time, and not a lone number
@@ -20,11 +17,18 @@ def page_fingerprint(html: str) -> str:
     """Of the title, text, links, images and structured data, less footers and build stamps."""
     from selectolax.lexbor import LexborHTMLParser
 
+    from crawlproj.documents.outline import literal_outline
+    from crawlproj.documents.regions import FOOTER
+
     page = LexborHTMLParser(html)
-    for node in reversed(page.css(_NOT_CONTENT)):
+    for node in reversed(page.css(f"{_NOT_TEXT}, {FOOTER}")):
         node.decompose()
     parts = page.css("title, script") + (page.css("main")[:1] or page.css("body, frameset"))
-    text = " ".join(" ".join(part.text(separator=" ") for part in parts).split())
+    blocks = [block for part in parts for block in literal_outline(part, lambda *_: False).blocks]
+    # States hold these hashes, so a change to what goes in would give every page a new date.
+    text = " ".join(
+        " ".join(node.text_content or "" for each in blocks for node in each.nodes).split()
+    )
     links = [node.attrs.get("href") or "" for part in parts for node in part.css("a[href]")]
     images = [node.attrs.get("src") or "" for part in parts for node in part.css("img, frame")]
     content = [_BUILD_STAMP.sub("", text), *links, *(_CACHE_BUSTER.sub("", x) for x in images)]

@@ -8,7 +8,6 @@ from crawlproj.options.sitemap import SitemapOptions
 from crawlproj.sitemap.sources.fingerprint import body_fingerprint
 from crawlproj.sitemap.sources.reader import Reader
 from crawlproj.sitemap.walk.answer import Answer, Verdict, answer_for_status, extension_of
-from crawlproj.web.decoding import decode, is_html
 from crawlproj.web.fault import BAD_REDIRECT, Fault, FaultKind
 
 _READ_TYPES = (*HTML_TYPES, "text/css")
@@ -56,16 +55,16 @@ class LiveSite:
 
     def _read(self, answer: Answer, reply: Document) -> None:
         reader, url, body = self._reader, reply.url, reply.body
-        if is_html(reply.content_type, body):
+        if reply.is_html:
             if answer.extension not in {*self._options.html} & {*self._options.accept}:
                 answer.extension = "html"
             answer.digest = hashlib.sha256(body).digest()
             answer.is_listing = bool(_LISTING.search(body, 0, _LISTING_TITLE_WITHIN))
             if not answer.is_listing and not reader.refuses(answer, len(body)):
-                answer.text, encoding = decode(body, reply.content_type)
+                answer.text, encoding = reply.decoded
                 reader.take_page(answer, url, reader.scan_page(url, answer.text, encoding))
-        elif reply.content_type.lower().startswith("text/css") and reader.reads_css:
-            reader.take_css(answer, url, *decode(body, reply.content_type))
+        elif reply.media_type == "text/css" and reader.reads_css:
+            reader.take_css(answer, url, *reply.decoded)
         if reader.wants_fingerprints and not answer.fingerprint:
             answer.fingerprint = body_fingerprint(body)
 

@@ -5,6 +5,8 @@ from collections import Counter
 
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
 
+from crawlproj.web.tags import tokenizer
+
 MOST_TAGS = 400_000
 # The parser searches its open elements at most tags. This is about a second of that.
 _MOST_SEARCHING = 200_000_000
@@ -21,8 +23,7 @@ _NOT_NESTING = frozenset(
     source td th tr track wbr""".split()
 )
 _CLEARING_FORMATS = frozenset({"td", "th", "tr", "table"})
-_TAG = re.compile(r"<(/?)([a-zA-Z][^\s/>]*+)([^>]*+)")
-_RAW_TEXT = re.compile(r"<(?:!--(?:[^-]++|-(?!->))*+|(script|style)\b(?:[^<]++|<(?!/\1))*+)", re.I)
+_TOKEN = tokenizer("script style")
 _FORMATTING_TAG = re.compile(
     rf"<(?=[bcefinstuBCEFINSTU])(?i:{'|'.join(sorted(_FORMATTING))})\s[^>]*+"
 )
@@ -49,8 +50,9 @@ def _check_cost(html: str) -> None:
     open_names: Counter[str] = Counter()
     unclosed_formats: set[tuple[str, str]] = set()
     searching = reopened = 0
-    for closing, written_name, attributes in _TAG.findall(_RAW_TEXT.sub("", html)):
-        name = written_name.lower()
+    for _, closing, written_name, attributes in _TOKEN.findall(html):
+        if not (name := written_name.lower()):
+            continue
         if name in _CLEARING_FORMATS:
             unclosed_formats.clear()
         if closing and name in _FORMATTING:

@@ -1,10 +1,12 @@
-"""Judges by an element's markup whether it belongs to the page's own content."""
+"""Judges by an element's markup whether it is the page's own content or the site's frame."""
 
 import re
 from enum import Enum, auto
 from functools import lru_cache
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from crawlproj.documents.block import Region
 
 
 class Role(Enum):
@@ -16,13 +18,13 @@ class Role(Enum):
     # Noise if it holds no more than a number or a time.
     COUNTER = auto()
     CLOCK = auto()
-    # A date by itself in it is today's.
     HEADER = auto()
     # An <aside> that is a part of the text.
     NOTE = auto()
 
 
 _MAIN = 'main, [role="main"], #main, #content, .entry-content'
+FOOTER = "footer, [role=contentinfo], #footer, .footer"
 _SIDE_WORDS = frozenset(
     """ad ads adv advert adverts advertisement advertising adsense adsbygoogle adbox adslot adarea
     sponsor sponsors sponsored banner banners bnr affiliate koukoku sidebar sidemenu sidenav nav
@@ -52,15 +54,28 @@ _ABOUT_RANKING = re.compile(
 _LONGEST_NAMES = 300
 
 
-class Blocks:
+class Regions:
+    """Where one page has its main part, its frame and its hidden elements."""
+
     def __init__(self, tree: LexborHTMLParser, title: str) -> None:
         mains = tree.css(_MAIN)
         self.has_main = bool(mains)
+        self._mains = {node.mem_id for node in mains}
+        self._footers = {node.mem_id for node in tree.css(FOOTER)}
         self._around_main = _with_ancestors(mains)
         headings = tree.css("h1")
         self._around_text = _with_ancestors([] if mains else headings + tree.css("article"))
         subject = title + (headings[0].text() if headings else "")
         self._is_ranking_page = bool(_ABOUT_RANKING.search(subject))
+
+    def region_of(self, node: LexborNode, outer: Region) -> Region:
+        if node.mem_id in self._mains:
+            return "main"
+        role = role_of(node.tag or "", node.attributes)
+        # An article has a header and a footer of its own.
+        is_edge = role is Role.HEADER or node.mem_id in self._footers
+        is_edge &= outer != "main" and node.mem_id not in self._around_text
+        return "frame" if is_edge or self.is_dropped(node, role) else outer
 
     def is_dropped(self, node: LexborNode, role: Role) -> bool:
         if role is Role.SIDE:
@@ -70,15 +85,18 @@ class Blocks:
         return False
 
     def is_hidden(self, node: LexborNode, attributes: dict[str, str | None]) -> bool:
-        style = attributes.get("style")
-        hidden = "hidden" in attributes or bool(style and _HIDING_STYLE.search(style))
         # Some pages hide all until a script has run, and a closed tab is one click away.
         return (
-            hidden
+            hides(attributes)
             and node.mem_id not in self._around_main
             and attributes.get("role") != "tabpanel"
             and attributes.get("hidden") != "until-found"
         )
+
+
+def hides(attributes: dict[str, str | None]) -> bool:
+    style = attributes.get("style")
+    return "hidden" in attributes or bool(style and _HIDING_STYLE.search(style))
 
 
 def role_of(tag: str, attributes: dict[str, str | None]) -> Role:

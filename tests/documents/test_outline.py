@@ -1,7 +1,7 @@
 import pytest
 from selectolax.lexbor import LexborHTMLParser
 
-from crawlproj.maintext.segment import outline, segment
+from crawlproj.documents.outline import outline, segment
 
 CASES = {
     "inline markup": ("<p>un<b>break</b>able \n <i>text</i>&nbsp;", ["unbreakable text"]),

@@ -10,10 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 from selectolax.lexbor import LexborHTMLParser
 
+from crawlproj.documents.outline import Outline
 from crawlproj.maintext.blocks.arrays import Column, Flags, Floats, Ints, last_where, running
 from crawlproj.maintext.blocks.hints import HINTS, describe, describe_inline, hints_of
 from crawlproj.maintext.blocks.words import Strings, fair_length, words_of_each
-from crawlproj.maintext.segment import Outline
 
 _TAG_ORDER = "p li dd dt td th pre blockquote div figcaption h1 h2 h3 h4 h5 h6 summary body"
 TAGS = {tag: code for code, tag in enumerate(_TAG_ORDER.split())}
@@ -22,7 +22,7 @@ _LONGEST_SAMPLE = 1500
 _MOST_SAMPLED = 4_000_000  # in the whole page, at some 40 bytes a character
 
 
-class Page:
+class Measures:
     def __init__(self, outline: Outline, tree: LexborHTMLParser) -> None:
         self._read_blocks(outline)
         self._read_boxes(outline)

@@ -1,11 +1,14 @@
 """Cuts a page's tree into blocks of text, in one walk."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-_INLINE, _BOX, _LINK, _STRONG, _PRE, _BREAK, _IMAGE, _CONTROL, _SKIP = range(9)
+from crawlproj.documents.block import Block as PlainBlock
+
+_INLINE, _BOX, _LINK, _STRUCK, _TIME, _STRONG, _PRE, _BREAK, _IMAGE, _CONTROL, _SKIP = range(11)
 _TAGS_BY_KIND = {
     _BOX: """address article aside blockquote body caption center dd details dialog dir div dl dt
         fieldset figcaption figure footer form h1 h2 h3 h4 h5 h6 header hgroup hr legend li main
@@ -22,6 +25,18 @@ _TAGS_BY_KIND = {
 _KINDS: dict[str | None, int] = {
     tag: kind for kind, tags in _TAGS_BY_KIND.items() for tag in tags.split()
 }
+_PREFORMATTED = frozenset({*_TAGS_BY_KIND[_PRE].split(), "textarea"})
+STRUCK_OUT = ("del", "s", "strike")
+_LITERAL_KINDS = {
+    **dict.fromkeys(
+        [*_TAGS_BY_KIND[_BOX].split(), *_PREFORMATTED, "br", "marquee", "option"], _BOX
+    ),
+    **dict.fromkeys(STRUCK_OUT, _STRUCK),
+    "time": _TIME,
+    "-comment": _SKIP,
+}
+# Striking an item out is how many pages say that it is cancelled or sold.
+_MARKS = {_STRUCK: "~~", _TIME: " "}
 # What documentation generators hang on a heading as its link to itself.
 _PERMALINK_SIGNS = frozenset("¶#§🔗\u200b\uf0c1")
 _LONGEST_LABEL = 100
@@ -33,8 +48,9 @@ _HAS_UNSPACED = re.compile(f"[{_UNSPACED}]")
 
 
 @dataclass(slots=True)
-class Block:
-    text: str
+class HtmlBlock(PlainBlock):
+    """A block that is still in its tree, for the rules that look at markup."""
+
     # The nearest block-level ancestor.
     element: LexborNode
     # Text nodes and <br> elements.
@@ -64,12 +80,12 @@ class Box:
 
 @dataclass
 class Outline:
-    blocks: list[Block] = field(default_factory=list)
+    blocks: list[HtmlBlock] = field(default_factory=list)
     # In document order. The first is the body, which is its own parent.
     boxes: list[Box] = field(default_factory=list)
 
 
-def segment(tree: LexborHTMLParser) -> list[Block]:
+def segment(tree: LexborHTMLParser) -> list[HtmlBlock]:
     """The page's text in document order.
 
     Text that is hidden or in <noscript> is included: tabs, folded answers and whole forums live
@@ -83,6 +99,16 @@ def outline(tree: LexborHTMLParser) -> Outline:
     return Outline() if body is None else _Walk(body).run()
 
 
+def literal_outline(root: LexborNode, is_left_out: Callable[[LexborNode, str], bool]) -> Outline:
+    """For comparing versions of a page: all text that is not left out, and empty boxes too."""
+    walk = _LiteralWalk(root, is_left_out)
+    return walk.run(walk.kind_of)
+
+
+def is_box(tag: str) -> bool:
+    return _LITERAL_KINDS.get(tag) == _BOX
+
+
 def tidy(text: str) -> str:
     """Collapses blanks. A line wrapped in the source inside Japanese or Chinese is joined."""
     if not text.isascii():
@@ -94,8 +120,8 @@ def tidy(text: str) -> str:
 
 class _Walk:
     def __init__(self, body: LexborNode) -> None:
-        self.blocks: list[Block] = []
-        self.boxes = [Box(body, "body", 0, 0)]
+        self.blocks: list[HtmlBlock] = []
+        self.boxes = [Box(body, body.tag or "", 0, 0)]
         self.box = 0
         # The block being gathered: its finished lines, and the pieces of its last one.
         self.nodes: list[LexborNode] = []
@@ -104,7 +130,8 @@ class _Walk:
         self.length = self.linked = self.strong = 0
         self.links = self.images = self.controls = 0
 
-    def run(self) -> Outline:  # noqa: C901 - a call for each node would double the cost
+    # One long function, since a call for each node would double the cost.
+    def run(self, special: Callable[[LexborNode, str], int] | None = None) -> Outline:  # noqa: C901
         blocks, boxes, nodes, pieces = self.blocks, self.boxes, self.nodes, self.pieces
         kind_of = _KINDS.get
         # For each open element, its kind and the node that follows it.
@@ -120,6 +147,8 @@ class _Walk:
                     in_link -= 1
                 elif kind == _STRONG:
                     in_strong -= 1
+                elif kind != _INLINE:
+                    self._mark(kind)
                 continue
             if (text := node.text_content) is not None:
                 bare = text.strip()
@@ -138,23 +167,28 @@ class _Walk:
                         self.linked += len(bare)
                     if in_strong:
                         self.strong += len(bare)
-            elif (kind := kind_of(tag := node.tag, _INLINE)) <= _STRONG:
+                node = node.next
+                continue
+            tag = node.tag or ""
+            if (kind := special(node, tag) if special else kind_of(tag, _INLINE)) <= _STRONG:
                 if kind == _BOX:
                     if nodes:
                         self._cut()
-                    boxes.append(Box(node, tag or "", self.box, len(blocks)))
+                    boxes.append(Box(node, tag, self.box, len(blocks)))
                     self.box = len(boxes) - 1
                 elif kind == _LINK:
                     in_link += 1
                     self.links += 1
                 elif kind == _STRONG:
                     in_strong += 1
+                elif kind != _INLINE:
+                    self._mark(kind)
                 # An inline element that ends its parent leaves nothing to come back to.
                 if (following := node.next) is not None or kind != _INLINE:
                     above.append((kind, following))
                 node = node.first_child
                 continue
-            elif kind != _SKIP:
+            if kind != _SKIP:
                 self._leaf(node, kind)
             node = node.next
         return Outline(blocks, boxes)
@@ -173,6 +207,10 @@ class _Walk:
             and parent.tag not in ("sub", "sup")
         )
 
+    def _mark(self, kind: int) -> None:
+        self.nodes.append(self.boxes[self.box].element)
+        self.pieces.append(_MARKS[kind])
+
     def _leaf(self, node: LexborNode, kind: int) -> None:
         if kind == _IMAGE:
             self.images += 1
@@ -183,7 +221,7 @@ class _Walk:
             text, nodes = _preformatted(node)
             if text:
                 start = len(self.blocks)
-                self.blocks.append(Block(text, node, nodes, True, len(self.boxes)))
+                self.blocks.append(HtmlBlock(text, node, nodes, True, len(self.boxes)))
                 self.boxes.append(Box(node, "pre", self.box, start, start + 1))
         elif line := tidy("".join(self.pieces)):
             self.lines.append(line)
@@ -213,7 +251,7 @@ class _Walk:
             text = "\n".join(self.lines)
             self.lines.clear()
         if text:
-            block = Block(
+            block = HtmlBlock(
                 text,
                 self.boxes[self.box].element,
                 self.nodes.copy(),
@@ -228,6 +266,46 @@ class _Walk:
             self.blocks.append(block)
             self.links = self.images = self.controls = 0
         self.length = self.linked = self.strong = 0
+        self.nodes.clear()
+        self.pieces.clear()
+
+
+class _LiteralWalk(_Walk):
+    def __init__(self, root: LexborNode, is_left_out: Callable[[LexborNode, str], bool]) -> None:
+        super().__init__(root)
+        self.is_left_out = is_left_out
+        self.in_pre = int(root.tag in _PREFORMATTED)
+        self.is_struck = root.tag in STRUCK_OUT
+        if self.is_struck:
+            self._mark(_STRUCK)
+
+    def kind_of(self, node: LexborNode, tag: str) -> int:
+        kind = _LITERAL_KINDS.get(tag, _INLINE)
+        if kind == _BOX and tag != "noscript":
+            self._cut()
+        if kind == _SKIP or self.is_left_out(node, tag):
+            return _SKIP
+        self.in_pre += tag in _PREFORMATTED
+        return kind
+
+    def _is_new_label(self, node: LexborNode, text: str) -> bool:
+        return False
+
+    def _close(self) -> None:
+        if self.is_struck and not self.box:
+            self._mark(_STRUCK)
+        self._cut()
+        box = self.boxes[self.box]
+        box.stop, self.box = len(self.blocks), box.parent
+        self.in_pre -= box.tag in _PREFORMATTED
+
+    def _cut(self) -> None:
+        if not self.nodes:
+            return
+        if (written := "".join(self.pieces)).strip():
+            text = "\n".join(map(tidy, written.splitlines())) if self.in_pre else tidy(written)
+            element, nodes = self.boxes[self.box].element, self.nodes.copy()
+            self.blocks.append(HtmlBlock(text, element, nodes, self.in_pre > 0, self.box))
         self.nodes.clear()
         self.pieces.clear()
 

@@ -1,0 +1,71 @@
+"""Which reader turns a document of each media type into blocks."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from pkgutil import resolve_name
+
+from crawlproj.documents.block import Block
+from crawlproj.documents.document import HTML_TYPES, Document, declared_type
+
+Reader = Callable[[Document], Iterable[Block]]
+
+
+class ReadError(Exception):
+    """A document has no reader, or its reader failed."""
+
+
+@dataclass(frozen=True)
+class Readers:
+    by_type: Mapping[str, Reader]
+    # The media types whose readers the user named.
+    added: frozenset[str] = frozenset()
+
+
+def read_text(document: Document) -> list[Block]:
+    """An empty line ends a paragraph."""
+    lines = "\n".join(map(str.rstrip, document.text.splitlines()))
+    return [Block(text) for text in re.split(r"\n\n+", lines.strip("\n")) if text]
+
+
+def read_html(document: Document) -> list[Block]:
+    # The parser loads only when a page is first read.
+    from crawlproj.documents.html import blocks_of
+
+    return blocks_of(document.text)
+
+
+BUILT_IN = Readers({**dict.fromkeys(HTML_TYPES, read_html), "text/plain": read_text})
+
+
+def load_readers(named: Mapping[str, str | Reader | None]) -> Readers:
+    """The built-in readers and these. None removes one. Raises ValueError for a bad entry."""
+    given = {declared_type(key): value for key, value in named.items()}
+    added = {key: _load(key, value) for key, value in given.items() if value is not None}
+    kept = {key: reader for key, reader in BUILT_IN.by_type.items() if key not in given}
+    return Readers(kept | added, frozenset(added))
+
+
+def _load(media_type: str, value: str | Reader) -> Reader:
+    if not re.fullmatch(r"[\w.+-]+/[\w.+-]+", media_type):
+        raise ValueError(f"{media_type!r} is not a media type such as text/csv")
+    try:
+        reader: Reader = resolve_name(value) if isinstance(value, str) else value
+    except (ImportError, AttributeError, ValueError) as error:
+        raise ValueError(f"cannot load {value!r}, the reader for {media_type}: {error}") from error
+    if not callable(reader):
+        raise ValueError(f"{value!r}, the reader for {media_type}, is not a function")
+    return reader
+
+
+def read(document: Document, readers: Readers = BUILT_IN) -> list[Block]:
+    media_type = document.media_type
+    if (reader := readers.by_type.get(media_type)) is None:
+        raise ReadError(f"no reader for {media_type or 'a document without a media type'}")
+    try:
+        blocks = list(reader(document))
+    except Exception as error:
+        raise ReadError(f"the reader for {media_type} failed: {error!r}") from error
+    if not all(isinstance(each, Block) and isinstance(each.text, str) for each in blocks):
+        raise ReadError(f"the reader for {media_type} gave something other than blocks of text")
+    return blocks
