@@ -13,6 +13,15 @@ from tests.support.server import Answer
 
 WDB = Path(__file__).with_name("wdb-output")
 TEMPLATE = "s=%s|h=%h|t=%t|n=%n|l=%l|m=%m|g=%g|c=%c|C=%C|H=%H|E=%E"
+# Only the page that hangs gets one, or a busy machine would time sound pages out too.
+ONE_SHORT_TIMEOUT = """
+from scrapy.downloadermiddlewares.downloadtimeout import DownloadTimeoutMiddleware
+
+def process_request(self, request):
+    request.meta["download_timeout"] = 0.5 if request.url.endswith("/slow.html") else 60
+
+DownloadTimeoutMiddleware.process_request = process_request
+"""
 FROZEN = """import datetime, sys
 from crawlproj import cli
 from crawlproj.utils import times
@@ -61,7 +70,7 @@ def test_the_three_runs(serve, crawl, closed_port):
         }
         headers = {"Date": format_datetime(now), "Server": "Fixture/1.0", **given}
         return Answer(
-            body, response.get("status", 200), headers, delay=20 if response.get("hang") else 0
+            body, response.get("status", 200), headers, delay=60 if response.get("hang") else 0
         )
 
     (crawl.folder / "config.wdb").write_bytes(moved((WDB / "config.wdb").read_bytes()))
@@ -74,13 +83,20 @@ def test_the_three_runs(serve, crawl, closed_port):
             path: answer(response, now) for path, response in recorded["responses"].items()
         }
         server.seen.clear()
-        command = [sys.executable, "-c", FROZEN, "crawl", "antenna", "-O", crawl.feed]
+        command = [
+            sys.executable,
+            "-c",
+            ONE_SHORT_TIMEOUT + FROZEN,
+            "crawl",
+            "antenna",
+            "-O",
+            crawl.feed,
+        ]
         for argument in ("config=config.wdb", f"line_format={TEMPLATE}", "sort=false"):
             command += ["-a", argument]
         for setting in (
             "DOWNLOAD_DELAY=0",
             "AUTOTHROTTLE_ENABLED=False",
-            "DOWNLOAD_TIMEOUT=1",
             "RETRY_TIMES=0",
         ):
             command += ["-s", setting]

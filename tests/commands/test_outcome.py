@@ -1,7 +1,9 @@
 import os
+import select
 import signal
 import subprocess
 import sys
+import threading
 from pathlib import Path
 
 import pytest
@@ -26,13 +28,18 @@ def test_the_summary_is_all_that_a_quiet_run_says(serve, crawl):
 
 def test_a_terminal_shows_progress_and_how_to_save(serve, crawl):
     pty = pytest.importorskip("pty")
-    server = serve({"/": page("home", "a"), "/a": Answer(page("a"), delay=1)})
+    progress_shown = threading.Event()
+    server = serve({"/": page("home", "a"), "/a": lambda _: progress_shown.wait(60) and page("a")})
     screen, terminal = pty.openpty()
     crawl.environment["TERM"] = "xterm"
     process = crawl.popen([COMMAND, "crawl", "site", "-a", f"url={server.url()}"], stderr=terminal)
+    shown = ""
+    while "\x1b[Ksite: 1 page, 1 to go, at depth 1" not in shown:
+        assert select.select([screen], [], [], 60)[0], shown
+        shown += os.read(screen, 65536).decode()
+    progress_shown.set()
     process.communicate()
     shown = os.read(screen, 65536).decode()
-    assert "\x1b[Ksite: 1 page, 1 to go, at depth 1" in shown
     assert "\x1b[Ksite finished" in shown
     assert "Add -O pages.jsonl" in shown
 

@@ -72,21 +72,17 @@ def test_bad_pages_cost_only_themselves(serve, crawl):
         "/loop2": redirect("/loop"),
         "/large": page("large", text="x" * 200_000),
         "/bomb": Answer(gzip.compress(b"x" * 5_000_000), headers={"Content-Encoding": "gzip"}),
-        "/slow": Answer(page("slow"), delay=10),
         "/short": Answer(page("short"), headers={"Content-Length": 9999}),
         "/dropped": lambda seen: None,
         "/good": page("good"),
     }
     server = serve({"/": page("home", secret.as_uri(), "http://[\x1b[31m", *routes), **routes})
-    run = crawl(
-        "site", url=server.url(), DOWNLOAD_MAXSIZE=100_000, DOWNLOAD_TIMEOUT=2, RETRY_TIMES=0
-    )
+    run = crawl("site", url=server.url(), DOWNLOAD_MAXSIZE=100_000, RETRY_TIMES=0)
     assert set(run.by_path) == {"/", "/good"}
     for cause in (
         "2 redirects to no valid",
         "too many redirects",
         "when unpacked",
-        "timed out",
         "broke off",
         "without a valid response",
     ):

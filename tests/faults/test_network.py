@@ -16,7 +16,9 @@ from tests.support.server import page, redirect
 
 LIMIT = 500_000
 BROKEN = broken_answers(LIMIT)
-IMPATIENT = {"DOWNLOAD_MAXSIZE": LIMIT, "DOWNLOAD_TIMEOUT": 3, "RETRY_TIMES": 0}
+# Only a time-out ends these. They run apart, or a busy machine would time sound answers out too.
+STALLED = {name: BROKEN.pop(name) for name in ("silence", "slow-head", "slow-body")}
+IMPATIENT = {"DOWNLOAD_MAXSIZE": LIMIT, "DOWNLOAD_TIMEOUT": 60, "RETRY_TIMES": 0}
 # All the servers are one host to Scrapy.
 WIDE = {"CONCURRENT_REQUESTS_PER_DOMAIN": 200, "CONCURRENT_REQUESTS": 400, **IMPATIENT}
 
@@ -63,11 +65,22 @@ def test_antenna_names_the_cause_for_a_page_and_for_robots_txt(wire, crawl):
         "endless-chunks": "DOWNLOAD_MAXSIZE",
         "nested-bomb": "when unpacked",
         "short-gzip": "cut short",
-        "slow-head": "timed out",
         "loop": "too many redirects",
     }.items():
         assert cause in items[pages[name]]["message"], name
     assert run.stderr.startswith("antenna finished")  # and no warning of Scrapy's before it
+
+
+def test_an_answer_that_stalls_times_out(wire, crawl):
+    urls = [
+        wire({path: each, "/other": whole(PAGE)}).url("/" if path == "/" else "/other")
+        for each in STALLED.values()
+        for path in ("/", "/robots.txt")
+    ]
+    hasty = WIDE | {"DOWNLOAD_TIMEOUT": 0.5}
+    assert crawl("site", url_file=write_list(crawl, urls), expect=1, **hasty).items == []
+    run = crawl("antenna", config=write_list(crawl, urls), **hasty)
+    assert ["timed out" in item["message"] for item in run.items] == [True] * len(urls)
 
 
 def test_antenna_survives_its_remotes(wire, crawl):
@@ -84,9 +97,7 @@ def test_antenna_survives_its_remotes(wire, crawl):
     ]
     blocks.append(f"PAGE: page\nURI: {wire({'/': whole(PAGE)}).url()}\nMETHOD: GET\n")
     (crawl.folder / "config.wdb").write_text("\n".join(blocks))
-    run = crawl(
-        "antenna", config="config.wdb", outcome_file="end.json", **WIDE | {"DOWNLOAD_TIMEOUT": 1.5}
-    )
+    run = crawl("antenna", config="config.wdb", outcome_file="end.json", **WIDE)
     assert [item["title"] for item in run.items] == ["whole"]
     assert sum(json.loads((crawl.folder / "end.json").read_text())["problems"].values()) == len(
         files

@@ -34,7 +34,7 @@ def test_crawl_delay_holds_whatever_the_settings(serve, crawl):
 def test_retry_after_pauses_the_whole_host(serve, crawl):
     refusals = [Answer(status=429, headers={"Retry-After": 2})]
     server = serve({**flat_site(4), "/0": lambda seen: refusals.pop() if refusals else page("0")})
-    run = crawl("site", url=server.url(), DOWNLOAD_DELAY=0.4, DOWNLOAD_DELAY_JITTER=0)
+    run = crawl("site", url=server.url(), CONCURRENT_REQUESTS_PER_DOMAIN=1)
     assert len(run.items) == 5
     assert gaps(server)[[seen.status for seen in server.seen].index(429)] >= 2
 
