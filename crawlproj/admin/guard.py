@@ -24,6 +24,8 @@ _READING = ("GET", "HEAD")
 
 
 class Guard:
+    """Checks each request's Host, sign-in and CSRF token before a page sees it."""
+
     def __init__(self, app: Flask, keeper: Keeper, host_names: Collection[str]) -> None:
         self._keeper = keeper
         self._host_names = {"localhost", *(name.lower() for name in host_names)}
@@ -78,7 +80,7 @@ class Guard:
         return None
 
     def _is_own_host(self, header: str) -> bool:
-        """Another site can point its own name at this machine, but it cannot use an address."""
+        """Against DNS rebinding, which needs a host name: an IP address is always safe."""
         try:
             name = urlsplit(f"//{header}").hostname or ""
             if name.rstrip(".") not in self._host_names:
@@ -102,7 +104,7 @@ def csrf_token() -> str:
 
 def _enter(sign_in: str) -> None:
     session["sign_in"], session.permanent = sign_in, True
-    session.pop("csrf", None)  # whoever knew the one from before the sign-in
+    session.pop("csrf", None)  # a token from before the sign-in may be known to others
 
 
 def _add_headers(response: Response) -> Response:

@@ -47,6 +47,8 @@ class _Record:
 
 
 class Keeper:
+    """Checks the admin's password, and keeps the sign-ins and the count of wrong guesses."""
+
     def __init__(self) -> None:
         self.path: Path = platformdirs.user_state_path("crawlproj") / "admin.json"
         with self._changing() as record:
@@ -65,12 +67,12 @@ class Keeper:
         return self._read().sign_ins.get(_digest(sign_in), 0) > time.time()
 
     def set_password(self, password: str) -> None:
-        """For whoever has the terminal. It signs everybody out."""
+        """For the command line: it needs no old password, and signs everybody out."""
         with self._changing() as record:
             _set_password(record, password)
 
     def set_first_password(self, token: str, password: str) -> str:
-        """Like the next two, it gives the id of a new sign-in."""
+        """Returns the id of a new sign-in, as `sign_in` and `change_password` do."""
         with self._attempt() as record:
             if not (record.token and same_secret(token.strip(), record.token)):
                 raise _failed(record, "wrong_token")

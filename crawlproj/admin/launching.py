@@ -20,7 +20,7 @@ _LAUNCHER = (
 
 
 def with_project(settings: Mapping[str, str]) -> Settings:
-    """As the run will see them."""
+    """The settings as the spider's process will see them."""
     merged = Settings()
     merged.setmodule(os.environ.get("SCRAPY_SETTINGS_MODULE") or "crawlproj.settings")
     for name, value in settings.items():
@@ -44,7 +44,7 @@ def launch(folder: Path, settings: Mapping[str, str]) -> subprocess.Popen[bytes]
 
 
 def summary_in(folder: Path) -> str:
-    """The closing words of a run, without those on the private files."""
+    """A run's summary, without the lines that name private files."""
     lines = (folder / "log").read_text("utf-8", "replace").splitlines()
     start = max((at for at, line in enumerate(lines) if not line.startswith(" ")), default=0)
     kept = [line for line in lines[start:] if not line.startswith(f"  Wrote {folder}")]

@@ -43,7 +43,7 @@ class Trial:
 
 
 def try_target(fields: Mapping[str, str], settings: Mapping[str, str]) -> Trial:
-    """No remote is heard, so that the page itself is seen."""
+    """Remote antennas are not consulted, so the page itself is always fetched."""
     try:
         check_fields("PAGE", "", fields)
         if not _TRIAL_SLOTS.acquire(timeout=TRIAL_SECONDS):

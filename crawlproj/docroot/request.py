@@ -63,6 +63,8 @@ class Site:
 
 @dataclass(slots=True)
 class Request:
+    """One request's state as it passes through Apache's phases."""
+
     site: Site
     client: Client
     target: str

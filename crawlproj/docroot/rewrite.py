@@ -26,6 +26,8 @@ class InternalRedirect:
 
 
 class Rewriter:
+    """Applies one set of mod_rewrite rules to one request."""
+
     def __init__(self, rewriting: Rewriting, request: Request) -> None:
         self._rewriting = rewriting
         self._request = request

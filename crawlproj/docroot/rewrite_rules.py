@@ -100,6 +100,8 @@ class Rule:
 
 @dataclass(slots=True)
 class Rewriting:
+    """The mod_rewrite settings and rules of one folder or section."""
+
     folder: str | None
     """What the patterns are relative to; None inside <Files> or <If>."""
     engine: Directive | None = None

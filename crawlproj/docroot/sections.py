@@ -28,6 +28,8 @@ _VERSION_TEST = re.compile(r"(!?)(==?|[<>]=?)?\s*([0-9]+(?:\.[0-9]+){0,2})")
 
 
 class AccessFileReader:
+    """Reads an .htaccess file into a FolderConfig, given the modules that are loaded."""
+
     def __init__(self, modules: Modules, ignored: frozenset[str], *, strict: bool = False) -> None:
         self._modules = modules
         self._ignored = ignored

@@ -13,7 +13,7 @@ def _line_format(value: Any) -> str:
 
 
 def _address(value: Any) -> str:
-    """A bare word is a slip far more often than a host. It is not quoted: it may be a secret."""
+    """A bare word is usually a typo. The error does not quote it, since it may be a secret."""
     url = values.url(value)
     host = urlsplit(url).netloc.rpartition("@")[2]
     if "://" not in str(value) and "." not in host and ":" not in host:

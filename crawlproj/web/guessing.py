@@ -134,7 +134,7 @@ def guess_encoding(body: bytes, declared: Sequence[str]) -> str:
 
 
 def _outweighs(japanese: _Japanese, claims: Sequence[str], detected: str) -> bool:
-    # Western is what servers say when nobody told them anything.
+    # Servers declare ISO-8859-1 by default, so that declaration is weak evidence.
     deliberate = [claim for claim in claims if claim != _WESTERN and claim not in _JAPANESE]
     if deliberate and japanese.encoding not in claims:
         return japanese.is_certain and detected == japanese.encoding and japanese.kana >= 6

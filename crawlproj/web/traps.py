@@ -26,7 +26,7 @@ _MOST_PARAMETERS = 24
 _LONG_PATH = 10
 _LONG_CHAIN = 50
 _FIRST_YEAR_OF_THE_WEB = 1990
-# A page that also leads somewhere else, as a list leads to its entries, costs this much.
+# The share of an allowance's unit that a page uses if it also links to URLs of other shapes.
 _PRODUCTIVE_COST = 0.05
 
 _NUMBER = re.compile(r"\d+")
@@ -82,6 +82,8 @@ class _Allowance(NamedTuple):
 
 
 class Traps:
+    """Gives each suspect family of URLs an allowance, which pages with no new text use up."""
+
     def __init__(self) -> None:
         self._text = SeenText()
         self._spent: dict[_Allowance, float] = {}

@@ -170,7 +170,7 @@ def _matching(pattern: re.Pattern[str], headings: tuple[str, ...]) -> tuple[int,
 
 
 def _table_without_header(lines: list[str]) -> _Table:
-    """One row that shows the delimiter speaks for the others, if they all hold it."""
+    """A delimiter that is unambiguous in one row counts for all rows, if all contain it."""
     rows = [line for line in lines if "://" in line]
     mark = next(filter(None, map(_MARK_AFTER_URL.match, rows)), None)
     return _Table(mark[1]) if mark and all(mark[1] in row for row in rows) else _Table()

@@ -1,4 +1,4 @@
-"""Checks what was typed. A value that is unchanged from the file is the keeper's own business."""
+"""Checks what was typed. A value that is already in the file is not checked again."""
 
 import re
 import unicodedata

@@ -49,7 +49,7 @@ def compose(
     if is_named and name in taken and not (existing and name == existing.name):
         problems.append(Problem("NAME", Code.DUPLICATE_NAME, name))
     is_moved = not existing or _watched(values) != _watched(existing.fields)
-    # Whoever names a second entry for one page means it.
+    # A second entry for one page is allowed if the user gave it a name.
     if not name and is_moved and _watched(values) in (_watched(each.fields) for each in others):
         problems.append(Problem("URI", Code.DUPLICATE_URL))
     if problems:
@@ -62,7 +62,7 @@ def compose(
 
 
 def stored_value(snapshot: Snapshot, key: str, typed: str) -> str:
-    """Of a value that has passed its checks."""
+    """The value must already have passed its checks."""
     value = typed.strip()
     if key in ("URI", "VIRTUAL") and value:
         if snapshot.kind == "list" or not (is_http(value) and value.isascii()):

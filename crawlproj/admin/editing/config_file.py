@@ -5,7 +5,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from crawlproj.admin.editing.composing import compose
-from crawlproj.admin.editing.document import Document, version_of
+from crawlproj.admin.editing.document import ConfigVersion, version_of
 from crawlproj.admin.editing.model import ConfigEntry, Saved, Snapshot
 from crawlproj.admin.editing.opml_format import EMPTY_OPML
 from crawlproj.admin.editing.problems import ConflictError
@@ -34,7 +34,7 @@ class ConfigFile:
             raise unwritable(self.path, error) from error
 
     def load(self) -> Snapshot:
-        return Document(self.path, read_config_bytes(self.path)).snapshot
+        return ConfigVersion(self.path, read_config_bytes(self.path)).snapshot
 
     def add(self, version: str, kind: str, name: str, fields: Mapping[str, str]) -> Saved:
         with self._editing(version) as old:
@@ -61,19 +61,19 @@ class ConfigFile:
         return exported(self.load(), self.path.stem)
 
     @contextmanager
-    def _editing(self, version: str) -> Iterator[Document]:
+    def _editing(self, version: str) -> Iterator[ConfigVersion]:
         with locked(self.path):
             if (
                 not self.path.exists()
                 or version_of(data := read_config_bytes(self.path)) != version
             ):
                 raise ConflictError(f"{self.path.name} was changed meanwhile")
-            yield Document(self.path, data)
+            yield ConfigVersion(self.path, data)
 
     def _save(
         self,
-        old: Document,
-        new: Document,
+        old: ConfigVersion,
+        new: ConfigVersion,
         index: int | None = None,
         added: int = 0,
         skipped: int = 0,
@@ -84,7 +84,7 @@ class ConfigFile:
         return saved
 
 
-def _entry(document: Document, index: int) -> ConfigEntry:
+def _entry(document: ConfigVersion, index: int) -> ConfigEntry:
     if not 0 <= index < len(document.items):
         raise ConflictError(f"{document.path.name} has no entry {index}")
     return document.snapshot.entries[index]

@@ -17,7 +17,7 @@ from crawlproj.antenna.config.sources import MAX_CONFIG_BYTES, identify, parse_s
 from crawlproj.antenna.store import keys_of
 from crawlproj.utils.errors import InputError
 
-# Each offers edits in order of preference, and the first that reads back is taken.
+# A format offers several edits, best first. We take the first that parses as intended.
 _Format = WdbFormat | ListFormat | OpmlFormat
 _FORMATS: dict[str, type[_Format]] = {"wdb": WdbFormat, "list": ListFormat, "opml": OpmlFormat}
 # A few kanji alone can be taken for another encoding; kana settle it.
@@ -33,7 +33,9 @@ def address_of(url: str, virtual: str) -> tuple[str, str]:
     return page, "" if source == page else source
 
 
-class Document:
+class ConfigVersion:
+    """A configuration's bytes and entries. An edit gives a new version and changes no file."""
+
     def __init__(self, path: Path, data: bytes) -> None:
         self.path, self.data = path, data
         self.source = identify(data, path)
@@ -56,25 +58,25 @@ class Document:
             config.warnings if config else [],
         )
 
-    def adding(self, items: Sequence[Item]) -> "Document":
+    def adding(self, items: Sequence[Item]) -> "ConfigVersion":
         return self._becoming([*self.items, *items], self._format.add(items))
 
-    def updating(self, index: int, item: Item) -> "Document":
+    def updating(self, index: int, item: Item) -> "ConfigVersion":
         intended = [*self.items[:index], item, *self.items[index + 1 :]]
         return self._becoming(intended, self._format.update(index, item))
 
-    def deleting(self, index: int) -> "Document":
+    def deleting(self, index: int) -> "ConfigVersion":
         intended = [*self.items[:index], *self.items[index + 1 :]]
         return self._becoming(intended, self._format.delete(index))
 
-    def _becoming(self, intended: list[Item], offers: Iterable[list[Edit]]) -> "Document":
+    def _becoming(self, intended: list[Item], offers: Iterable[list[Edit]]) -> "ConfigVersion":
         if intended == self.items:
             return self
         for edits in self._or_with_hint(offers):
             data = edited_bytes(self.data, self.source, edits)
             if len(data) > MAX_CONFIG_BYTES:
                 raise FieldError([Problem("", Code.TOO_LONG, str(MAX_CONFIG_BYTES))])
-            result = Document(self.path, data)
+            result = ConfigVersion(self.path, data)
             if (
                 result.source.text == edited_text(self.source.text, edits)
                 and result.items == intended
@@ -104,7 +106,7 @@ class Document:
             url, virtual = fields.get("URI", ""), fields.get("VIRTUAL", "")
             if is_named:
                 found = waiting[name]
-            else:  # a feed stands in for a page whose address is bad
+            else:  # the page's address is invalid, so its feed is watched
                 found = waiting[address_of(url, virtual)] or waiting[address_of(virtual, "")]
             target, key = found.popleft() if found and kind == "PAGE" else (None, None)
             shown = name if is_named else target.name if target else without_login(url)

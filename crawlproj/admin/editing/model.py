@@ -15,7 +15,7 @@ _KEYS: dict[FileKind, dict[str, tuple[str, ...]]] = {
 
 
 class Item(NamedTuple):
-    """What an entry says, wherever it stands. Only a .wdb file gives it a name."""
+    """An entry's content, without its position in the file. Only a .wdb file names it."""
 
     kind: str
     name: str

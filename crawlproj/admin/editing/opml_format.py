@@ -75,7 +75,7 @@ class OpmlFormat:
     def delete(self, index: int) -> Iterator[list[Edit]]:
         outline, text = self._outlines[index], self._text
         if text[outline.tag.end() : outline.closing.start()].strip():
-            # It stays as the folder of what it holds.
+            # The outline has children, so it stays as their folder.
             yield _set(outline, dict.fromkeys(_ADDRESSES, ""))
             return
         start, end = outline.tag.start(), outline.closing.end()

@@ -38,7 +38,7 @@ def appended(text: str, lines: Iterable[str]) -> Edit:
 
 
 def as_stored(text: str, encoding: str) -> str:
-    """As it will read back: JIS has one cell for both wave dashes, for one."""
+    """The text after encoding and decoding. JIS merges the two wave dashes, for example."""
     return _decode_as(encode(text, encoding), encoding)
 
 
@@ -88,7 +88,7 @@ def _length_of(prefix: str, data: bytes, encoding: str) -> int:
 def _decode_as(data: bytes, encoding: str) -> str:
     if encoding in UNICODE_ENCODINGS:
         return data.decode(encoding, "replace").removeprefix("\ufeff")
-    # Ours forgives two escapes in a row, and an escape tells the encoding for certain.
+    # Unlike the standard decoder, `decode` accepts two escapes in a row.
     if encoding == "ISO-2022-JP" and (found := decode(data)).encoding == encoding:
         return found.text
     return whatwg.decode(data, encoding)

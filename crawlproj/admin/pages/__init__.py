@@ -1,4 +1,4 @@
-"""The admin's pages. Who may see them is the guard's business."""
+"""The admin's pages. Access is checked in guard.py."""
 
 from flask import Flask
 

@@ -29,7 +29,7 @@ _MERELY_EMPTY = re.compile("no PAGE block found; one is|holds no URL|no outline 
 @dataclass
 class Row:
     id: str
-    """Follows the entry when others come and go, as its index does not."""
+    """Unlike the index, it stays the same when other entries are added or deleted."""
     entry: ConfigEntry
     check: Check | None
     hearing: RemoteReading | None = None
@@ -61,6 +61,8 @@ class Row:
 
 @dataclass
 class View:
+    """A configuration's entries, each beside its last stored result."""
+
     snapshot: Snapshot
     rows: list[Row]
     state_problem: str = ""
@@ -91,6 +93,8 @@ class View:
 
 
 class Antenna:
+    """Owns one configuration's file and runner, and caches the view of its entries."""
+
     def __init__(self, path: Path, name: str, settings: Mapping[str, str]) -> None:
         self.id = hashlib.sha256(bytes(path.resolve())).hexdigest()[:8]
         self.name, self.settings = valid_text(name), settings
@@ -135,7 +139,7 @@ class Antenna:
 
 
 def row_ids(snapshot: Snapshot) -> Iterator[str]:
-    """Entries that share a name are told apart by their fields, and only twins by their order."""
+    """Entries with one name are told apart by their fields, and identical ones by order."""
     names = Counter((entry.kind, entry.name) for entry in snapshot.entries)
     seen: Counter[str] = Counter()
     for entry in snapshot.entries:

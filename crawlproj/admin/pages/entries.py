@@ -100,7 +100,7 @@ def _submit(antenna: Antenna, form: Form, row: Row | None, version: str) -> Resp
     except FILE_ERRORS as error:
         form.problems[""] = say("unwritable", cause_of(error))
         return _page(form, row), 409
-    # An addition overwrites nothing, so it need not be made twice.
+    # An addition overwrites nothing, so a change made meanwhile is no conflict.
     if form.version != version:
         flash(say("added_beside"), "warning")
     title = Row("", saved.snapshot.entries[saved.index or 0], row.check if row else None).title

@@ -25,7 +25,7 @@ def _refused(error: HTTPException) -> ResponseReturnValue:
     status = error.code or 500
     keys = (f"error.{error.description}", f"error.{status}", "error.other")
     key = next(key for key in keys if key in WORDS)
-    # Under a foreign Host, no address of ours can be made.
+    # With a refused Host header, Flask cannot build our URLs.
     template = "bare_error.html" if key == "error.host" else "error.html"
     allowed = error.valid_methods if isinstance(error, MethodNotAllowed) else None
     headers = {"Allow": ", ".join(allowed)} if allowed else {}
@@ -33,6 +33,6 @@ def _refused(error: HTTPException) -> ResponseReturnValue:
 
 
 def _unusable(error: Exception) -> ResponseReturnValue:
-    # Without an antenna it is the password's file, whose place is no visitor's business.
+    # Without an antenna the error is about the password file, whose path stays private.
     key, cause = ("error.file", cause_of(error)) if "antenna" in g else ("error.keeper", "")
     return render_template("error.html", key=key, cause=cause), 409

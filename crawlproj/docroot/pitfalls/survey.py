@@ -78,6 +78,8 @@ class Folder:
 
 @dataclass(frozen=True, slots=True)
 class AccessFiles:
+    """A site's .htaccess files, as the checks for pitfalls see them."""
+
     site: Site
     modules: Modules
     ignored: frozenset[str]
