@@ -13,12 +13,12 @@ from tests.support.server import Answer
 
 WDB = Path(__file__).with_name("wdb-output")
 TEMPLATE = "s=%s|h=%h|t=%t|n=%n|l=%l|m=%m|g=%g|c=%c|C=%C|H=%H|E=%E"
-# Only the page that hangs gets one, or a busy machine would time sound pages out too.
-ONE_SHORT_TIMEOUT = """
+# Only what hangs gets one, or a busy machine would time sound pages out too.
+SHORT_TIMEOUT = """
 from scrapy.downloadermiddlewares.downloadtimeout import DownloadTimeoutMiddleware
 
 def process_request(self, request):
-    request.meta["download_timeout"] = 0.5 if request.url.endswith("/slow.html") else 60
+    request.meta["download_timeout"] = 0.5 if request.url.endswith({hanging!r}) else 60
 
 DownloadTimeoutMiddleware.process_request = process_request
 """
@@ -83,15 +83,9 @@ def test_the_three_runs(serve, crawl, closed_port):
             path: answer(response, now) for path, response in recorded["responses"].items()
         }
         server.seen.clear()
-        command = [
-            sys.executable,
-            "-c",
-            ONE_SHORT_TIMEOUT + FROZEN,
-            "crawl",
-            "antenna",
-            "-O",
-            crawl.feed,
-        ]
+        hanging = tuple(path for path, each in recorded["responses"].items() if each.get("hang"))
+        script = SHORT_TIMEOUT.format(hanging=hanging) + FROZEN
+        command = [sys.executable, "-c", script, "crawl", "antenna", "-O", crawl.feed]
         for argument in ("config=config.wdb", f"line_format={TEMPLATE}", "sort=false"):
             command += ["-a", argument]
         for setting in (
