@@ -2,6 +2,7 @@
 
 MOVED = {
     "admin.editing.Entry": "admin.editing.model.ConfigEntry",
+    "admin.editing.document.Document": "admin.editing.document.ConfigVersion",
     "admin.editing.model.Entry": "admin.editing.model.ConfigEntry",
     "antenna.asahina": "antenna.formats.asahina",
     "antenna.atom": "antenna.formats.atom",
