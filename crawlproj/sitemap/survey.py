@@ -96,6 +96,12 @@ class Survey:
             self._name_unasked_files()
         self._date(memory)
 
+    def free_anchors(self) -> None:
+        """They take much of a large walk's memory, and now matter only if a fragment is missing."""
+        for resource in self.resources:
+            if not resource.missing_fragments():
+                resource.answer.anchors = None
+
     def add_unlinked(self) -> None:
         if self.disk:
             self.resources += list(

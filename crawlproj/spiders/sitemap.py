@@ -128,6 +128,7 @@ class SitemapSpider(ProjectSpider):
         if not await self.read_robots():  # the start page may have led to another host
             return []
         self.survey.conclude(self.robots, self.store)
+        self.survey.free_anchors()
         if any(resource.listed for resource in self.survey.resources):
             self.survey.add_unlinked()
             for url in self.walk.external if self.options.check_external else ():
