@@ -7,7 +7,7 @@ from crawlproj.documents.document import HTML_TYPES, Document
 from crawlproj.options.sitemap import SitemapOptions
 from crawlproj.sitemap.sources.fingerprint import body_fingerprint
 from crawlproj.sitemap.sources.reader import Reader
-from crawlproj.sitemap.walk.answer import Answer, Verdict, answer_for_status, extension_of
+from crawlproj.sitemap.walk.answer import Answer, Cause, Verdict, answer_for_status, extension_of
 from crawlproj.web.fault import BAD_REDIRECT, Fault, FaultKind
 
 _READ_TYPES = (*HTML_TYPES, "text/css")
@@ -30,7 +30,7 @@ class LiveSite:
         if reply.is_redirect:
             if target := reply.redirect_target():
                 return Answer(Verdict.REDIRECT, f"{reply.status} to {target}", redirect=target)
-            return Answer(Verdict.MISSING, BAD_REDIRECT.message)
+            return Answer(Verdict.MISSING, BAD_REDIRECT.message, cause=Cause.BAD_REDIRECT)
         answer = Answer(Verdict.OK) if reply.succeeded else answer_for_status(reply.status)
         answer.extension = _extension(reply.url)
         if reply.succeeded:
@@ -46,7 +46,9 @@ class LiveSite:
     def answer_for_fault(self, url: str, fault: Fault) -> Answer:
         answer = Answer(Verdict.ERROR, fault.message, extension=_extension(url))
         if fault.kind is FaultKind.DISALLOWED:
-            answer.verdict = Verdict.OK
+            answer.verdict, answer.cause = Verdict.OK, Cause.DISALLOWED
+        elif fault.kind is FaultKind.DROPPED:
+            answer.verdict, answer.cause = Verdict.EXCLUDED, Cause.DROPPED
         elif fault.kind is FaultKind.TOO_LARGE:
             answer.verdict, answer.unread = Verdict.OK, True
             answer.extension = answer.extension or "html"
