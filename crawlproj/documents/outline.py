@@ -281,7 +281,7 @@ class _LiteralWalk(_Walk):
 
     def kind_of(self, node: LexborNode, tag: str) -> int:
         kind = _LITERAL_KINDS.get(tag, _INLINE)
-        if kind == _BOX and tag != "noscript":
+        if kind == _BOX and self.nodes and tag != "noscript":
             self._cut()
         if kind == _SKIP or self.is_left_out(node, tag):
             return _SKIP
@@ -294,14 +294,13 @@ class _LiteralWalk(_Walk):
     def _close(self) -> None:
         if self.is_struck and not self.box:
             self._mark(_STRUCK)
-        self._cut()
+        if self.nodes:
+            self._cut()
         box = self.boxes[self.box]
         box.stop, self.box = len(self.blocks), box.parent
         self.in_pre -= box.tag in _PREFORMATTED
 
     def _cut(self) -> None:
-        if not self.nodes:
-            return
         if (written := "".join(self.pieces)).strip():
             text = "\n".join(map(tidy, written.splitlines())) if self.in_pre else tidy(written)
             element, nodes = self.boxes[self.box].element, self.nodes.copy()

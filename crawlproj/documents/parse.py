@@ -1,7 +1,7 @@
 """Parses a page, unless building its tree would take minutes or gigabytes."""
 
 import re
-from collections import Counter
+from collections import defaultdict
 
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
 
@@ -47,18 +47,19 @@ def parse(html: str) -> LexborHTMLParser:
 def _check_cost(html: str) -> None:
     """Follows the open elements roughly as the parser would."""
     stack: list[str] = []
-    open_names: Counter[str] = Counter()
+    open_names: dict[str, int] = defaultdict(int)
     unclosed_formats: set[tuple[str, str]] = set()
     searching = reopened = 0
     for _, closing, written_name, attributes in _TOKEN.findall(html):
         if not (name := written_name.lower()):
             continue
-        if name in _CLEARING_FORMATS:
+        if name in _FORMATTING:
+            if closing and unclosed_formats:
+                unclosed_formats = {each for each in unclosed_formats if each[0] != name}
+            elif not closing and attributes:
+                unclosed_formats.add((name, attributes))
+        elif name in _CLEARING_FORMATS:
             unclosed_formats.clear()
-        if closing and name in _FORMATTING:
-            unclosed_formats = {each for each in unclosed_formats if each[0] != name}
-        elif not closing and name in _FORMATTING and attributes:
-            unclosed_formats.add((name, attributes))
         if closing and open_names[name]:
             while (inner := stack.pop()) != name:
                 open_names[inner] -= 1

@@ -12,13 +12,17 @@ def tokenizer(whole_elements: str) -> re.Pattern[str]:
 
     The groups are that element's name, and a tag's slash, name and attributes.
     """
+    names = whole_elements.split()
+    initials = "".join(name[0] + name[0].upper() for name in names)
     # Every branch ends at the end of the page if it must, so no character is read twice.
     return re.compile(
-        rf"""<(?: !--(?:-?>|.*?(?:--!?>|\Z))
+        rf"""<(?: !--(?:-?>|(?:[^-]++|-(?!-!?>))*+(?:--!?>)?)
         | [!?][^>]*+>?
-        | ({"|".join(whole_elements.split())})(?=[\s/>]).*?(?:</\1(?=[\s/>])[^>]*+>?|\Z)
-        | (/?)([a-z][^\s/>]*+)((?:[^>=]++|=\s*+(?:"[^"]*+"?|'[^']*+'?)?)*+)>? )""",
-        re.ASCII | re.DOTALL | re.IGNORECASE | re.VERBOSE,
+        | (?=[{initials}]) ((?i:{"|".join(names)})) (?=[\s/>])
+            (?:[^<]++|<(?!/(?i:\1)[\s/>]))*+ [^>]*+>?
+        | (/?) ([a-zA-Z][^\s/>]*+)
+            ([^>=]*+ (?:=\s*+(?:"[^"]*+"?|'[^']*+'?)? [^>=]*+)*+) >? )""",
+        re.ASCII | re.VERBOSE,
     )
 
 

@@ -49,7 +49,7 @@ class _Lines:
                 lines[:] = [line for line in lines if not is_only_a_time(line)]
         last_row_end = 0
         for box, inner in _inner_first(found.boxes):
-            role = self._noise_roles.get(box.element.mem_id)
+            role = self._noise_roles and self._noise_roles.get(box.element.mem_id)
             if role and _is_noise(self._of(box), role):
                 self._put(box, [])
             if box.tag == "tr":
