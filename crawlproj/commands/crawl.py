@@ -9,15 +9,17 @@ from collections.abc import Awaitable
 from contextlib import suppress
 from typing import Any, NoReturn
 
+from scrapy.addons import AddonManager
 from scrapy.commands import crawl
 from scrapy.crawler import Crawler
 from scrapy.exceptions import UsageError
-from scrapy.spiderloader import get_spider_loader
+from scrapy.spiderloader import SpiderLoaderProtocol, get_spider_loader
 from scrapy.utils.log import get_scrapy_root_handler
 from twisted.internet.defer import Deferred
 from twisted.python.failure import Failure
 
 from crawlproj.commands._settings import check_assignments, check_scrapy_settings
+from crawlproj.extensions.components import add_project_components, require
 from crawlproj.extensions.outcome import outcome_of
 from crawlproj.feeds.checks import local_feeds
 from crawlproj.options.help import describe_options
@@ -45,21 +47,26 @@ class Command(crawl.Command):
     def process_options(self, args: list[str], opts: argparse.Namespace) -> None:
         assert self.settings is not None
         try:
-            if opts.help:
-                self._show_help(args)
-            self._begin_outcome_file(args, opts)
-            self._load_only(args)
-            self._check_spider_name(args)
+            if not opts.help:
+                self._begin_outcome_file(args, opts)
             check_assignments(opts.set)
             given = [each.partition("=") for each in opts.spargs]
             super().process_options(args, opts)
             check_scrapy_settings(self.settings)
-            spider = get_spider_loader(self.settings).load(args[0])
+            add_project_components(self.settings)
+            require(self.settings, "EXTENSIONS", ["crawlproj.extensions.outcome.OutcomeExtension"])
+            if opts.help:
+                self._show_help(args)
+            self._load_only(args)
+            self._check_spider_name(args)
+            spider = self._spider_loader().load(args[0])
             for name, separator in getattr(spider, "repeatable_arguments", {}).items():
                 if values := [value for key, _, value in given if key == name and value]:
                     opts.spargs[name] = separator.join(values)
         except (InputError, UsageError, RunError) as error:
             self._refuse(error)
+        except ImportError as error:
+            self._refuse(InputError(f"cannot import what the settings name: {error}"))
         except OSError as error:
             self._refuse(RunError(f"cannot write {error.filename}: {error.strerror}"))
 
@@ -118,9 +125,14 @@ class Command(crawl.Command):
         if module and self.settings.getlist("SPIDER_MODULES") == ["crawlproj.spiders"]:
             self.settings.set("SPIDER_MODULES", [module], "project")
 
-    def _spider_names(self) -> list[str]:
+    def _spider_loader(self) -> SpiderLoaderProtocol:
         assert self.settings is not None
-        return sorted(get_spider_loader(self.settings).list())
+        settings = self.settings.copy()  # Scrapy will apply the add-ons to the real ones
+        AddonManager.load_pre_crawler_settings(settings)
+        return get_spider_loader(settings)
+
+    def _spider_names(self) -> list[str]:
+        return sorted(self._spider_loader().list())
 
     def _check_spider_name(self, args: list[str]) -> None:
         names = self._spider_names()
@@ -134,10 +146,9 @@ class Command(crawl.Command):
             )
 
     def _show_help(self, args: list[str]) -> NoReturn:
-        assert self.settings is not None
         if args:
             self._check_spider_name(args)
-            spider = get_spider_loader(self.settings).load(args[0])
+            spider = self._spider_loader().load(args[0])
             print(f"{spider.__doc__}\n\n{describe_options(getattr(spider, 'option_groups', ()))}")
         else:
             self._parser.print_help()

@@ -14,7 +14,7 @@ from scrapy_redis.dupefilter import RFPDupeFilter
 from scrapy_redis.scheduler import Scheduler
 
 from crawlproj.extensions.outcome import abort
-from crawlproj.middlewares.offline import local_callback
+from crawlproj.middlewares.offline import call_soon
 from crawlproj.utils.errors import RunError
 
 if TYPE_CHECKING:
@@ -38,7 +38,7 @@ class LeasingScheduler(Scheduler):  # type: ignore[misc]
             queue_key=self.ledger.key("queue"),
             dupefilter=JobFilter(self.ledger.server, self.ledger.key("seen")),
         )
-        # Retries of this worker's own jobs, and turns.
+        # Retries of this worker's own jobs.
         self.own: deque[Request] = deque()
         self.has_ended = False
         self.timer: asyncio.TimerHandle | None = None
@@ -96,7 +96,7 @@ class LeasingScheduler(Scheduler):  # type: ignore[misc]
             # By itself an idle engine would look again only after five seconds.
             if engine.running and not self.worker.outcome.close_reason:
                 if self.has_ended:
-                    engine.crawl(local_callback(self.worker.end))
+                    call_soon(self.crawler, self.worker.end)
                 elif not engine.needs_backout() and (request := self._lease()):
                     engine.crawl(request)
 

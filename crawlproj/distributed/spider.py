@@ -1,9 +1,10 @@
 import os
 import socket
 from collections.abc import AsyncIterator
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self, cast
 
 from scrapy import Request, signals
+from scrapy.crawler import Crawler
 from scrapy.http import Response
 from twisted.python.failure import Failure
 
@@ -25,6 +26,27 @@ from crawlproj.web.fault import FaultKind
 from crawlproj.web.urls import normalize, origin
 
 
+class JobMiddleware:
+    """Finishes a job that gives no item, also when a user's spider middleware has dropped it."""
+
+    def __init__(self, worker: "SiteWorker") -> None:
+        self.worker = worker
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        return cls(cast(SiteWorker, crawler.spider))
+
+    async def process_spider_output(
+        self, response: Response, result: AsyncIterator[Any]
+    ) -> AsyncIterator[Any]:
+        has_item = False
+        async for each in result:
+            has_item |= not isinstance(each, Request)
+            yield each
+        if not has_item and self.worker.crawler.engine.running:
+            self.worker.item_left(response)
+
+
 class SiteWorker(SiteSpider):
     """What `site` becomes with REDIS_URL: one of any number of workers on one crawl."""
 
@@ -44,6 +66,7 @@ class SiteWorker(SiteSpider):
             raise InputError("REDIS_URL brings its own SCHEDULER; drop yours")
         refuse_buffered_feeds(settings)
         settings["DOWNLOADER_MIDDLEWARES_BASE"][SharedDelayMiddleware] = 960
+        settings["SPIDER_MIDDLEWARES_BASE"][JobMiddleware] = -9_000
         starts = sorted({clean(normalize(url)) for url in urls})
         patterns = [each and each.source for each in (options.allow, options.deny)]
         bounds = (options.scope, patterns, limits.max_depth, options.max_pages)
@@ -67,7 +90,7 @@ class SiteWorker(SiteSpider):
                 self.crawl.scope.add_start(url)
         self.use_sitemaps = options.use_sitemaps
         self.window, self.origins = limits.window, set(map(origin, starts))
-        self.has_joined, self.jobs_left = False, 0
+        self.has_joined, self.has_ended, self.jobs_left = False, False, 0
         self.busy: set[Job] = set()
         # Jobs pass from one list to the next at a report, by when the feeds have been flushed.
         self.just_done: list[Job] = []
@@ -108,8 +131,6 @@ class SiteWorker(SiteSpider):
             if not self.crawler.engine.running:
                 return []
         self.queue_jobs(jobs)
-        if not items:
-            self.finish(job)
         return items
 
     def failed(self, failure: Failure) -> Output:
@@ -129,7 +150,8 @@ class SiteWorker(SiteSpider):
             self.crawler.engine.crawl(Request(job.visit.url, meta=meta))
 
     def item_left(self, response: Response) -> None:
-        self.finish(response.meta["job"])
+        if job := response.meta.get("job"):
+            self.finish(job)
 
     def finish(self, job: Job) -> None:
         self.busy.discard(job)
@@ -155,6 +177,7 @@ class SiteWorker(SiteSpider):
         return self.jobs_left
 
     def end(self, response: Response) -> None:
+        self.has_ended = True
         if failure := self.ledger.failure():
             self.outcome.fail(failure)
         self.outcome.done.append("The shared crawl is done.")
@@ -166,6 +189,9 @@ class SiteWorker(SiteSpider):
                 "The crawl stays in Redis, and the same command goes on with it. "
                 "-s SCHEDULER_FLUSH_ON_START=True starts anew."
             )
+
+    def work_left(self) -> str | None:
+        return None if self.has_ended else "the shared crawl"
 
     def progress(self) -> str:
         return f"{counted(self.crawl.pages, 'page')}, {self.jobs_left:,} to go for all workers"

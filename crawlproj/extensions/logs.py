@@ -15,8 +15,6 @@ from crawlproj.utils.files import WatchedFile, unwritable
 from crawlproj.utils.text import hide_credentials, printable
 
 _SECRET_HEADERS = ("authorization", "cookie", "proxy-authorization")
-# The summary counts these pages, and the advice to accept half a page is unsound here.
-_SUMMED_UP = ("Got data loss in", "larger than download max size")
 
 
 def guard_log_file() -> None:
@@ -47,8 +45,8 @@ def _say_once(cause: str) -> None:
     print(printable(f"crawlproj: {cause}; the log is incomplete"), file=sys.stderr)
 
 
-def _demote_summed_up(record: logging.LogRecord) -> bool:
-    if any(words in str(record.msg) for words in _SUMMED_UP):
+def _demote_warning(record: logging.LogRecord) -> bool:
+    if record.levelno == logging.WARNING:
         record.levelno, record.levelname = logging.INFO, "INFO"
     return True
 
@@ -64,7 +62,10 @@ class SafeLogExtension:
         secrets = [settings["HTTPAUTH_PASS"], settings["MAIL_PASS"]]
         secrets += [value for name, value in headers.items() if name.lower() in _SECRET_HEADERS]
         extension = cls([str(secret) for secret in secrets if secret])
-        logging.getLogger("scrapy.core.downloader.handlers.http11").addFilter(_demote_summed_up)
+        if not settings.getint("DOWNLOAD_WARNSIZE"):
+            # Its other warnings are of bodies that are too large or cut short. The summary counts
+            # those, and Scrapy's advice to accept half a page is unsound here.
+            logging.getLogger("scrapy.core.downloader.handlers.http11").addFilter(_demote_warning)
         # Scrapy lists the overridden settings next, and then replaces its handler once more.
         extension.watch_log()
         crawler.signals.connect(extension.watch_log, signals.spider_opened)

@@ -8,6 +8,7 @@ from scrapy import signals
 from scrapy.crawler import Crawler
 from scrapy.extensions.feedexport import FeedSlot
 from scrapy.utils.defer import deferred_from_coro
+from twisted.python.failure import Failure
 from w3lib.url import file_uri_to_path
 
 from crawlproj.run.outcome import Outcome
@@ -15,13 +16,15 @@ from crawlproj.utils.errors import RunError
 from crawlproj.utils.text import counted
 from crawlproj.web.patterns import SlowPatternError
 
-# These report an exception in a callback, a pipeline, a signal handler or a feed, and go on.
-_FAULT_LOGGERS = (
+# An exception while closing, in a signal handler or in a feed has no signal, only a log record.
+_LOGGERS_WITHOUT_SIGNAL = (
     "scrapy.core.engine",
-    "scrapy.core.scraper",
     "scrapy.extensions.feedexport",
     "scrapy.utils.signal",
 )
+_LOGGERS = (*_LOGGERS_WITHOUT_SIGNAL, "scrapy.core.scraper")
+# The summary names the cause, and there is no bug that would need a traceback.
+_EXPECTED = (MemoryError, RunError, SlowPatternError)
 
 OUT_OF_MEMORY = "out of memory; allow the run more, or lower DOWNLOAD_MAXSIZE"
 
@@ -46,6 +49,8 @@ def abort(crawler: Crawler, cause: str) -> None:
 
 
 class OutcomeExtension:
+    """Records why the spider closed, which feeds were written, and every exception."""
+
     def __init__(self, crawler: Crawler) -> None:
         self.crawler = crawler
         self.outcome = outcome_of(crawler)
@@ -53,8 +58,10 @@ class OutcomeExtension:
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
         extension = cls(crawler)
-        for name in _FAULT_LOGGERS:
+        for name in _LOGGERS:
             logging.getLogger(name).addFilter(extension.note_fault)
+        crawler.signals.connect(extension.note_failure, signals.spider_error)
+        crawler.signals.connect(extension.note_failure, signals.item_error)
         crawler.signals.connect(extension.spider_closed, signals.spider_closed)
         crawler.signals.connect(extension.feed_slot_closed, signals.feed_slot_closed)
         crawler.signals.connect(extension.engine_stopped, signals.engine_stopped)
@@ -75,22 +82,30 @@ class OutcomeExtension:
                 self.outcome.advice.append(f"The items in {name} may be incomplete.")
 
     def engine_stopped(self) -> None:
-        for name in _FAULT_LOGGERS:
+        for name in _LOGGERS:
             logging.getLogger(name).removeFilter(self.note_fault)
 
+    def note_failure(self, failure: Failure) -> None:
+        if failure.value is not None:
+            self._fail_on(failure.value)
+
     def note_fault(self, record: logging.LogRecord) -> bool:
-        """A log filter, because signal handlers and feeds report their exceptions nowhere else."""
+        """A log filter. It goes by the record's exception, and never by its words."""
         error = record.exc_info[1] if record.exc_info else None
-        ours = getattr(record, "spider", None) in (None, self.crawler.spider)
-        if error is None or not ours or str(record.msg).startswith("Error downloading"):
+        if error is None or getattr(record, "spider", None) not in (None, self.crawler.spider):
             return True
-        if isinstance(error, MemoryError):
-            abort(self.crawler, OUT_OF_MEMORY)
-            return False
-        if isinstance(error, RunError | SlowPatternError | OSError):
+        if record.name not in _LOGGERS_WITHOUT_SIGNAL:
+            return not isinstance(error, _EXPECTED)
+        if isinstance(error, OSError):  # from a feed
             closed = isinstance(error, BrokenPipeError)
-            abort(self.crawler, "the reader of the feed closed it" if closed else str(error))
-            return False  # the cause is in the summary, and no bug needs a traceback
-        self.outcome.items_lost = True
-        self.outcome.fail(f"unexpected {type(error).__name__}: {error} (the log has the traceback)")
-        return True
+            error = RunError("the reader of the feed closed it" if closed else str(error))
+        self._fail_on(error)
+        return not isinstance(error, _EXPECTED)
+
+    def _fail_on(self, error: BaseException) -> None:
+        if isinstance(error, _EXPECTED):
+            abort(self.crawler, OUT_OF_MEMORY if isinstance(error, MemoryError) else str(error))
+        else:
+            self.outcome.items_lost = True
+            name = type(error).__name__
+            self.outcome.fail(f"unexpected {name}: {error} (the log has the traceback)")

@@ -30,7 +30,7 @@ class _Server:
     pace: Pace = field(default_factory=Pace)
     busy: int = 0
     # The last request that worked, until it has been tried again and failed.
-    witness: Request | None = None
+    last_good_request: Request | None = None
 
 
 class PaceMiddleware:
@@ -72,7 +72,7 @@ class PaceMiddleware:
             else:
                 server.pace.succeeded(monotonic())
                 if response.status in (200, 304) and not request.url.endswith("/robots.txt"):
-                    server.witness = request
+                    server.last_good_request = request
         return response
 
     def process_exception(self, request: Request, exception: Exception) -> None:
@@ -81,7 +81,7 @@ class PaceMiddleware:
             return
         if (fault := fault_of(exception)).kind is FaultKind.TOO_LARGE:
             server.pace.succeeded(monotonic())
-        else:
+        elif fault.kind is not FaultKind.DROPPED:
             server.pace.failed(monotonic(), fault=fault)
             self._back_off(server, request)
 
@@ -111,19 +111,19 @@ class PaceMiddleware:
                 raise RequestRefusedError(STOPPED)
             wait = pace.next_request_at - monotonic()
             if wait <= 0 and not (server.busy and pace.one_at_a_time):
-                if not (pace.in_doubt and server.witness):
+                if not (pace.in_doubt and server.last_good_request):
                     return
-                await self._ask_witness(server, server.witness)
+                await self._probe(server, server.last_good_request)
             await asyncio.sleep(min(max(wait, 0.01), _POLL_INTERVAL))
 
-    async def _ask_witness(self, server: _Server, witness: Request) -> None:
-        meta = witness.meta | {"dont_pace": True, "dont_retry": True, "dont_cache": True}
-        server.witness = None
+    async def _probe(self, server: _Server, request: Request) -> None:
+        meta = request.meta | {"dont_pace": True, "dont_retry": True, "dont_cache": True}
+        server.last_good_request = None
         server.busy += 1
-        with suppress(Exception):  # no answer is an answer too
-            response = await self.crawler.engine.download_async(witness.replace(meta=meta))
+        with suppress(Exception):  # if this request fails too, the server still counts as down
+            response = await self.crawler.engine.download_async(request.replace(meta=meta))
             if not is_transient_status(response.status):
-                server.witness = witness
+                server.last_good_request = request
                 server.pace.excuse()
         server.busy -= 1
 

@@ -5,12 +5,12 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 from scrapy.http import Response
 
+from crawlproj.downloader.patches import forget_proxy
 from crawlproj.downloader.results import RequestRefusedError, document_of
 from crawlproj.web.fault import BAD_REDIRECT, TOO_MANY_REDIRECTS
 from crawlproj.web.urls import origin
 
 _ORIGIN_BOUND_HEADERS = ("Authorization", "Cookie", "Proxy-Authorization")
-_ORIGIN_BOUND_META = ("download_slot", "_auth_proxy")
 
 
 class RedirectMiddleware:
@@ -29,7 +29,10 @@ class RedirectMiddleware:
         return cls(crawler.settings.getint("REDIRECT_MAX_TIMES"))
 
     def process_response(self, request: Request, response: Response) -> Request | Response:
-        if request.meta.get("dont_redirect") or not (reply := document_of(response)).is_redirect:
+        if (
+            _is_for_the_callback(request, response)
+            or not (reply := document_of(response)).is_redirect
+        ):
             return response
         if (target := reply.redirect_target()) is None:
             raise RequestRefusedError(BAD_REDIRECT)
@@ -46,10 +49,14 @@ class RedirectMiddleware:
         return redirected
 
 
+def _is_for_the_callback(request: Request, response: Response) -> bool:
+    meta = request.meta
+    wants_all = meta.get("dont_redirect") or meta.get("handle_httpstatus_all")
+    return bool(wants_all) or response.status in meta.get("handle_httpstatus_list", ())
+
+
 def _forget_origin(request: Request) -> None:
-    if request.meta.pop("_scheme_proxy", None):  # chosen from the environment, for the old URL
-        request.meta.pop("proxy", None)
+    forget_proxy(request)
+    request.meta.pop("download_slot", None)
     for name in _ORIGIN_BOUND_HEADERS:
         request.headers.pop(name, None)
-    for key in _ORIGIN_BOUND_META:
-        request.meta.pop(key, None)

@@ -9,7 +9,7 @@ from crawlproj.downloader.results import RequestRefusedError, fault_of
 from crawlproj.web.fault import DISALLOWED, Fault, FaultKind
 from crawlproj.web.robots import PARSED_BYTES, RobotRules
 from crawlproj.web.statuses import describe_status, is_transient_status
-from crawlproj.web.urls import origin
+from crawlproj.web.urls import is_http, origin
 
 _MAX_REDIRECTS = 5
 
@@ -34,7 +34,7 @@ class RobotsMiddleware:
         return cls(crawler)
 
     async def process_request(self, request: Request) -> None:
-        if not self.obey or request.meta.get("dont_obey_robotstxt"):
+        if not self.obey or request.meta.get("dont_obey_robotstxt") or not is_http(request.url):
             return
         rules = await self.rules_for(request)
         if isinstance(rules, Fault):

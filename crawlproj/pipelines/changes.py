@@ -4,6 +4,7 @@ from itemadapter import ItemAdapter
 from scrapy.crawler import Crawler
 from scrapy.exceptions import DropItem, NotConfigured
 
+from crawlproj.extensions.stores import store_of
 from crawlproj.options.site import SiteOptions
 from crawlproj.site.history import History
 
@@ -17,7 +18,7 @@ class ChangePipeline:
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
-        history = getattr(crawler.spider, "history", None)
+        history = store_of(crawler, History)
         if history is None:
             raise NotConfigured
         return cls(history, SiteOptions.read(crawler.settings).emit == "changed")

@@ -51,6 +51,8 @@ class Tally:
 
 @dataclass
 class Outcome:
+    """All that a run has to tell: its components add to it, and the command reports it."""
+
     done: list[str] = field(default_factory=list)
     skipped: Tally = field(default_factory=lambda: Tally(examples_kept=1))
     problems: Tally = field(default_factory=lambda: Tally(examples_kept=3))

@@ -28,6 +28,11 @@ DUPLICATE = "the same page as another URL"
 
 
 class Crawl:
+    """Owns the frontier and the scope, and decides which answers become items.
+
+    Ask `next_visit()`, give each visit to `answered()` or `failed()`, and call `take_found()`.
+    """
+
     def __init__(
         self, options: SiteOptions, limits: Limits, outcome: Outcome, memory: SiteStore | None
     ) -> None:
@@ -89,6 +94,15 @@ class Crawl:
     def is_full(self) -> bool:
         return self.pages == self._max_pages
 
+    @property
+    def is_waiting(self) -> bool:
+        """Whether a visit has been given out, and has neither been answered nor failed."""
+        return self.frontier.visits_out > 0
+
+    @property
+    def is_finished(self) -> bool:
+        return not (len(self.frontier) or self.wants_seeds or self._start_pages)
+
     def read(self, visit: Visit, reply: Document) -> CrawledPage:
         page = read_page(reply)
         if page.html and self._traps:
@@ -117,11 +131,11 @@ class Crawl:
 
     def failed(self, visit: Visit, fault: Fault, last_answer: CrawledPage | None) -> None:
         """An outage does not hide a page: its last answer stands in for it."""
-        if fault.kind is FaultKind.DISALLOWED and visit.url not in self.starts:
+        if fault.kind in (FaultKind.DISALLOWED, FaultKind.DROPPED) and visit.url not in self.starts:
             self._outcome.skipped.add(fault.message, visit.url)
         else:
             self.had_failures = True
-            self._lost(visit, fault.message)
+            self._lost(visit, fault)
             if fault.kind is FaultKind.GIVEN_UP:
                 self._outcome.fail(f"{origin(visit.url)}: {fault.message}")
             if last_answer and last_answer.status < 400 and visit.url not in self.starts:
@@ -143,7 +157,7 @@ class Crawl:
             )
         if self.is_full:
             self._outcome.done.append("Stopped at SITE_MAX_PAGES.")
-        if any("in a trap" in reason for reason in self._outcome.skipped.counts):
+        if self._trapped:
             self._outcome.advice.append(
                 "Cut a trap off sooner with -a deny=..., or go in with -a traps=false."
             )
@@ -274,9 +288,10 @@ class Crawl:
             self._queue_links(self._start_pages.pop(0))
         return self.frontier.descend()
 
-    def _lost(self, visit: Visit, cause: str) -> None:
+    def _lost(self, visit: Visit, cause: Fault | str) -> None:
         if visit.url in self.starts:
             self.had_failures = True
             self._outcome.fail(describe_lost_start(visit.url, cause))
         else:
-            self._outcome.problems.add(cause, f"{visit.url} (linked from {visit.referrer})")
+            words = cause.message if isinstance(cause, Fault) else cause
+            self._outcome.problems.add(words, f"{visit.url} (linked from {visit.referrer})")

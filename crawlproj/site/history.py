@@ -29,6 +29,8 @@ EXTRACTED_FIELDS = (
 
 
 class History:
+    """Compares a crawl with what earlier ones reported, and counts the changes."""
+
     def __init__(self, memory: SiteStore, outcome: Outcome) -> None:
         self.memory = memory
         self.changes: Counter[str] = Counter()

@@ -8,6 +8,7 @@ from scrapy.crawler import Crawler
 from scrapy.settings import SETTINGS_PRIORITIES, BaseSettings
 
 from crawlproj import settings as project_settings
+from crawlproj.extensions.components import add_project_components, load_addons, require
 from crawlproj.extensions.logs import guard_log_file
 from crawlproj.extensions.outcome import outcome_of
 from crawlproj.feeds.checks import check_feeds, local_feeds
@@ -29,6 +30,11 @@ _UNUSED_SPIDER_MIDDLEWARES = (
     "scrapy.spidermiddlewares.start.StartSpiderMiddleware",
     "scrapy.spidermiddlewares.urllength.UrlLengthMiddleware",
 )
+_SPIDER_MIDDLEWARES = {
+    "crawlproj.middlewares.offline.LocalInputMiddleware": -10_000,
+    "crawlproj.middlewares.pending.PendingRequestsMiddleware": 10_000,
+    "crawlproj.middlewares.offline.LocalCallbackMiddleware": 10_010,
+}
 # Scrapy imports these even when they are off, which takes a quarter of a short run.
 _SLOW_TO_IMPORT = {
     "COOKIES_ENABLED": (
@@ -52,17 +58,18 @@ class ProjectSpider(Spider):
     repeatable_arguments: ClassVar[dict[str, str]] = {}
 
     outcome: Outcome
+    # Spider middlewares see this as the response's URL, for output that comes from no download.
+    subject_url = "about:blank"
 
     @classmethod
     def add_defaults(cls, settings: BaseSettings) -> None:
         """Unlike `custom_settings`, these yield to the user's own settings module."""
         # The _BASE settings leave the user's own ITEM_PIPELINES and SPIDER_MIDDLEWARES in force.
+        add_project_components(settings)
         settings["ITEM_PIPELINES_BASE"].update(cls.pipelines)
+        settings["SPIDER_MIDDLEWARES_BASE"].update(_SPIDER_MIDDLEWARES)
         for middleware in _UNUSED_SPIDER_MIDDLEWARES:
             settings["SPIDER_MIDDLEWARES_BASE"].pop(middleware, None)
-        for switch, (components, component) in _SLOW_TO_IMPORT.items():
-            if not settings.getbool(switch):
-                settings[components].pop(component, None)
         settings.set("FEED_EXPORT_FIELDS", feed_fields(cls.item_class), "default")
         settings.set("SCHEDULER_MEMORY_QUEUE", "scrapy.squeues.FifoMemoryQueue", "default")
         # The spiders share the downloader among hosts; Scrapy's way costs a look at every host.
@@ -84,6 +91,11 @@ class ProjectSpider(Spider):
         cls.add_defaults(crawler.settings)
         from_scrapyd = {name: kwargs.pop(name) for name in list(kwargs) if name.startswith("_")}
         crawler.settings.setdict(settings_for(kwargs, cls.option_groups), _ARGUMENT_PRIORITY)
+        load_addons(crawler)
+        for switch, (components, component) in _SLOW_TO_IMPORT.items():
+            if not crawler.settings.getbool(switch):
+                crawler.settings[components].pop(component, None)
+        require(crawler.settings, "SPIDER_MIDDLEWARES", _SPIDER_MIDDLEWARES)
         refuse_misspelt(crawler.settings, cls.option_groups)
         for group in cls.option_groups:
             group.read(crawler.settings)
@@ -113,6 +125,15 @@ class ProjectSpider(Spider):
     def work_left(self) -> str | None:
         """What is still to do, such as "3 pages". A run that closes with work left fails."""
         return None
+
+    @staticmethod
+    def close(spider: Spider, reason: str) -> Any:
+        """Scrapy calls this before `closed`, and before the pipelines publish."""
+        assert isinstance(spider, ProjectSpider)
+        if reason == "finished" and not spider.outcome.failures and (left := spider.work_left()):
+            spider.outcome.items_lost = True
+            spider.outcome.fail(f"the spider was closed with work left: {left}")
+        return Spider.close(spider, reason)
 
     def _reserve_files(self) -> None:
         from crawlproj.run.owners import reserve

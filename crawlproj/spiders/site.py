@@ -1,6 +1,6 @@
-from collections.abc import AsyncIterator, Iterator, Sequence
+from collections import deque
+from collections.abc import AsyncIterator, Sequence
 from importlib.util import find_spec
-from itertools import islice
 from pathlib import Path
 from typing import Any, ClassVar, Self, cast
 
@@ -14,10 +14,11 @@ from twisted.python.failure import Failure
 from crawlproj import __version__
 from crawlproj.documents.document import HTML_TYPES
 from crawlproj.downloader.results import document_of, fault_of, request_of
+from crawlproj.extensions.stores import give_store
 from crawlproj.feeds.checks import local_feeds, refuse_as_feed
 from crawlproj.items import PageItem
 from crawlproj.middlewares.credentials import take_secret_headers
-from crawlproj.middlewares.offline import local_callback
+from crawlproj.middlewares.offline import call_soon, local_callback
 from crawlproj.middlewares.robots import robots_of
 from crawlproj.options.maintext import ExtractContentOptions, MaintextOptions, extraction_arguments
 from crawlproj.options.run import RunOptions
@@ -38,7 +39,7 @@ from crawlproj.web.fault import Fault, FaultKind
 from crawlproj.web.frontier import Visit
 from crawlproj.web.statuses import describe_status, is_transient_status
 from crawlproj.web.url_list import read_url_list
-from crawlproj.web.urls import place_of
+from crawlproj.web.urls import normalize, place_of
 
 _BATCH = 100
 
@@ -72,6 +73,7 @@ class SiteSpider(ProjectSpider):
         urls = [*options.url, *(each.url for each in listed)]
         self.logins = Logins(urls, take_secret_headers(self.settings) | dict(options.headers))
         self.outcome.progress = self.progress
+        self.subject_url = next((normalize(url) for url in urls), self.subject_url)
         self.plan(options, urls, f"{__version__} {extraction_arguments(self.settings)}")
 
     def own_files(self) -> tuple[str, Sequence[Path | None]]:
@@ -83,7 +85,7 @@ class SiteSpider(ProjectSpider):
         if options.state:
             refuse_as_feed(options.state, self.settings)
         memory = SiteStore(options.state, extraction) if options.state else None
-        self.history = memory and History(memory, self.outcome)
+        self.history = memory and give_store(self.crawler, History(memory, self.outcome))
         self.crawl = Crawl(options, self.limits(options.depth), self.outcome, memory)
         for url in urls:
             self.crawl.start_at(url)
@@ -91,7 +93,7 @@ class SiteSpider(ProjectSpider):
             self.history.begin(self.crawl.starts, local_feeds(self.settings))
         self.crawler.signals.connect(self.idle, signals.spider_idle)
         self.crawler.signals.connect(self.stopped, signals.engine_stopped)
-        self.ending = False
+        self.gone: deque[tuple[str, int | None]] | None = None
 
     async def start(self) -> AsyncIterator[Any]:
         yield local_callback(self.advance)
@@ -170,12 +172,13 @@ class SiteSpider(ProjectSpider):
         )
 
     def idle(self) -> None:
+        if self.crawl.is_waiting:
+            return  # for a request that was dropped, whose errback is about to be called
         if self.crawl.wants_seeds and not self.crawl.is_full:
-            self.crawler.engine.crawl(local_callback(self.read_sitemaps))
-        elif self.history and not self.ending and not self.outcome.items_lost:
-            self.ending = True
-            self.gone = _gone_items(self.history.find_gone(self.crawl))
-            self.crawler.engine.crawl(local_callback(self.report_gone))
+            call_soon(self.crawler, self.read_sitemaps)
+        elif self.history and self.gone is None and not self.outcome.items_lost:
+            self.gone = deque(sorted(self.history.find_gone(self.crawl).items()))
+            call_soon(self.crawler, self.report_gone)
 
     async def read_sitemaps(self, response: Response) -> Output:
         self.crawl.wants_seeds = False
@@ -203,8 +206,15 @@ class SiteSpider(ProjectSpider):
         self.crawl.seed(reader.seeds)
 
     def report_gone(self, response: Response) -> Output:
-        batch = list(islice(self.gone, _BATCH))
-        return [*batch, local_callback(self.report_gone)] if batch else []
+        if not self.gone:
+            return []
+        batch = [_gone_item(*self.gone.popleft()) for _ in range(min(_BATCH, len(self.gone)))]
+        return [*batch, local_callback(self.report_gone)]
+
+    def work_left(self) -> str | None:
+        if self.crawl.is_waiting or not (self.crawl.is_full or self.crawl.is_finished):
+            return counted(len(self.crawl.frontier), "URL")
+        return "the pages that are gone" if self.history and self.gone != deque() else None
 
     def progress(self) -> str:
         return f"{counted(self.crawl.pages, 'page')}, {self.crawl.frontier.describe()}"
@@ -226,7 +236,6 @@ class SiteSpider(ProjectSpider):
             self.history.end(delivered=finished and not self.outcome.items_lost)
 
 
-def _gone_items(statuses: dict[str, int | None]) -> Iterator[PageItem]:
-    now = times.iso(times.now())
-    for url, status in sorted(statuses.items()):
-        yield PageItem(url=url, status=status, fetched_at=now if status else None, change="gone")
+def _gone_item(url: str, status: int | None) -> PageItem:
+    fetched_at = times.iso(times.now()) if status else None
+    return PageItem(url=url, status=status, fetched_at=fetched_at, change="gone")

@@ -98,6 +98,10 @@ class Frontier:
         self._unfinished -= 1
 
     @property
+    def visits_out(self) -> int:
+        return self._out.total()
+
+    @property
     def level_finished(self) -> bool:
         return not self._unfinished
 

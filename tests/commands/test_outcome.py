@@ -80,10 +80,10 @@ def test_an_unwritable_feed_is_found_before_the_first_request(serve, crawl):
     assert server.seen == []
 
 
-@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs Linux's always full device")
 def test_a_full_disk_fails_the_run(serve, crawl):
-    run = crawl("site", "-O", "/dev/full:jsonl", url=serve({"/": page("home")}).url(), expect=1)
-    assert "cannot write /dev/full: No space left on device" in run.stderr
+    crawl.limit_file_size(10)
+    run = crawl("site", url=serve({"/": page("home")}).url(), expect=1)
+    assert f"cannot write {crawl.feed}: File too large" in run.stderr
     assert "Wrote" not in run.stderr
 
 

@@ -6,8 +6,6 @@ import shutil
 import sqlite3
 import threading
 from contextlib import closing
-from functools import partial
-from pathlib import Path
 
 import pytest
 
@@ -35,32 +33,25 @@ def published(crawl):
     return {path.name: path.read_bytes() for path in crawl.folder.glob("public/*")}
 
 
-def limit_file_size(crawl, size):
-    """Stands for a full disk in the runs that follow."""
-    crawl.environment["PYTHONDONTWRITEBYTECODE"] = "1"
-    crawl.popen = partial(
-        crawl.popen, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
-    )
-
-
 def test_a_full_disk_leaves_whole_items_in_the_feed(serve, crawl):
-    limit_file_size(crawl, 3000)
+    crawl.limit_file_size(3000)
     run = crawl("site", url=serve(SITE).url(), engine="none", expect=1)
     assert run.stderr.startswith(f"site failed: cannot write {crawl.feed}")
     assert run.items
 
 
-@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs Linux's always full device")
 def test_a_full_disk_under_the_log_costs_one_line(serve, crawl):
-    run = crawl("sitemap", url=serve(SITE).url(), LOG_FILE="/dev/full", LOG_LEVEL="WARNING")
-    assert run.stderr.count("cannot write /dev/full") == 1
+    (crawl.folder / "full.log").write_bytes(bytes(100_000))
+    crawl.limit_file_size(100_000)
+    run = crawl("sitemap", url=serve(SITE).url(), LOG_FILE="full.log", LOG_LEVEL="WARNING")
+    assert run.stderr.count(f"cannot write {crawl.folder}/full.log") == 1
     assert (crawl.folder / "sitemap.xml").exists()
 
 
 def test_a_full_disk_under_the_output_keeps_the_old_one(crawl):
     write_files(crawl.folder / "root", {"index.html": SITE["/"], **dict.fromkeys(NAMES, "text")})
     write_files(crawl.folder, {"public/sitemap.xml": "earlier"})
-    limit_file_size(crawl, 500)
+    crawl.limit_file_size(500)
     options = {"root": "root", "url": "http://127.0.0.1/", "output": "public/sitemap.xml"}
     run = crawl("sitemap", "-O", f"{os.devnull}:jsonl", expect=1, **options)
     assert run.stderr.startswith("sitemap failed: cannot write public/sitemap.xml")
@@ -88,7 +79,7 @@ def test_a_full_disk_under_the_state_publishes_nothing(serve, crawl):
     options = options_for("antenna", serve(SITE), crawl.folder)
     crawl("antenna", **options)
     before = published(crawl), (crawl.folder / "state.db").read_bytes()
-    limit_file_size(crawl, 33_000)  # room for SQLite's index of the log, but not for the log
+    crawl.limit_file_size(33_000)  # room for SQLite's index of the log, but not for the log
     assert "cannot use the state state.db" in crawl("antenna", expect=1, **options).stderr
     assert (published(crawl), (crawl.folder / "state.db").read_bytes()) == before
 

@@ -137,9 +137,12 @@ def test_other_extraction_settings_void_the_stored_text(server, night):
     assert night().by_path["/a"]["text"] == "This is the page called a."
 
 
-def test_changes_that_a_feed_lost_are_reported_again(server, night):
+def test_changes_that_a_feed_lost_are_reported_again(crawl, server, night):
     server.routes["/a"] = tagged("a", text="Other words.")
-    night("-O", "/dev/full:jsonl", emit="changed", expect=1)
+    (crawl.folder / "full.jsonl").write_bytes(b"\n" * 2**20)
+    crawl.limit_file_size(2**20)
+    assert "cannot write full.jsonl" in night("-o", "full.jsonl", emit="changed", expect=1).stderr
+    crawl.limit_file_size(None)
     assert changes(night(emit="changed")) == {"/a": "changed"}
 
 

@@ -7,6 +7,7 @@ import subprocess
 import sys
 import time
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -37,6 +38,7 @@ class Crawler:
 
     def __init__(self, folder):
         self.folder = folder
+        self._limit = None
         self.feed = folder / "items.jsonl"
         self.environment = {
             name: value for name, value in os.environ.items() if not name.lower().endswith("_proxy")
@@ -58,9 +60,17 @@ class Crawler:
 
     def popen(self, command, **kwargs):
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **kwargs}
+        pipes.setdefault("preexec_fn", self._limit)
         return subprocess.Popen(
             command, cwd=self.folder, env=self.environment, encoding="utf-8", **pipes
         )
+
+    def limit_file_size(self, size):
+        """Stands for a full disk in the runs that follow. None lifts the limit."""
+        import resource
+
+        self.environment["PYTHONDONTWRITEBYTECODE"] = "1"
+        self._limit = size and partial(resource.setrlimit, resource.RLIMIT_FSIZE, (size, size))
 
     def wait(self, process, expect=0):
         try:

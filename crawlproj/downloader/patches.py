@@ -1,0 +1,129 @@
+"""Every use of a private name of Scrapy or Twisted. `check()` fails a run if one has gone."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+import scrapy
+import twisted
+from scrapy import Request
+from scrapy.core.downloader.handlers.http11 import HTTP11DownloadHandler
+from scrapy.core.engine import ExecutionEngine
+from scrapy.downloadermiddlewares.httpproxy import HttpProxyMiddleware
+from twisted.internet.error import ConnectionLost
+from twisted.internet.interfaces import ISSLTransport
+from twisted.python.failure import Failure
+
+from crawlproj.downloader.results import HeadersTooLargeError
+from crawlproj.utils.errors import RunError
+
+_LARGEST_HEADERS = 256 * 1024  # as in Chrome
+_SCHEME_PROXY, _AUTH_PROXY = "_scheme_proxy", "_auth_proxy"
+
+
+def check(engine: ExecutionEngine) -> None:
+    """For an engine whose spider is open. A guard that went missing would fail in silence."""
+    try:
+        from twisted.web._newclient import HTTP11ClientProtocol, HTTPClientParser
+        from twisted.web.http import _IdentityTransferDecoder
+
+        _expect(engine, "_slot")
+        _expect(engine._slot, "closing", "nextcall")
+        _expect(engine.downloader.handlers, "_handlers")
+        for handler in _twisted_handlers(engine):
+            _expect(handler, "_pool")
+            _expect(handler._pool, "_factory")
+        _expect(HTTP11ClientProtocol, "_parser", "_giveUp", "_disconnectParser")
+        _expect(HTTPClientParser, "bodyDecoder", "MAX_LENGTH")
+        _expect(_IdentityTransferDecoder(None, print, print), "contentLength")  # type: ignore[no-untyped-call]
+        for key in {_SCHEME_PROXY, _AUTH_PROXY} - _texts_in(HttpProxyMiddleware):
+            raise AttributeError(f"HttpProxyMiddleware has no meta key {key}")
+    except (ImportError, AttributeError) as error:
+        raise RunError(
+            f"crawlproj cannot run on Scrapy {scrapy.__version__} with Twisted "
+            f"{twisted.__version__} ({error}); install it again to get versions that it knows"
+        ) from error
+
+
+def is_closing(engine: ExecutionEngine) -> bool:
+    """`engine.running` stays true while a CLOSESPIDER_* limit or a failure closes the spider."""
+    return engine._slot is None or engine._slot.closing is not None
+
+
+def wake(engine: ExecutionEngine) -> None:
+    """By itself, the engine would notice only after five seconds that it has become idle."""
+    if engine._slot and not is_closing(engine):
+        engine._slot.nextcall.schedule()
+
+
+def forget_proxy(request: Request) -> None:
+    """For a redirect to another origin: drop what HttpProxyMiddleware chose for the old one."""
+    if request.meta.pop(_SCHEME_PROXY, None):
+        request.meta.pop("proxy", None)
+    request.meta.pop(_AUTH_PROXY, None)
+
+
+def guard_connections(engine: ExecutionEngine, on_memory_error: Callable[[], None]) -> None:
+    """Twisted reads headers without end, takes a reset for a body's end, and hangs on no memory."""
+    for handler in _twisted_handlers(engine):
+        handler._pool._factory = _guarding(handler._pool._factory, on_memory_error)
+
+
+def _expect(owner: object, *names: str) -> None:
+    for name in names:
+        getattr(owner, name)
+
+
+def _texts_in(cls: type) -> set[Any]:
+    functions = (each for each in vars(cls).values() if hasattr(each, "__code__"))
+    return {constant for each in functions for constant in each.__code__.co_consts}
+
+
+def _twisted_handlers(engine: ExecutionEngine) -> list[HTTP11DownloadHandler]:
+    handlers = engine.downloader.handlers._handlers.values()
+    return [each for each in handlers if isinstance(each, HTTP11DownloadHandler)]
+
+
+def _guarding(factory: Any, on_memory_error: Callable[[], None]) -> Any:
+    class Factory(factory):  # type: ignore[misc]
+        def buildProtocol(self, addr: Any) -> Any:  # noqa: N802
+            protocol = super().buildProtocol(addr)
+            protocol.__class__ = _guarded(protocol.__class__)
+            protocol.on_memory_error = on_memory_error
+            return protocol
+
+    return Factory
+
+
+@cache
+def _guarded(protocol: Any) -> Any:
+    class Guarded(protocol):  # type: ignore[misc]
+        def dataReceived(self, data: bytes) -> None:  # noqa: N802
+            if (parser := self._parser) and parser.state in ("STATUS", "HEADER"):
+                # Twisted allows a line 16 KiB, which real security policies exceed.
+                parser.MAX_LENGTH = 2 * _LARGEST_HEADERS
+                received = getattr(parser, "header_bytes", 0)
+                if received > _LARGEST_HEADERS:
+                    self._giveUp(Failure(HeadersTooLargeError()))  # type: ignore[no-untyped-call]
+                    return
+                parser.header_bytes = received + len(data)
+            super().dataReceived(data)
+
+        def connectionLost(self, reason: Failure) -> None:  # noqa: N802
+            decoder = self._parser and self._parser.bodyDecoder
+            # Over TLS a reset looks like a close without notice, which many sound servers do.
+            is_plain = not ISSLTransport.providedBy(self.transport)
+            ends_by_closing = getattr(decoder, "contentLength", 0) is None
+            if reason.type is ConnectionLost and is_plain and ends_by_closing:
+                decoder.contentLength = 1  # Twisted then reports the body as cut short
+            super().connectionLost(reason)
+
+        def _disconnectParser(self, reason: Failure | Exception) -> None:  # noqa: N802
+            if isinstance(reason, Failure) and reason.type is MemoryError:
+                self.on_memory_error()
+                # Taken for whole, the lost body would keep its request waiting for ever.
+                if decoder := self._parser and self._parser.bodyDecoder:
+                    decoder.contentLength = 1
+            super()._disconnectParser(reason)
+
+    return Guarded
