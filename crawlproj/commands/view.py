@@ -1,7 +1,11 @@
+import argparse
+
 from scrapy.commands import view
 
-from crawlproj.commands._local_files import ReadsLocalFiles
+from crawlproj.commands._local_files import allow_local_files
 
 
-class Command(ReadsLocalFiles, view.Command):
-    pass
+class Command(view.Command):
+    def process_options(self, args: list[str], opts: argparse.Namespace) -> None:
+        super().process_options(args, opts)
+        allow_local_files(self.settings)
