@@ -63,9 +63,16 @@ class AntennaSpider(ProjectSpider):
         give_store(self.crawler, self.run.items)
         for warning in self.run.config.warnings:
             self.logger.warning("%s", warning)
+        valid = (each.request_url for each in self.run.config.targets if not each.problem)
+        self.subject_url = next(map(normalize, valid), self.subject_url)
         total = counted(len(self.run.config.targets), "page")
         self.outcome.progress = lambda: f"{self.run.checked:,} of {total}"
         self.crawler.signals.connect(self.stopped, signals.engine_stopped)
+
+    @property
+    def round(self) -> AntennaRun:
+        """The released name of `run`."""
+        return self.run
 
     def own_files(self) -> tuple[str, Sequence[Path | None]]:
         options = AntennaOptions.read(self.settings)

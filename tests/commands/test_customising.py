@@ -32,6 +32,9 @@ class Watch:
     def process_spider_input(self, response):
         note("response", response.url)
 
+    def process_start(self, start):
+        return self.process_spider_output(None, start)
+
     async def process_spider_output(self, response, result):
         async for each in result:
             note("output", each.url if isinstance(each, scrapy.Request) else "item")
