@@ -23,6 +23,7 @@ from crawlproj.antenna.remotes.index import (
 )
 from crawlproj.antenna.remotes.inheritance import find_own_remote, inherited_records
 from crawlproj.antenna.store import AntennaStore, default_state_path
+from crawlproj.documents.readers import BUILT_IN, Readers
 from crawlproj.options.antenna import AntennaOptions
 from crawlproj.run.outcome import Outcome
 from crawlproj.utils.errors import InputError
@@ -33,7 +34,10 @@ from crawlproj.web.urls import normalize
 class AntennaRun:
     """Hands out each host's pages to check, and stores and counts the results."""
 
-    def __init__(self, options: AntennaOptions, outcome: Outcome) -> None:
+    def __init__(
+        self, options: AntennaOptions, outcome: Outcome, readers: Readers = BUILT_IN
+    ) -> None:
+        self._readers = readers
         if options.config is None:
             raise InputError("antenna needs its pages: -a config=urls.txt (ANTENNA_CONFIG)")
         self.config = config = read_config(options.config)
@@ -93,7 +97,8 @@ class AntennaRun:
         while queue:
             target = queue.popleft()
             report = self._reports.report_for(target.url)
-            yield (watch := Watch(target, *self._load(target), report, now, self._options.timezone))
+            zone = self._options.timezone
+            yield (watch := Watch(target, *self._load(target), report, now, zone, self._readers))
             if watch.method:
                 return
 

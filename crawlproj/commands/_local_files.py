@@ -1,4 +1,3 @@
-
 from scrapy.settings import BaseSettings
 from scrapy.settings.default_settings import DOWNLOAD_HANDLERS_BASE
 

@@ -2,6 +2,7 @@
 
 from crawlproj.distributed.job import Job
 from crawlproj.distributed.store import RedisCrawlStore
+from crawlproj.documents.readers import BUILT_IN, Readers
 from crawlproj.options.site import SiteOptions
 from crawlproj.run.outcome import Outcome
 from crawlproj.site.crawl import Crawl
@@ -64,9 +65,14 @@ class SharedCrawl(Crawl):
     _originals: _SharedOriginals
 
     def __init__(
-        self, options: SiteOptions, limits: Limits, outcome: Outcome, ledger: RedisCrawlStore
+        self,
+        options: SiteOptions,
+        limits: Limits,
+        outcome: Outcome,
+        ledger: RedisCrawlStore,
+        readers: Readers = BUILT_IN,
     ) -> None:
-        super().__init__(options, limits, outcome, None)
+        super().__init__(options, limits, outcome, None, readers)
         self.frontier = _Outbox(limits)
         self._originals = _SharedOriginals(self.frontier, ledger)
         self._ledger = ledger

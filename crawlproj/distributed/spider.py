@@ -83,7 +83,7 @@ class SiteWorker(SiteSpider):
             self.logger.warning("This worker has no feed (-O): its pages are saved nowhere")
         share_feeds(settings, self.ledger)
         self.history = None
-        self.crawl = SharedCrawl(options, limits, self.outcome, self.ledger)
+        self.crawl = SharedCrawl(options, limits, self.outcome, self.ledger, self.readers)
         for url in starts:
             self.crawl.start_at(url)
             if url.endswith("/") and len(starts) > 1:  # another start page may link here first

@@ -21,6 +21,8 @@ class Judgement:
     """The X-Robots-Tag header."""
     dangling: bool = False
     """The 403 is for a symbolic link that leads nowhere."""
+    absent: bool = False
+    """The 404 is for the very file that was asked for, and no rule led there."""
 
     @property
     def closed_by(self) -> str | None:
@@ -39,6 +41,7 @@ class StatusError(Exception):
         *,
         no_index: bool = False,
         dangling: bool = False,
+        absent: bool = False,
     ) -> None:
         super().__init__(reason)
         self.status = status
@@ -46,6 +49,7 @@ class StatusError(Exception):
         self.location = location
         self.no_index = no_index
         self.dangling = dangling
+        self.absent = absent
 
 
 class UnknowableError(StatusError):

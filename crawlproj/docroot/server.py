@@ -188,9 +188,8 @@ class Exchange:
         elif request.kind is FileType.MISSING or (
             request.path_info and not config.accept_path_info
         ):
-            raise StatusError(
-                404, f"no such file, after {step.cause}" if step.cause else "no such file"
-            )
+            after = f", after {step.cause}" if step.cause else ""
+            raise StatusError(404, f"no such file{after}", absent=not after)
         elif config.handler == "type-map" or (
             config.type_map_extensions and _extension(request.path) in config.type_map_extensions
         ):
@@ -273,7 +272,13 @@ def _failure(error: StatusError, step: _Step) -> Judgement:
         return Judgement(302, f"{line} (for {error.reason})", path, _as_text(url))
     location = error.location and _as_text(error.location)
     return Judgement(
-        error.status, error.reason, path, location, no_index=error.no_index, dangling=error.dangling
+        error.status,
+        error.reason,
+        path,
+        location,
+        no_index=error.no_index,
+        dangling=error.dangling,
+        absent=error.absent,
     )
 
 

@@ -21,6 +21,11 @@ class Readers:
     # The media types whose readers the user named.
     added: frozenset[str] = frozenset()
 
+    def describe_added(self) -> str:
+        """Differs when texts that were stored with other readers are of no use."""
+        names = {key: getattr(self.by_type[key], "__qualname__", "") for key in self.added}
+        return "".join(f" {key}={name}" for key, name in sorted(names.items()))
+
 
 def read_text(document: Document) -> list[Block]:
     """An empty line ends a paragraph."""

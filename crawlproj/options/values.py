@@ -97,6 +97,13 @@ def urls(value: Any) -> tuple[str, ...]:
     return tuple(url(part) for part in parts)
 
 
+def mapping(value: Any) -> Mapping[str, Any]:
+    found = json.loads(value) if isinstance(value, str) else value
+    if not isinstance(found, Mapping):
+        raise ValueError('write it as a JSON object, like {"key": "value"}')
+    return found
+
+
 def headers(value: Any) -> tuple[tuple[str, str], ...]:
     """`Name: value` lines, or a mapping. No message quotes them, since they may be secret."""
     if isinstance(value, str) and value.lstrip().startswith("{"):

@@ -4,12 +4,13 @@ from typing import Any, Self
 
 from itemadapter import ItemAdapter
 from scrapy.crawler import Crawler
-from scrapy.exceptions import NotConfigured
+from scrapy.exceptions import DropItem, NotConfigured
 
 from crawlproj.documents.document import Document
-from crawlproj.documents.readers import BUILT_IN, Readers, load_readers, read
+from crawlproj.documents.readers import BUILT_IN, ReadError, Readers, read
 from crawlproj.extensions.outcome import outcome_of
 from crawlproj.maintext import Extract, extract, extract_blocks
+from crawlproj.options.documents import readers_of
 from crawlproj.options.maintext import extraction_arguments
 from crawlproj.run.outcome import Outcome
 from crawlproj.web.decoding import decode
@@ -36,8 +37,7 @@ class MaintextPipeline:
         arguments = extraction_arguments(crawler.settings)
         if arguments["engine"] == "none":
             raise NotConfigured
-        readers = load_readers(crawler.settings.getdict("DOCUMENT_READERS"))
-        return cls(arguments, outcome_of(crawler), readers)
+        return cls(arguments, outcome_of(crawler), readers_of(crawler.settings))
 
     def process_item(self, item: Any) -> Any:
         page = ItemAdapter(item)
@@ -63,5 +63,9 @@ class MaintextPipeline:
             body, media_type = html.encode(errors="replace"), "text/html; charset=utf-8"
         if not isinstance(body, bytes) or not media_type:
             return None
-        blocks = read(Document.from_bytes(body, media_type, url), self.readers)
+        try:
+            blocks = read(Document.from_bytes(body, media_type, url), self.readers)
+        except ReadError as error:
+            self.outcome.problems.add(str(error), url)
+            raise DropItem(str(error), log_level="DEBUG") from error
         return extract_blocks(blocks, format=self.arguments["format"])

@@ -1,6 +1,7 @@
 """The rules of one crawl: what to visit next, and what each answer leads to."""
 
 from crawlproj.documents.document import Document
+from crawlproj.documents.readers import BUILT_IN, Readers
 from crawlproj.options.site import SiteOptions
 from crawlproj.run.outcome import Outcome
 from crawlproj.site.duplicates import FoundPage, Originals
@@ -34,7 +35,12 @@ class Crawl:
     """
 
     def __init__(
-        self, options: SiteOptions, limits: Limits, outcome: Outcome, memory: SiteStore | None
+        self,
+        options: SiteOptions,
+        limits: Limits,
+        outcome: Outcome,
+        memory: SiteStore | None,
+        readers: Readers = BUILT_IN,
     ) -> None:
         self.frontier = Frontier(limits)
         self.scope = Scope(options)
@@ -52,6 +58,7 @@ class Crawl:
         self._max_redirects = limits.max_redirects
         self._outcome = outcome
         self._memory = memory
+        self._readers = readers
         self._traps = Traps() if options.traps else None
         self._originals = Originals(self.frontier.destination)
         self._refused: set[str] = set()
@@ -104,7 +111,7 @@ class Crawl:
         return not (len(self.frontier) or self.wants_seeds or self._start_pages)
 
     def read(self, visit: Visit, reply: Document) -> CrawledPage:
-        page = read_page(reply)
+        page = read_page(reply, self._readers)
         if page.html and self._traps:
             page.novelty = self._traps.novelty(visit, page.html)
         if page.html and (visit.url in self.starts or page.canonical not in (None, page.url)):
@@ -278,7 +285,7 @@ class Crawl:
             return reason
         if self.frontier.is_too_long(url):
             return "longer than URLLENGTH_LIMIT"
-        return NOT_HTML if names_a_file(url) else None
+        return NOT_HTML if names_a_file(url, self._readers.added) else None
 
     def _finish_level(self) -> bool:
         for url in sorted(self._held):

@@ -59,7 +59,9 @@ class History:
 
     def judge(self, item: Mapping[str, Any]) -> str:
         body_hash = item["body_hash"]
-        if item["html"] is not None:  # else the text came from the state
+        if (
+            item["html"] is not None or item.get("body") is not None
+        ):  # else the text came from the state
             self.memory.keep_text(
                 item["url"], body_hash, {name: item[name] for name in EXTRACTED_FIELDS}
             )

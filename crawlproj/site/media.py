@@ -1,5 +1,8 @@
 """Tells from a URL's extension that it is no page, so that it need not be requested."""
 
+import mimetypes
+from collections.abc import Collection
+
 _NOT_PAGES = frozenset(
     """
     apng avif bmp eps gif heic ico jpeg jpg png psd svg svgz tif tiff webp
@@ -12,6 +15,9 @@ _NOT_PAGES = frozenset(
 )
 
 
-def names_a_file(url: str) -> bool:
+def names_a_file(url: str, readable: Collection[str] = ()) -> bool:
     """With a query it may be a script's page about the file, which the response will tell."""
-    return "?" not in url and url.rpartition(".")[2].lower() in _NOT_PAGES
+    if "?" in url or url.rpartition(".")[2].lower() not in _NOT_PAGES:
+        return False
+    # If the extension's media type is unknown, only the response can tell.
+    return not readable or mimetypes.guess_type(url)[0] not in (None, *readable)

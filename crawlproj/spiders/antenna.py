@@ -20,6 +20,7 @@ from crawlproj.items import CheckItem
 from crawlproj.middlewares.offline import local_callback
 from crawlproj.middlewares.robots import robots_of
 from crawlproj.options.antenna import AntennaOptions
+from crawlproj.options.documents import DocumentOptions, readers_of
 from crawlproj.options.run import RunOptions
 from crawlproj.spiders.base import ProjectSpider, exact_request
 from crawlproj.utils import times
@@ -38,7 +39,7 @@ class AntennaSpider(ProjectSpider):
     """Finds when the watched pages changed, and publishes that for people and other antennas."""
 
     name = "antenna"
-    option_groups = (AntennaOptions, RunOptions)
+    option_groups = (AntennaOptions, DocumentOptions, RunOptions)
     item_class = CheckItem
     pipelines: ClassVar = {
         "crawlproj.pipelines.antenna_state.AntennaStatePipeline": 900,
@@ -58,7 +59,9 @@ class AntennaSpider(ProjectSpider):
     }
 
     def prepare(self) -> None:
-        self.run = AntennaRun(AntennaOptions.read(self.settings), self.outcome)
+        self.run = AntennaRun(
+            AntennaOptions.read(self.settings), self.outcome, readers_of(self.settings)
+        )
         give_store(self.crawler, self.run.store)
         give_store(self.crawler, self.run.items)
         for warning in self.run.config.warnings:

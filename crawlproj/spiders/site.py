@@ -20,6 +20,7 @@ from crawlproj.items import PageItem
 from crawlproj.middlewares.credentials import take_secret_headers
 from crawlproj.middlewares.offline import call_soon, local_callback
 from crawlproj.middlewares.robots import robots_of
+from crawlproj.options.documents import DocumentOptions, readers_of
 from crawlproj.options.maintext import ExtractContentOptions, MaintextOptions, extraction_arguments
 from crawlproj.options.run import RunOptions
 from crawlproj.options.site import SiteOptions
@@ -50,7 +51,13 @@ class SiteSpider(ProjectSpider):
     """Crawls a site and yields each page once, with its main text."""
 
     name = "site"
-    option_groups = (SiteOptions, MaintextOptions, ExtractContentOptions, RunOptions)
+    option_groups = (
+        SiteOptions,
+        MaintextOptions,
+        ExtractContentOptions,
+        DocumentOptions,
+        RunOptions,
+    )
     item_class = PageItem
     repeatable_arguments: ClassVar = {"url": " ", "allow": "|", "deny": "|"}
     pipelines: ClassVar = {
@@ -74,7 +81,9 @@ class SiteSpider(ProjectSpider):
         self.logins = Logins(urls, take_secret_headers(self.settings) | dict(options.headers))
         self.outcome.progress = self.progress
         self.subject_url = next((normalize(url) for url in urls), self.subject_url)
-        self.plan(options, urls, f"{__version__} {extraction_arguments(self.settings)}")
+        self.readers = readers_of(self.settings)
+        extraction = f"{__version__} {extraction_arguments(self.settings)}"
+        self.plan(options, urls, extraction + self.readers.describe_added())
 
     def own_files(self) -> tuple[str, Sequence[Path | None]]:
         options = SiteOptions.read(self.settings)
@@ -86,7 +95,7 @@ class SiteSpider(ProjectSpider):
             refuse_as_feed(options.state, self.settings)
         memory = SiteStore(options.state, extraction) if options.state else None
         self.history = memory and give_store(self.crawler, History(memory, self.outcome))
-        self.crawl = Crawl(options, self.limits(options.depth), self.outcome, memory)
+        self.crawl = Crawl(options, self.limits(options.depth), self.outcome, memory, self.readers)
         for url in urls:
             self.crawl.start_at(url)
         if self.history:
@@ -115,7 +124,7 @@ class SiteSpider(ProjectSpider):
         return requests + [self.item(found) for found in self.crawl.take_found()]
 
     def page_request(self, visit: Visit, last_answer: CrawledPage | None) -> Request:
-        request = self.request(visit.url, wanted_types=HTML_TYPES)
+        request = self.request(visit.url, wanted_types=(*HTML_TYPES, *self.readers.added))
         request.callback, request.errback = self.parse, self.failed
         request.cb_kwargs.update(visit=visit, last_answer=last_answer)
         request.headers.update(conditions_for(last_answer) if last_answer else {})
@@ -168,7 +177,7 @@ class SiteSpider(ProjectSpider):
             last_modified=times.iso_or_none(times.parse_http_date(page.last_modified or "")),
             fetched_at=page.fetched_at,
             body_hash=page.body_hash,
-            **(stored or {"html": page.html, "content_hash": page.body_hash}),
+            **(stored or _source_of(page)),
         )
 
     def idle(self) -> None:
@@ -234,6 +243,14 @@ class SiteSpider(ProjectSpider):
         if self.history:
             finished = self.outcome.close_reason == "finished"
             self.history.end(delivered=finished and not self.outcome.items_lost)
+
+
+def _source_of(page: CrawledPage) -> dict[str, Any]:
+    """The fields from which the pipeline extracts the text."""
+    fields: dict[str, Any] = {"html": page.html, "content_hash": page.body_hash}
+    if document := page.document:
+        fields |= {"body": document.body, "media_type": document.content_type}
+    return fields
 
 
 def _gone_item(url: str, status: int | None) -> PageItem:

@@ -50,6 +50,7 @@ class SitemapSpider(ProjectSpider):
 
     def prepare(self) -> None:
         self.options = options = SitemapOptions.read(self.settings)
+        self.subject_url = Address(options).base
         if drop_credentials(self.settings) or credentials(options.url):
             self.outcome.advice.append("No login was sent: a sitemap is for anonymous visitors.")
         self.store = self.cache = None
@@ -90,7 +91,7 @@ class SitemapSpider(ProjectSpider):
         else:
             rules = await robots.rules_for(Request(address.base))
         if isinstance(rules, Fault):
-            self.outcome.fail(describe_lost_start(address.first_page, rules.message))
+            self.outcome.fail(describe_lost_start(address.first_page, rules))
             return False
         self.robots = rules
         return True

@@ -44,8 +44,8 @@ def test_site_keeps_a_document_in_its_state_and_survives_a_failing_reader(crawl,
 
     assert night()[1] == ("new", "name: kite, price: 1200")
     assert night()[1] == ("unchanged", "name: kite, price: 1200")
-    server.routes["/prices.csv"] = Answer("", type="text/csv")
-    server.routes["/prices.csv"].body = "x" * 200_000  # more than the csv module takes in a cell
+    too_long = "x" * 200_000  # for a cell of the csv module
+    server.routes["/prices.csv"] = Answer(too_long, type="text/csv")
     run, item = night()
     assert "the reader for text/csv failed" in run.stderr
     assert item is None
@@ -72,4 +72,4 @@ def test_sitemap(crawl, server):
 
 def test_a_bad_reader_is_refused(crawl, server):
     run = crawl("site", url=server.url(), DOCUMENT_READERS='{"text/csv": "no.such"}', expect=2)
-    assert "DOCUMENT_READERS: cannot load 'no.such'" in run.stderr
+    assert "(DOCUMENT_READERS): cannot load 'no.such'" in run.stderr

@@ -154,6 +154,5 @@ def _not_served(judgement: Judgement) -> Answer:
             judgement.reason,
             cause=Cause.SERVER_FAILS if judgement.status == 500 else None,
         )
-    # A Judgement has no field that tells an absent file from a 404 which a rule brought about.
-    cause = Cause.NOT_FOUND if judgement.reason == "no such file" else None
+    cause = Cause.NOT_FOUND if judgement.absent else None
     return Answer(answer_for_status(judgement.status).verdict, judgement.reason, cause=cause)
