@@ -1,6 +1,6 @@
 """The answer to one request, and the two ways of reaching it early."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,7 +21,7 @@ class Judgement:
     """The X-Robots-Tag header."""
     dangling: bool = False
     """The 403 is for a symbolic link that leads nowhere."""
-    absent: bool = False
+    absent: bool = field(default=False, compare=False)
     """The 404 is for the very file that was asked for, and no rule led there."""
 
     @property

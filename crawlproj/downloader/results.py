@@ -52,7 +52,8 @@ def document_of(response: Response) -> Document:
         name.decode("latin-1").lower(): [value.decode("latin-1") for value in values]
         for name, values in response.headers.items()
     }
-    return Document(response.url, response.status, headers, response.body)
+    passed = response.request.meta.get("redirect_urls") if response.request else None
+    return Document(response.url, response.status, headers, response.body, (passed or [""])[0])
 
 
 def request_of(failure: Failure) -> Request:
