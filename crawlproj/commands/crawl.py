@@ -75,6 +75,7 @@ class Command(crawl.Command):
         gc.freeze()
         gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
         crawler = self.crawler_process.create_crawler(args[0])
+        outcome_of(crawler).has_command = True
         errors = _errors_of(self.crawler_process.crawl(crawler, **opts.spargs))
         self.crawler_process.start()
         gc.freeze()  # nor need it walk them on the way out
@@ -96,6 +97,10 @@ class Command(crawl.Command):
                 outcome.fail(str(error))
         _report(crawler, outcome)
         self.exitcode = int(outcome.exit_status)
+        if outcome.sound and outcome.receipts:
+            sys.stdout.flush()  # it may be a feed
+            for receipt in outcome.receipts:
+                receipt.confirm_at_exit()
 
     def _begin_outcome_file(self, args: list[str], opts: argparse.Namespace) -> None:
         """From the raw command line, so that a run refused for its other options is told of too."""

@@ -6,6 +6,7 @@ from enum import IntEnum
 from pathlib import Path
 from time import monotonic
 
+from crawlproj.run.receipt import Receipt
 from crawlproj.utils.text import hide_credentials, printable
 
 _LONGEST_EXAMPLE = 200
@@ -69,6 +70,9 @@ class Outcome:
     aborted: bool = False
     # A bug or a failed feed kept some items from their readers.
     items_lost: bool = False
+    # The `crawl` command confirms these as its last act, if it exits with 0.
+    receipts: list[Receipt] = field(default_factory=list)
+    has_command: bool = False
     started: float = field(default_factory=monotonic)
 
     def fail(self, cause: str) -> None:
@@ -77,6 +81,13 @@ class Outcome:
 
     def wrote(self, path: Path | str, contents: str) -> None:
         self.written[str(path)] = contents
+
+    def confirm_on_success(self, receipt: Receipt) -> None:
+        """Call this once the engine has stopped, when the feeds are written."""
+        if self.has_command:
+            self.receipts.append(receipt)
+        elif self.sound:
+            receipt.confirm()
 
     @property
     def sound(self) -> bool:
