@@ -8,6 +8,7 @@ from crawlproj.site.duplicates import FoundPage, Originals
 from crawlproj.site.identity import clean, page_key
 from crawlproj.site.media import names_a_file
 from crawlproj.site.page import CrawledPage, read_page, text_hash_of
+from crawlproj.site.patience import Patience
 from crawlproj.site.scope import Scope
 from crawlproj.site.store import SiteStore
 from crawlproj.utils.text import counted
@@ -54,6 +55,10 @@ class Crawl:
         # URLs that hold no page of their own, with their status.
         self.left: dict[str, int] = {}
         self.copies: set[str] = set()
+        # URLs that gave an item, and those whose page or links could not be read.
+        self.yielded: set[str] = set()
+        self.unread: dict[str, Patience] = {}
+        self.has_depth_limit = limits.max_depth is not None
         self._max_pages = options.max_pages
         self._max_redirects = limits.max_redirects
         self._outcome = outcome
@@ -89,6 +94,8 @@ class Crawl:
                 self.frontier.finish(visit)
                 self._note_duplicate(visit.url, original)
                 self.left[visit.url] = 200
+                if self._memory:  # what it linked to when it was last read is out of date
+                    self._memory.keep_links(visit.url, [original])
             else:
                 return visit
         return None
@@ -123,6 +130,8 @@ class Crawl:
         start_is_down = visit.url in self.starts and page.status >= 400
         if page.has_left and not start_is_down and clean(page.redirect or "") != visit.url:
             self.left[visit.url] = page.status
+        elif not page.body_hash:
+            self.unread[visit.url] = Patience.REFUSAL
         if page.redirect:
             self._redirected(visit, page, page.redirect)
         elif page.body_hash:
@@ -138,6 +147,8 @@ class Crawl:
 
     def failed(self, visit: Visit, fault: Fault, last_answer: CrawledPage | None) -> None:
         """An outage does not hide a page: its last answer stands in for it."""
+        is_refusal = fault.kind is FaultKind.DISALLOWED
+        self.unread[visit.url] = Patience.REFUSAL if is_refusal else Patience.OUTAGE
         if fault.kind in (FaultKind.DISALLOWED, FaultKind.DROPPED) and visit.url not in self.starts:
             self._outcome.skipped.add(fault.message, visit.url)
         else:
@@ -147,6 +158,7 @@ class Crawl:
                 self._outcome.fail(f"{origin(visit.url)}: {fault.message}")
             if last_answer and last_answer.status < 400 and visit.url not in self.starts:
                 self._stand_ins += 1
+                del self.unread[visit.url]
                 self.answered(visit, last_answer)
                 return
         self.frontier.finish(visit)
@@ -235,6 +247,7 @@ class Crawl:
         elif not self.is_full:
             self._originals.accept(page)
             self._found.append(found)
+            self.yielded.add(clean(page.url))
             self.pages += 1
             if page.needs_javascript:
                 self._outcome.problems.add("seemingly empty without JavaScript", page.url)
@@ -266,6 +279,7 @@ class Crawl:
                 self.frontier.add(visit.link_to(url))
             elif url not in self._trapped:
                 self._trapped.add(url)
+                self.unread.setdefault(url, Patience.REFUSAL)
                 self._outcome.skipped.add(trap, url)
 
     def _follow(self, visit: Visit) -> None:
@@ -298,6 +312,7 @@ class Crawl:
     def _lost(self, visit: Visit, cause: Fault | str) -> None:
         if visit.url in self.starts:
             self.had_failures = True
+            self.unread[visit.url] = Patience.OUTAGE
             self._outcome.fail(describe_lost_start(visit.url, cause))
         else:
             words = cause.message if isinstance(cause, Fault) else cause

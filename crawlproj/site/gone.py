@@ -1,16 +1,16 @@
 """Which of the pages reported before are gone."""
 
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
 from crawlproj.site.crawl import Crawl
+from crawlproj.site.patience import Patience
 from crawlproj.site.store import SiteStore
 
-# The links of these two made-up pages are the start URLs ever given, and the sitemaps' entries.
+# Two made-up pages, which link to the start URLs ever given and to the last crawl's sitemaps.
+# A sitemap's own entries are stored as the links of SITEMAPS + its URL.
 STARTS = "start:"
 SITEMAPS = "sitemap:"
-# How many crawls in a row must miss a page, when there is reason to suspect an outage.
-_AFTER_FAILURES = 2
-_AFTER_A_COLLAPSE = 4
 
 
 @dataclass
@@ -24,37 +24,71 @@ class Departures:
 
 
 def find_departures(crawl: Crawl, memory: SiteStore) -> Departures:
-    reported = memory.reported()
+    """A page that gave no item is gone, unless a failure or the user's options may hide it."""
+    reported = {url: count for url, count in memory.reported().items() if url not in crawl.yielded}
     found = Departures({url: status for url, status in crawl.left.items() if url in reported})
+    # A failed run has told of these already, and its feed may have been applied.
+    found.gone = dict.fromkeys(memory.pending_gone() - crawl.yielded) | found.gone
     if crawl.is_full:
         return found
     known = memory.linking_urls()
-    # Pages that this crawl may not visit keep alive whatever they linked to when last seen.
-    roots = [
+    linked = _linked(crawl, memory, known)
+    out_of_bounds = (memory.reported_with_other_bounds() & linked) - crawl.copies
+    hidden = _hidden(crawl, memory)
+    missed = [
         url
-        for url in known
-        if url in crawl.frontier or url in (STARTS, SITEMAPS) or crawl.scope.why_not(url)
+        for url in reported.keys() - found.gone.keys()
+        if hidden.get(url) is not Patience.OUTAGE and (url in hidden or url not in out_of_bounds)
     ]
-    linked = _reachable(roots, memory)
-    missed = [url for url in reported if url not in linked or url in crawl.copies]
-    collapsed = crawl.pages <= 2 and len(missed) >= 4
+    least = Patience.SUSPICION if crawl.had_failures else Patience.NONE
+    if crawl.pages <= 2 and len(missed) >= 4:
+        least = Patience.COLLAPSE
     for url in missed:
-        suspect = crawl.had_failures or url in crawl.copies
-        needed = _AFTER_A_COLLAPSE if collapsed else _AFTER_FAILURES if suspect else 1
-        if reported[url] + 1 >= needed:
+        if reported[url] + 1 >= max(least, hidden.get(url, least)):
             found.gone[url] = None
         else:
             found.doubted[url] = reported[url] + 1
-    found.forgotten = [url for url in known if url not in linked and url not in found.doubted]
+    needed = linked | hidden.keys() | found.doubted.keys()
+    found.forgotten = [url for url in known if url not in needed]
     return found
 
 
-def _reachable(roots: list[str], memory: SiteStore) -> set[str]:
+def _hidden(crawl: Crawl, memory: SiteStore) -> dict[str, Patience]:
+    """What could not be read tonight, and all that it led to when it last could."""
+
+    def is_unvisited(url: str) -> bool:
+        # Under a depth limit, a visited page may have lost its shortest way, and so its links.
+        return crawl.has_depth_limit or url not in crawl.frontier
+
+    hidden: dict[str, Patience] = {}
+    for patience in sorted(set(crawl.unread.values())):
+        roots = {url for url, each in crawl.unread.items() if each is patience}
+        reached = _reachable(roots, memory, is_unvisited)
+        hidden |= dict.fromkeys(reached, patience)
+    # A page's own answer counts for more than that of a page which links to it.
+    return hidden | crawl.unread | dict.fromkeys(crawl.copies, Patience.SUSPICION)
+
+
+def _linked(crawl: Crawl, memory: SiteStore, known: list[str]) -> set[str]:
+    """What a crawl without any bounds would reach, going by the stored links."""
+    moved = [url for url in crawl.starts & crawl.left.keys() if memory.is_reported(url)]
+    old_areas = [crawl.scope.of_start(url) for url in moved]
+
+    def is_in_use(url: str) -> bool:
+        is_left_behind = any(area.covers(url) for area in old_areas) and not crawl.scope.covers(url)
+        return url not in crawl.unread and not is_left_behind
+
+    visited = (url for url in known if url in crawl.frontier and url not in crawl.unread)
+    return _reachable([STARTS, SITEMAPS, *visited], memory, is_in_use)
+
+
+def _reachable(roots: Iterable[str], memory: SiteStore, admits: Callable[[str], bool]) -> set[str]:
     """By tonight's links where a page was read, and by its stored ones where it was not."""
-    linked, waiting = set(roots), list(roots)
+    reached = set(roots)
+    waiting = list(reached)
     while waiting:
         for url in memory.links_of(waiting.pop()):
-            if url not in linked:
-                linked.add(url)
+            if url not in reached and admits(url):
+                reached.add(url)
                 waiting.append(url)
-    return linked
+    return reached

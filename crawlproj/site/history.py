@@ -1,31 +1,26 @@
-"""A crawl's dealings with its earlier runs: conditional requests, replay and change."""
+"""A crawl's dealings with its earlier runs: resuming, and what has changed."""
 
 from collections import Counter
 from collections.abc import Mapping
+from datetime import timedelta
 from pathlib import Path
 from typing import Any
 
-from crawlproj.documents.document import Document
 from crawlproj.run.outcome import Outcome
 from crawlproj.site.crawl import Crawl
 from crawlproj.site.gone import SITEMAPS, STARTS, Departures, find_departures
 from crawlproj.site.identity import clean
 from crawlproj.site.leftovers import remove_leftovers
-from crawlproj.site.page import CrawledPage
+from crawlproj.site.patience import Patience
 from crawlproj.site.seeds import SitemapReader
 from crawlproj.site.store import SiteStore
 from crawlproj.utils import times
 from crawlproj.utils.text import counted
 
-EXTRACTED_FIELDS = (
-    "title",
-    "text",
-    "description",
-    "author",
-    "published",
-    "language",
-    "content_hash",
-)
+_DETAILS = ("title", "description", "author", "published", "language")
+EXTRACTED_FIELDS = (*_DETAILS, "text", "content_hash")
+# An interrupted crawl that is older than this is last night's, and its answers are out of date.
+_RESUMED_WITHIN = timedelta(hours=12)
 
 
 class History:
@@ -37,8 +32,10 @@ class History:
         self.replayed = 0
         self._outcome = outcome
         self._departures: Departures | None = None
+        self._unread_sitemaps: dict[str, Patience] = {}
 
     def begin(self, starts: set[str], feeds: Mapping[Path, Mapping[str, Any]]) -> None:
+        self._choose_to_resume()
         self.memory.keep_links(STARTS, [*self.memory.links_of(STARTS), *starts])
         offsets: dict[str, int] = self.memory.note("feed offsets") or {}
         for feed, options in feeds.items():
@@ -52,10 +49,25 @@ class History:
         self.memory.set_note("feed offsets", offsets)
 
     def keep_seeds(self, reader: SitemapReader) -> None:
-        unconfirmed = [] if reader.complete and reader.seeds else self.memory.links_of(SITEMAPS)
-        self.memory.keep_links(
-            SITEMAPS, [*unconfirmed, *(clean(seed.url) for seed in reader.seeds)]
-        )
+        memory, read = self.memory, (reader.pages.keys() | reader.parts.keys())
+        # Version 1 of the state did not tell which sitemap named which page.
+        unassigned = [url for url in memory.links_of(SITEMAPS) if not url.startswith(SITEMAPS)]
+        for url, patience in reader.unread.items():
+            self._unread_sitemaps[SITEMAPS + url] = patience
+            if unassigned:
+                memory.keep_links(SITEMAPS + url, unassigned)
+        for url in read:
+            parts = [SITEMAPS + part for part in reader.parts.get(url, ())]
+            memory.keep_links(SITEMAPS + url, [*parts, *map(clean, reader.pages.get(url, ()))])
+        memory.keep_links(SITEMAPS, [SITEMAPS + url for url in read | reader.unread.keys()])
+
+    def doubts_empty_answer(self, url: str) -> bool:
+        """A page that had a body is believed to be empty only if it stays so."""
+        page = self.memory.last_answer(url)
+        if page is None or not page.body_hash or page.is_empty:
+            return False
+        self.memory.note_empty_answer(page)
+        return page.empty_answers + 1 < Patience.REFUSAL
 
     def judge(self, item: Mapping[str, Any]) -> str:
         body_hash = item["body_hash"]
@@ -65,12 +77,15 @@ class History:
             self.memory.keep_text(
                 item["url"], body_hash, {name: item[name] for name in EXTRACTED_FIELDS}
             )
-        change = self.memory.report(item["url"], body_hash, item["content_hash"])
+        details = [item[name] for name in _DETAILS]
+        change = self.memory.report(item["url"], body_hash, item["content_hash"], details)
         self.changes[change] += 1
         return change
 
     def find_gone(self, crawl: Crawl) -> dict[str, int | None]:
+        crawl.unread |= self._unread_sitemaps
         self._departures = find_departures(crawl, self.memory)
+        self.memory.report_gone(self._departures.gone)
         self.changes["gone"] = len(self._departures.gone)
         return self._departures.gone
 
@@ -87,23 +102,25 @@ class History:
         elif departures.doubted:
             missing = counted(len(departures.doubted), "page")
             done.append(f"Not called gone yet, in case of an outage: {missing}.")
+        if self._outcome.failures and self.changes.total() > self.changes["unchanged"]:
+            self._outcome.advice.append("The next run reports these changes again.")
 
     def end(self, *, delivered: bool) -> None:
-        """Changes count as reported only once the feeds hold them; else they are told again."""
-        if delivered and (found := self._departures):
+        """`delivered`: the crawl reached its end, and no item was lost on its way to a feed."""
+        found = self._departures if delivered else None
+        if found:
             self.memory.end_crawl(found.gone, found.doubted, found.forgotten)
         self.memory.close()
+        if found:
+            self._outcome.confirm_on_success(self.memory.receipt)
 
-
-def conditions_for(page: CrawledPage) -> dict[str, bytes]:
-    """Only the validators that the server gave, byte for byte."""
-    validators = {"If-None-Match": page.etag, "If-Modified-Since": page.last_modified}
-    return {name: value.encode("latin-1") for name, value in validators.items() if value}
-
-
-def confirm(page: CrawledPage, reply: Document) -> CrawledPage:
-    """The stored page, as a 304 has just vouched for it."""
-    page.fetched_at = times.iso(times.now())
-    page.noindex |= "noindex" in reply.robots
-    page.etag = reply.header("etag") or page.etag
-    return page
+    def _choose_to_resume(self) -> None:
+        """A first crawl is always resumed, and so is one that takes more than a night."""
+        begun, is_second_try = self.memory.note("begun"), self.memory.note("second try")
+        now = times.now().timestamp()
+        is_old = begun and now - begun > _RESUMED_WITHIN.total_seconds()
+        if is_old and self.memory.has_ended_a_crawl and not is_second_try:
+            self.memory.begin_anew()
+            self.memory.set_note("second try", True)
+        elif not begun:
+            self.memory.set_note("begun", now)

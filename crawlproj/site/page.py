@@ -40,6 +40,19 @@ class CrawledPage:
     html: str | None = None
     # In place of `html`, for a user's reader. It is not stored.
     document: Document | None = None
+    # X-Robots-Tag said noindex or nofollow.
+    has_robots_header: bool = False
+    # Since this body was fetched: the 304s, and the empty answers in a row.
+    answers_trusted: int = 0
+    empty_answers: int = 0
+    is_empty: bool = False
+
+    def obey_robots_header(self, reply: Document) -> None:
+        robots = reply.robots
+        self.has_robots_header = bool(robots & {"noindex", "nofollow"})
+        self.noindex |= "noindex" in robots
+        if "nofollow" in robots:
+            self.links = []
 
     @property
     def is_indexable(self) -> bool:
@@ -49,6 +62,10 @@ class CrawledPage:
     def has_left(self) -> bool:
         """The site says that no page is to be found at this URL any more."""
         return self.status in (301, 308, 404, 410) or (self.status < 300 and not self.is_indexable)
+
+
+def is_empty(reply: Document) -> bool:
+    return not reply.body or reply.body.isspace()
 
 
 def text_hash_of(html: str) -> str:
@@ -63,24 +80,25 @@ def read_page(reply: Document, readers: Readers = BUILT_IN) -> CrawledPage:
         page.redirect = clean(target) if target and clean(target) != reply.url else target
     elif reply.succeeded and (reply.is_html or reply.media_type in readers.added):
         page.body_hash = hashlib.sha256(reply.body).hexdigest()
+        page.is_empty = is_empty(reply)
         page.etag = reply.header("etag") or None
         page.last_modified = reply.header("last-modified") or None
         if reply.is_html:
             _read_html(page, reply)
         else:
-            page.document, page.noindex = reply, "noindex" in reply.robots
+            page.document = reply
+        page.obey_robots_header(reply)
     return page
 
 
 def _read_html(page: CrawledPage, reply: Document) -> None:
     page.html, page.encoding = reply.decoded
     found = scan_html(page.html, page.url, page.encoding, elements=NAVIGATION, fragments=False)
-    robots = found.robots | reply.robots
-    page.noindex = "noindex" in robots
+    page.noindex = "noindex" in found.robots
     page.canonical = found.canonical and clean(found.canonical)
     page.malformed = found.malformed
     page.needs_javascript = len(found.links) <= _FEW_LINKS and needs_javascript(page.html)
-    if "nofollow" not in robots:
+    if "nofollow" not in found.robots:
         page.links = list(dict.fromkeys(clean(link.url) for link in found.links))
     if (refresh := found.refresh) and refresh.delay == 0 and refresh.url:
         page.redirect = None if clean(refresh.url) == page.url else clean(refresh.url)

@@ -1,6 +1,8 @@
 """Which URLs a crawl may ask for."""
 
+import hashlib
 import ipaddress
+from collections.abc import Iterable
 from copy import copy
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING, NamedTuple
@@ -8,6 +10,7 @@ from urllib.parse import unquote
 
 from crawlproj.options.site import SiteOptions
 from crawlproj.web.patterns import Pattern
+from crawlproj.web.urls import normalize
 
 if TYPE_CHECKING:
     from tldextract import TLDExtract
@@ -71,6 +74,14 @@ class Scope:
 
     def _site(self, place: _Place) -> tuple[str, str]:
         return (_domain(place.host) if self._kind == "domain" else place.host), place.port
+
+
+def describe_bounds(options: SiteOptions, urls: Iterable[str], max_depth: int | None) -> str:
+    """Equal for two crawls that would find the same pages on the same site."""
+    patterns = [each and each.source for each in (options.allow, options.deny)]
+    starts = sorted(set(map(normalize, urls)))
+    bounds = (starts, options.scope, patterns, max_depth, options.use_sitemaps, options.traps)
+    return hashlib.sha256(repr(bounds).encode()).hexdigest()[:16]
 
 
 def _found(pattern: Pattern, url: str) -> bool:

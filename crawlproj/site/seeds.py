@@ -6,12 +6,13 @@ from html import unescape
 
 from crawlproj.documents.document import Document
 from crawlproj.run.outcome import Outcome
+from crawlproj.site.patience import Patience
 from crawlproj.site.scope import Scope
 from crawlproj.web.compression import DamagedDataError, unpack_file
 from crawlproj.web.decoding import decode
-from crawlproj.web.fault import Fault
+from crawlproj.web.fault import Fault, FaultKind
 from crawlproj.web.frontier import Visit
-from crawlproj.web.statuses import describe_status
+from crawlproj.web.statuses import describe_status, is_transient_status
 from crawlproj.web.urls import MalformedUrlError, is_http, normalize, origin, resolve
 
 LARGEST_SITEMAP = 52_428_800  # the protocol's limit, unpacked
@@ -28,6 +29,10 @@ class SitemapReader:
     def __init__(self, scope: Scope, outcome: Outcome) -> None:
         self.seeds: list[Visit] = []
         self.complete = True
+        # By sitemap: the pages and further sitemaps that it names, or why it could not be read.
+        self.pages: dict[str, list[str]] = {}
+        self.parts: dict[str, list[str]] = {}
+        self.unread: dict[str, Patience] = {}
         self._scope = scope
         self._outcome = outcome
         self._waiting: deque[Visit] = deque()
@@ -48,30 +53,43 @@ class SitemapReader:
 
     def read(self, sitemap: Visit, reply: Document) -> None:
         if reply.is_redirect and (target := reply.redirect_target()):
+            self.parts[sitemap.url] = [target]
             self._queue(sitemap.redirect_to(target))
         elif reply.succeeded:
             self._read_body(sitemap, reply.body)
-        elif sitemap.referrer or reply.status not in (403, 404, 410):  # else a guess that missed
-            self._unread(sitemap, describe_status(reply.status))
+        elif is_transient_status(reply.status):
+            self._unread(sitemap, describe_status(reply.status), Patience.OUTAGE)
+        else:
+            # A sitemap is often missing for a moment, while it is being written anew.
+            patience = Patience.SUSPICION if reply.status in (404, 410) else Patience.REFUSAL
+            self.unread[sitemap.url] = patience
+            if sitemap.referrer or reply.status not in (403, 404, 410):  # else a guess that missed
+                self._unread(sitemap, describe_status(reply.status), patience)
 
     def failed(self, sitemap: Visit, fault: Fault) -> None:
-        self._unread(sitemap, fault.message)
+        is_refusal = fault.kind is FaultKind.DISALLOWED
+        self._unread(sitemap, fault.message, Patience.REFUSAL if is_refusal else Patience.OUTAGE)
 
     def _read_body(self, sitemap: Visit, body: bytes) -> None:
         try:
             is_index, hrefs = parse_sitemap(body)
         except ValueError as error:
+            self.unread[sitemap.url] = Patience.REFUSAL
             if sitemap.referrer:
-                self._unread(sitemap, str(error))
+                self._unread(sitemap, str(error), Patience.REFUSAL)
             return
+        if not hrefs:
+            self.unread[sitemap.url] = Patience.SUSPICION
         for href in hrefs:
             if is_index:
                 self._add(sitemap, href)
             elif url := self._resolve(sitemap, href):
+                self.pages.setdefault(sitemap.url, []).append(url)
                 self.seeds.append(Visit(url, 0, sitemap.url))
 
     def _add(self, parent: Visit, href: str) -> None:
         if url := self._resolve(parent, href):
+            self.parts.setdefault(parent.url, []).append(url)
             self._queue(parent.link_to(url)._replace(redirects=parent.redirects))
 
     def _queue(self, sitemap: Visit) -> None:
@@ -81,7 +99,7 @@ class SitemapReader:
         if not self._scope.is_on_site(sitemap.url):
             self._outcome.skipped.add("sitemaps on other sites", sitemap.url)
         elif sitemap.depth + sitemap.redirects > _DEEPEST_INDEX:
-            self._unread(sitemap, "nested too deeply")
+            self._unread(sitemap, "nested too deeply", Patience.REFUSAL)
         else:
             self._waiting.append(sitemap)
 
@@ -93,8 +111,9 @@ class SitemapReader:
             return None
         return normalize(url) if is_http(url) else None
 
-    def _unread(self, sitemap: Visit, cause: str) -> None:
+    def _unread(self, sitemap: Visit, cause: str, patience: Patience) -> None:
         self.complete = False
+        self.unread[sitemap.url] = patience
         self._outcome.problems.add(f"sitemap not read ({cause})", sitemap.url)
 
 

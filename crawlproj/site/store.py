@@ -6,11 +6,12 @@ already has taken from here. So no queue is stored, and the new feed is whole.
 
 import json
 import zlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import fields
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from crawlproj.run.receipt import Receipt
 from crawlproj.site.identity import clean, page_key
 from crawlproj.site.page import CrawledPage
 from crawlproj.utils.state import StateFile, StateFormat
@@ -34,7 +35,24 @@ _FORMAT = StateFormat(
         );
         CREATE INDEX reported_by_key ON reported (key);
         CREATE INDEX reported_by_body ON reported (body_hash)
+        """,
+        # `details` holds the metadata that was reported. `bounds` names the options of the crawl
+        # that last found the page. `pending` is a change that no successful run has reported yet,
+        # and `is_sent` marks those in the feed of the last run, if that reached its end.
         """
+        ALTER TABLE reported ADD details TEXT;
+        ALTER TABLE reported ADD bounds TEXT;
+        ALTER TABLE reported ADD pending TEXT;
+        ALTER TABLE reported ADD is_sent INTEGER NOT NULL DEFAULT 0;
+        UPDATE reported SET details = (
+            SELECT json_extract(
+                fields, '$.title', '$.description', '$.author', '$.published', '$.language'
+            )
+            FROM texts WHERE texts.url = reported.url AND texts.body_hash = reported.body_hash
+        );
+        UPDATE answers SET page = json_set(page, '$.has_robots_header', json('true'))
+        WHERE json_extract(page, '$.noindex')
+        """,
     ],
 )
 _PAGE_FIELDS = [each.name for each in fields(CrawledPage) if each.name not in ("html", "document")]
@@ -46,13 +64,21 @@ class Recalled(NamedTuple):
 
 
 class SiteStore:
-    def __init__(self, path: Path, extraction: str) -> None:
-        """`extraction` names the settings that texts are extracted with: others' are void."""
+    """The state of `site`. A change stays pending until a run that exits 0 has reported it."""
+
+    def __init__(self, path: Path, extraction: str, bounds: str = "") -> None:
+        """`extraction` and `bounds` name the settings that give the texts and limit the crawl."""
         self._file = StateFile(path, _FORMAT)
-        self._extraction = extraction
+        self._extraction, self._bounds = extraction, bounds
         self._crawl: int = self.note("crawl") or 1
-        # What this run reports. It counts only once the feeds are safely written.
-        self._reporting: dict[str, tuple[str, str]] = {}
+        # The rows of `reported` that this run has renewed, as (body_hash, content_hash, details).
+        self._reporting: dict[str, tuple[str, str, str | None]] = {}
+        self.receipt = Receipt(path)
+        self._settle_last_run()
+
+    @property
+    def has_ended_a_crawl(self) -> bool:
+        return self.note("crawl") is not None
 
     def note(self, name: str) -> Any:
         row = self._file.row("SELECT value FROM notes WHERE name = ?", name)
@@ -61,6 +87,22 @@ class SiteStore:
 
     def set_note(self, name: str, value: Any) -> None:
         self._file.write("REPLACE INTO notes VALUES (?, ?)", name, json.dumps(value))
+
+    def begin_anew(self) -> None:
+        """Ask again for what the interrupted crawl had."""
+        self._crawl += 1
+        self.set_note("crawl", self._crawl)
+
+    def last_answer(self, url: str) -> CrawledPage | None:
+        row = self._file.row("SELECT page FROM answers WHERE url = ?", url)
+        with self._file.decoding():
+            return CrawledPage(**json.loads(row[0])) if row else None
+
+    def note_empty_answer(self, page: CrawledPage) -> None:
+        self._file.write(
+            "UPDATE answers SET page = json_set(page, '$.empty_answers', ?) WHERE url = ?",
+            *(page.empty_answers + 1, page.url),
+        )
 
     def recall(self, url: str) -> Recalled | None:
         """The last answer, if it is enough to go on without the body."""
@@ -123,15 +165,41 @@ class SiteStore:
 
     def reported_twin(self, page: CrawledPage) -> str | None:
         """The other URL under which this page was reported before."""
-        query = "SELECT url FROM reported WHERE key = ? OR body_hash = ?"
+        query = (
+            "SELECT url FROM reported WHERE (key = ? OR body_hash = ?) AND pending IS NOT 'gone'"
+        )
         urls = [url for (url,) in self._file.rows(query, page_key(page.url), page.body_hash)]
         return None if clean(page.url) in urls else min(urls, default=None)
 
-    def report(self, url: str, body_hash: str, content_hash: str) -> str:
-        """How the page has changed since the last crawl that ran to its end."""
-        self._reporting[url] = body_hash, content_hash
-        row = self._file.row("SELECT content_hash FROM reported WHERE url = ?", url)
-        return "new" if row is None else "unchanged" if row[0] == content_hash else "changed"
+    def report(
+        self, url: str, body_hash: str, content_hash: str, details: Sequence[Any] | None = None
+    ) -> str:
+        """How the page has changed since the last run that exited with 0.
+
+        A change is stored as pending before it goes into a feed. A consumer may apply the feed of
+        a run that then fails, so the page is reported again even if it has changed back.
+        """
+        stored = None if details is None else json.dumps(details, ensure_ascii=False, default=str)
+        query = "SELECT content_hash, details, pending FROM reported WHERE url = ?"
+        row = self._file.row(query, url)
+        self._reporting[url] = body_hash, content_hash, stored
+        if row is None:
+            self._file.write(
+                "INSERT INTO reported VALUES (?, ?, ?, ?, 0, ?, ?, 'new', 0)",
+                *(url, page_key(url), body_hash, content_hash, stored, self._bounds),
+            )
+        if row is None or row[2] == "new":
+            return "new"
+        with self._file.decoding():
+            has_same_details = not (row[1] and stored) or json.loads(row[1]) == json.loads(stored)
+        if row[0] == content_hash and has_same_details and not row[2]:
+            return "unchanged"
+        self._file.write("UPDATE reported SET pending = 'changed' WHERE url = ?", url)
+        return "changed"
+
+    def report_gone(self, urls: Iterable[str]) -> None:
+        with self._file.transaction() as db:
+            db.executemany("UPDATE reported SET pending = 'gone' WHERE url = ?", zip(urls))
 
     def is_reported(self, url: str) -> bool:
         return self._file.row("SELECT 1 FROM reported WHERE url = ?", url) is not None
@@ -140,16 +208,33 @@ class SiteStore:
         """Every URL that stands reported, with how many crawls in a row have missed it."""
         return dict(self._file.rows("SELECT url, missed FROM reported"))
 
+    def pending_gone(self) -> set[str]:
+        return {
+            url for (url,) in self._file.rows("SELECT url FROM reported WHERE pending = 'gone'")
+        }
+
+    def reported_with_other_bounds(self) -> set[str]:
+        query = "SELECT url FROM reported WHERE bounds IS NOT ?"
+        return {url for (url,) in self._file.rows(query, self._bounds)}
+
     def end_crawl(
         self, gone: Iterable[str], missed: Mapping[str, int], forgotten: Iterable[str]
     ) -> None:
-        rows = [(url, page_key(url), *hashes) for url, hashes in self._reporting.items()]
-        gone_rows, forgotten_rows = [(url,) for url in gone], [(url,) for url in forgotten]
+        """For a crawl that reached its end. What it sent counts once the receipt is confirmed."""
+        rows = ((*row, self._bounds, url) for url, row in self._reporting.items())
+        gone_rows, forgotten_rows = list(zip(gone)), list(zip(forgotten))
+        self.receipt.expect()
         with self._file.transaction() as db:
             db.execute("UPDATE reported SET missed = 0 WHERE missed")
-            db.executemany("REPLACE INTO reported VALUES (?, ?, ?, ?, 0)", rows)
+            db.executemany(
+                "UPDATE reported SET body_hash = ?, content_hash = ?, details = ?, bounds = ?,"
+                " missed = 0, is_sent = pending IS NOT NULL WHERE url = ?",
+                rows,
+            )
             db.executemany("UPDATE reported SET missed = ?2 WHERE url = ?1", missed.items())
-            db.executemany("DELETE FROM reported WHERE url = ?", gone_rows)
+            db.executemany(
+                "UPDATE reported SET pending = 'gone', is_sent = 1 WHERE url = ?", gone_rows
+            )
             db.executemany("DELETE FROM texts WHERE url = ?", gone_rows + forgotten_rows)
             db.executemany("DELETE FROM answers WHERE url = ?", forgotten_rows)
             db.executemany("DELETE FROM links WHERE url = ?", forgotten_rows)
@@ -158,6 +243,14 @@ class SiteStore:
 
     def close(self) -> None:
         self._file.close()
+
+    def _settle_last_run(self) -> None:
+        with self._file.transaction() as db:
+            if not self.receipt.is_outstanding:
+                db.execute("DELETE FROM reported WHERE is_sent AND pending = 'gone'")
+                db.execute("UPDATE reported SET pending = NULL WHERE is_sent")
+            db.execute("UPDATE reported SET is_sent = 0 WHERE is_sent")
+        self.receipt.confirm()
 
 
 def _lines(urls: Iterable[str]) -> str:

@@ -12,7 +12,7 @@ from scrapy.utils.misc import load_object
 from twisted.python.failure import Failure
 
 from crawlproj import __version__
-from crawlproj.documents.document import HTML_TYPES
+from crawlproj.documents.document import HTML_TYPES, Document
 from crawlproj.downloader.results import document_of, fault_of, request_of
 from crawlproj.extensions.stores import give_store
 from crawlproj.feeds.checks import local_feeds, refuse_as_feed
@@ -26,10 +26,12 @@ from crawlproj.options.run import RunOptions
 from crawlproj.options.site import SiteOptions
 from crawlproj.site.crawl import Crawl
 from crawlproj.site.duplicates import FoundPage
-from crawlproj.site.history import History, conditions_for, confirm
+from crawlproj.site.history import History
 from crawlproj.site.identity import clean
 from crawlproj.site.logins import Logins
-from crawlproj.site.page import CrawledPage
+from crawlproj.site.page import CrawledPage, is_empty
+from crawlproj.site.revisits import conditions_for, confirm, contradicts
+from crawlproj.site.scope import describe_bounds
 from crawlproj.site.seeds import LARGEST_SITEMAP, SitemapReader
 from crawlproj.site.store import SiteStore
 from crawlproj.spiders.base import ProjectSpider, exact_request
@@ -41,8 +43,10 @@ from crawlproj.web.frontier import Visit
 from crawlproj.web.statuses import describe_status, is_transient_status
 from crawlproj.web.url_list import read_url_list
 from crawlproj.web.urls import normalize, place_of
+from crawlproj.web.validators import TRUSTED_ANSWERS
 
 _BATCH = 100
+_EMPTY = Fault(FaultKind.OTHER, "an empty answer")
 
 Output = list[Request | PageItem]
 
@@ -93,9 +97,11 @@ class SiteSpider(ProjectSpider):
     def plan(self, options: SiteOptions, urls: list[str], extraction: str) -> None:
         if options.state:
             refuse_as_feed(options.state, self.settings)
-        memory = SiteStore(options.state, extraction) if options.state else None
+        limits = self.limits(options.depth)
+        bounds = describe_bounds(options, urls, limits.max_depth)
+        memory = SiteStore(options.state, extraction, bounds) if options.state else None
         self.history = memory and give_store(self.crawler, History(memory, self.outcome))
-        self.crawl = Crawl(options, self.limits(options.depth), self.outcome, memory, self.readers)
+        self.crawl = Crawl(options, limits, self.outcome, memory, self.readers)
         for url in urls:
             self.crawl.start_at(url)
         if self.history:
@@ -136,27 +142,29 @@ class SiteSpider(ProjectSpider):
 
     def parse(self, response: Response, visit: Visit, last_answer: CrawledPage | None) -> Output:
         reply = document_of(response)
-        came_empty = last_answer and last_answer.links and reply.status == 200 and not reply.body
-        if is_transient_status(reply.status) or (
-            came_empty and "download_stopped" not in response.flags
-        ):
+        if is_transient_status(reply.status):
             self.crawl.failed(
-                visit,
-                Fault(
-                    FaultKind.OTHER,
-                    "an empty answer" if came_empty else describe_status(reply.status),
-                ),
-                last_answer,
+                visit, Fault(FaultKind.OTHER, describe_status(reply.status)), last_answer
             )
-            return self.advance()
-        if reply.status == 304 and last_answer:
-            page = confirm(last_answer, reply)
+        elif "download_stopped" not in response.flags and self.is_emptied(visit, reply):
+            self.crawl.failed(visit, _EMPTY, last_answer)
+        elif reply.status != 304 or not last_answer:
+            self.accept(visit, self.crawl.read(visit, reply))
+        elif contradicts(last_answer, reply) and conditions_for(last_answer):
+            last_answer.answers_trusted = TRUSTED_ANSWERS
+            return [self.page_request(visit, last_answer)]
         else:
-            page = self.crawl.read(visit, reply)
+            self.accept(visit, confirm(last_answer, reply))
+        return self.advance()
+
+    def is_emptied(self, visit: Visit, reply: Document) -> bool:
+        came_empty = reply.succeeded and is_empty(reply)
+        return bool(came_empty and self.history and self.history.doubts_empty_answer(visit.url))
+
+    def accept(self, visit: Visit, page: CrawledPage) -> None:
         if self.history:
             self.history.memory.keep_answer(page)
         self.crawl.answered(visit, page)
-        return self.advance()
 
     def failed(self, failure: Failure) -> Output:
         fault = fault_of(failure.value)
