@@ -84,6 +84,8 @@ MOVED = {
     "page_assets": "utils.page_assets",
     "scrapy_settings": "commands._settings",
     "site.duplicates.Found": "site.duplicates.FoundPage",
+    "site.history.conditions_for": "site.revisits.conditions_for",
+    "site.history.confirm": "site.revisits.confirm",
     "site.memory": "site.store",
     "site.memory.Memory": "site.store.SiteStore",
     "site.page.Page": "site.page.CrawledPage",
