@@ -4,6 +4,7 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 from importlib.machinery import ModuleSpec, PathFinder
+from operator import attrgetter
 from pkgutil import resolve_name
 from types import ModuleType
 from typing import Any
@@ -49,8 +50,26 @@ class _Loader:
             module = sys.modules[name] = import_module(_NEW_PATHS[name])
         _add_old_names(module, name)
         for owner, old, new in _METHODS.get(name, ()):
-            cls = getattr(module, owner)
-            setattr(cls, old, vars(cls)[new])
+            _add_old_member(getattr(module, owner), old, new)
+
+
+def _add_old_member(cls: Any, old: str, new: str) -> None:
+    if new not in vars(cls):  # an attribute of its instances
+        setattr(cls, old, property(attrgetter(new), lambda self, value: setattr(self, new, value)))
+        return
+    setattr(cls, old, vars(cls)[new])
+    earlier = vars(cls).get("__init_subclass__")
+
+    def init_subclass(subclass: Any, /, **kwargs: Any) -> None:
+        """Our code calls the new name, so it must lead to an override of the old one."""
+        parent: Any = (
+            earlier.__get__(None, subclass) if earlier else super(cls, subclass).__init_subclass__
+        )
+        parent(**kwargs)
+        if old in vars(subclass) and new not in vars(subclass):
+            setattr(subclass, new, vars(subclass)[old])
+
+    cls.__init_subclass__ = classmethod(init_subclass)
 
 
 def _add_old_names(module: ModuleType, old_path: str) -> None:

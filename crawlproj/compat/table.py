@@ -139,6 +139,8 @@ MOVED = {
     "sitemap.walk": "sitemap.walk.traversal",
     "spiders.antenna.AntennaSpider.go_on": "spiders.antenna.AntennaSpider.advance",
     "spiders.antenna.AntennaSpider.next_on": "spiders.antenna.AntennaSpider.next_for_host",
+    "spiders.antenna.AntennaSpider.round": "spiders.antenna.AntennaSpider.run",
+    "spiders.sitemap.SitemapSpider.memory": "spiders.sitemap.SitemapSpider.store",
     "state": "utils.state",
     "text": "utils.text",
     "times": "utils.times",

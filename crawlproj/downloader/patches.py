@@ -6,10 +6,12 @@ from typing import Any
 
 import scrapy
 import twisted
-from scrapy import Request
+from scrapy import Request, signals
 from scrapy.core.downloader.handlers.http11 import HTTP11DownloadHandler
 from scrapy.core.engine import ExecutionEngine
+from scrapy.crawler import Crawler
 from scrapy.downloadermiddlewares.httpproxy import HttpProxyMiddleware
+from scrapy.exceptions import DontCloseSpider
 from twisted.internet.error import ConnectionLost
 from twisted.internet.interfaces import ISSLTransport
 from twisted.python.failure import Failure
@@ -54,6 +56,21 @@ def wake(engine: ExecutionEngine) -> None:
     """By itself, the engine would notice only after five seconds that it has become idle."""
     if engine._slot and not is_closing(engine):
         engine._slot.nextcall.schedule()
+
+
+def before_closing_when_idle(crawler: Crawler, callback: Callable[[], None]) -> None:
+    """A handler of `spider_idle` cannot see whether another one has raised DontCloseSpider."""
+    send = crawler.signals.send_catch_log
+
+    def send_and_look(signal: Any, **kwargs: Any) -> list[tuple[Any, Any]]:
+        results = send(signal, **kwargs)
+        if signal is signals.spider_idle and crawler.engine.spider_is_idle():
+            errors = (result.value for _, result in results if isinstance(result, Failure))
+            if not any(isinstance(error, DontCloseSpider) for error in errors):
+                callback()
+        return results
+
+    crawler.signals.send_catch_log = send_and_look  # type: ignore[method-assign]
 
 
 def forget_proxy(request: Request) -> None:

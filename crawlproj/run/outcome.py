@@ -70,10 +70,10 @@ class Outcome:
     aborted: bool = False
     # A bug or a failed feed kept some items from their readers.
     items_lost: bool = False
+    started: float = field(default_factory=monotonic)
     # The `crawl` command confirms these as its last act, if it exits with 0.
     receipts: list[Receipt] = field(default_factory=list)
     has_command: bool = False
-    started: float = field(default_factory=monotonic)
 
     def fail(self, cause: str) -> None:
         if cause not in self.failures:

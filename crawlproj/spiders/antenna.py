@@ -72,11 +72,6 @@ class AntennaSpider(ProjectSpider):
         self.outcome.progress = lambda: f"{self.run.checked:,} of {total}"
         self.crawler.signals.connect(self.stopped, signals.engine_stopped)
 
-    @property
-    def round(self) -> AntennaRun:
-        """The released name of `run`."""
-        return self.run
-
     def own_files(self) -> tuple[str, Sequence[Path | None]]:
         options = AntennaOptions.read(self.settings)
         return str(options.config and options.config.resolve()), [options.output_dir, options.state]

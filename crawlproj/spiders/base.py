@@ -6,6 +6,7 @@ from typing import Any, ClassVar, Self
 from scrapy import Request, Spider
 from scrapy.crawler import Crawler
 from scrapy.settings import SETTINGS_PRIORITIES, BaseSettings
+from twisted.python.failure import Failure
 
 from crawlproj import settings as project_settings
 from crawlproj.extensions.components import add_project_components, load_addons, require
@@ -13,6 +14,7 @@ from crawlproj.extensions.logs import guard_log_file
 from crawlproj.extensions.outcome import outcome_of
 from crawlproj.feeds.checks import check_feeds, local_feeds
 from crawlproj.items import feed_fields
+from crawlproj.middlewares.pending import pending_of
 from crawlproj.options import Options, refuse_misspelt, settings_for
 from crawlproj.run.outcome import Outcome
 from crawlproj.utils.errors import InputError
@@ -126,11 +128,17 @@ class ProjectSpider(Spider):
         """What is still to do, such as "3 pages". A run that closes with work left fails."""
         return None
 
+    def request_failed(self, failure: Failure) -> None:
+        """Stands in for every errback: see PendingRequestsMiddleware."""
+        pending_of(self.crawler).failed(failure)
+
     @staticmethod
     def close(spider: Spider, reason: str) -> Any:
         """Scrapy calls this before `closed`, and before the pipelines publish."""
         assert isinstance(spider, ProjectSpider)
-        if reason == "finished" and not spider.outcome.failures and (left := spider.work_left()):
+        is_cut_off = pending_of(spider.crawler).open_outputs > 0
+        left = spider.work_left() or (is_cut_off and "output that a spider middleware cut off")
+        if reason == "finished" and not spider.outcome.failures and left:
             spider.outcome.items_lost = True
             spider.outcome.fail(f"the spider was closed with work left: {left}")
         return Spider.close(spider, reason)

@@ -12,10 +12,11 @@ from tests.support.server import page, redirect
 SITE = {"/": page("home", "a", "b"), "/a": page("a", "c"), "/b": page("b"), "/c": page("c")}
 SPIDERS = ("site", "antenna", "sitemap")
 MINE = """
-import scrapy
+import asyncio, pickle, scrapy
+from scrapy.utils.request import request_from_dict
 from pathlib import Path
 from scrapy import signals
-from scrapy.exceptions import CloseSpider, IgnoreRequest
+from scrapy.exceptions import CloseSpider, DontCloseSpider, IgnoreRequest
 from scrapy.extensions.feedexport import FileFeedStorage
 from scrapy.spidermiddlewares.base import BaseSpiderMiddleware
 
@@ -63,6 +64,42 @@ class DropAll(BaseSpiderMiddleware):
 class Rebuild(BaseSpiderMiddleware):
     def get_processed_request(self, request, response):
         return request.replace(meta={"dont_redirect": True})
+
+class Delay(DropB):
+    @classmethod
+    def from_crawler(cls, crawler):
+        self = cls(crawler)
+        self.held = None
+        crawler.signals.connect(self.idle, signals.spider_idle)
+        return self
+
+    def get_processed_request(self, request, response):
+        if super().get_processed_request(request, response):
+            return request
+        self.held = request
+
+    def idle(self):
+        if self.held:
+            asyncio.get_event_loop().call_later(0.05, self.crawler.engine.crawl, self.held)
+            self.held = None
+            raise DontCloseSpider
+
+class Pickle(BaseSpiderMiddleware):
+    def get_processed_request(self, request, response):
+        packed = pickle.dumps(request.to_dict(spider=self.crawler.spider))
+        return request_from_dict(pickle.loads(packed), spider=self.crawler.spider)
+
+class Bug:
+    def process_spider_input(self, response):
+        raise KeyError("mine")
+
+class Swallow(BaseSpiderMiddleware):
+    def get_processed_item(self, item, response):
+        raise ValueError
+
+class Forgive:
+    def process_spider_exception(self, response, exception):
+        return []
 
 class IgnoreB:
     def process_request(self, request):
@@ -172,8 +209,12 @@ def test_a_filter_also_holds_for_the_requests_that_follow_a_failure(server, run)
     assert set(server.paths) == {"/", "/x", "/y"}
 
 
-def test_a_rebuilt_request_is_not_taken_for_a_dropped_one(run):
-    done = run("site", SPIDER_MIDDLEWARES="Rebuild")
+@pytest.mark.parametrize(
+    ("spider", "middleware"),
+    [("site", "Rebuild"), ("site", "Pickle"), ("sitemap", "Delay"), ("antenna", "Delay")],
+)
+def test_a_rebuilt_or_delayed_request_is_not_taken_for_a_dropped_one(run, spider, middleware):
+    done = run(spider, SPIDER_MIDDLEWARES=middleware)
     assert len(done.items) == 4
     assert "dropped" not in done.stderr
 
@@ -183,6 +224,33 @@ def test_a_rebuilt_request_is_not_taken_for_a_dropped_one(run):
 def test_a_run_that_leaves_its_work_undone_fails(crawl, run, spider, middleware):
     assert f"{spider} failed" in run(spider, expect=1, SPIDER_MIDDLEWARES=middleware).stderr
     assert not [*crawl.folder.glob("antenna/*"), *crawl.folder.glob("sitemap.xml")]
+
+
+def test_a_bug_in_a_middleware_is_not_the_fault_of_a_page(crawl, server):
+    (crawl.folder / "urls.txt").write_text(server.url())
+    process = crawl.start("antenna", config="urls.txt", SPIDER_MIDDLEWARES='{"mine.Bug": 1}')
+    assert "antenna failed: unexpected KeyError('mine')" in process.communicate()[1]
+    assert process.returncode == 1
+
+
+def test_items_that_an_exception_cut_off_fail_the_run(crawl, server):
+    both = '{"mine.Swallow": 500, "mine.Forgive": 400}'
+    run = crawl("site", url=server.url("/c"), depth=0, SPIDER_MIDDLEWARES=both, expect=1)
+    assert "work left" in run.stderr
+
+
+def test_runspider_runs_a_subclass_that_uses_released_names(crawl, server):
+    code = """
+from crawlproj.spiders import antenna
+class Mine(antenna.AntennaSpider):
+    def go_on(self, watch):
+        print(len(self.round.config.targets))
+        return super().go_on(watch)
+"""
+    write_files(crawl.folder, {"one.py": code, "urls.txt": server.url()})
+    run = crawl.wait(crawl.popen([COMMAND, "runspider", "one.py", "-a", "config=urls.txt"]))
+    assert run.stdout == "1\n"
+    assert run.stderr.startswith("antenna finished")
 
 
 def test_own_spider_modules(crawl, server):
