@@ -1,44 +1,76 @@
 """The rules of one robots.txt, as RFC 9309 reads them."""
 
 import re
+from collections.abc import Iterator
 
 from protego import Protego
 
 from crawlproj.web.decoding import decode
 
 PARSED_BYTES = 1024 * 1024  # RFC 9309 asks for at least 500 KiB
-_AGENT_LINE = re.compile(r"^[ \t]*user[- ]?agent[ \t]*:[ \t]*([\w*-]+).*", re.I | re.M)
+_AGENT_LINE = re.compile(r"\s*+user[- ]?agent(?:\s*+:|\s)\s*+([\w*-]*)", re.I)
+# With the misspellings that Protego obeys.
+_RULE_LINE = re.compile(r"\s*+(?:allow|diss?all?ow|diasllow|disallaw)(?:[\s:]|$)", re.I)
+_SITEMAP_LINE = re.compile(r"\s*+site-?map", re.I)
 # A BOM turns up inside a file that was joined from two; Ctrl-Z ends an MS-DOS file.
 _STRAY_MARKS = str.maketrans("", "", "\ufeff\x1a")
 # Typed with a Japanese input method. The owner's wish is plain, so it is obeyed.
 _WIDE_COLON = re.compile(r"^([ \t]*+[A-Za-z-]++[ \t]*+)：", re.M)
-_PRODUCT_TOKEN = re.compile(r"\S+://\S+|\S+@\S+|([\w-]+)")
+_PRODUCT_TOKEN = re.compile(r"\S+://\S+|\S+@\S+|/[\w.-]+|([\w-]+)")
+_COMPATIBLE = re.compile(r"\bcompatible;\s*([\w-]+)")
+_COMMENT = re.compile(r"\([^()]*\)")
+# What browsers say of themselves, and robots repeat.
+_GENERIC_TOKEN = re.compile(
+    r"mozilla|compatible|applewebkit|khtml|like|gecko|(?:headless)?chrome|chromium|safari|firefox"
+    r"|edge?|opera|opr|msie|trident|version|mobile|windows|nt|win64|wow64|x64|x11|linux|x86_64"
+    r"|ubuntu|android|macintosh|intel|mac|os|x|iphone|ipad|cpu|rv|[\d_]+"
+)
 
 
 class RobotRules:
+    """What one robots.txt asks of one user agent. We choose the groups; Protego matches paths."""
+
     def __init__(self, body: bytes, user_agent: str) -> None:
-        self._user_agent = user_agent
-        names = {"*", *(name.lower() for name in _PRODUCT_TOKEN.findall(user_agent))}
         text = "\n".join(decode(body[:PARSED_BYTES], "text/plain").text.splitlines())
-        text = _WIDE_COLON.sub(r"\1:", text.translate(_STRAY_MARKS))
-        # Protego would give us the group of "crawl" and miss that of "crawlproj/1.0".
-        self._rules = Protego.parse(
-            _AGENT_LINE.sub(
-                lambda line: f"User-agent: {line[1] if line[1].lower() in names else '(other)'}",
-                text,
-            )
-        )
+        lines = _WIDE_COLON.sub(r"\1:", text.translate(_STRAY_MARKS)).split("\n")
+        named = {agent[1].lower() for line in lines if (agent := _AGENT_LINE.match(line))}
+        name = next((name for name in _names_in(user_agent) if name in named), "*")
+        self._rules = Protego.parse("\n".join(["User-agent: *", *_lines_for(name, lines)]))
 
     def allows(self, url: str) -> bool:
-        return self._rules.can_fetch(url, self._user_agent)
+        return self._rules.can_fetch(url, "*")
 
     @property
     def crawl_delay(self) -> float:
-        return self._rules.crawl_delay(self._user_agent) or 0.0
+        return self._rules.crawl_delay("*") or 0.0
 
     @property
     def sitemaps(self) -> list[str]:
         return list(self._rules.sitemaps)
+
+
+def _names_in(user_agent: str) -> list[str]:
+    """The product tokens, the likeliest name first. A browser's count only if there is no other."""
+    agent = user_agent.lower()
+    ranked = " ".join([*_COMPATIBLE.findall(agent), _COMMENT.sub(" ", agent), agent])
+    tokens = [token for token in _PRODUCT_TOKEN.findall(ranked) if token]
+    return [token for token in tokens if not _GENERIC_TOKEN.fullmatch(token)] or tokens
+
+
+def _lines_for(name: str, lines: list[str]) -> Iterator[str]:
+    """The lines of every group with this name, and all Sitemap lines.
+
+    Only a rule ends a group's User-agent lines: other records must not (RFC 9309, 2.2.4).
+    """
+    applies = has_rules = False
+    for line in lines:
+        if agent := _AGENT_LINE.match(line):
+            applies = agent[1].lower() == name or (applies and not has_rules)
+            has_rules = False
+        else:
+            has_rules = has_rules or bool(_RULE_LINE.match(line))
+            if applies or _SITEMAP_LINE.match(line):
+                yield line
 
 
 def header_directives(values: list[str]) -> frozenset[str]:

@@ -52,3 +52,42 @@ def test_a_group_is_chosen_by_the_whole_product_token(agent, allowed):
 )
 def test_x_robots_tag(values, directives):
     assert header_directives(values) & {"noindex", "nofollow"} == directives
+
+
+@pytest.mark.parametrize(
+    ("user_agent", "groups", "chosen"),
+    [
+        ("Mozilla/5.0 (compatible; mybot/1.0)", "Mozilla compatible mybot *", "mybot"),
+        ("Mozilla/5.0 (compatible; mybot/1.0)", "Mozilla compatible *", "*"),
+        ("Mozilla/5.0 (Plan9) Vivaldi/6 (compatible; ab/1)", "Plan9 Vivaldi ab", "ab"),
+        ("Mozilla/5.0 (X11; Linux) Chrome/120.0 Safari/537.36 ab/1", "Linux Safari ab", "ab"),
+        ("ab/1 (Scrapy 2.19; +http://example.test/bot)", "Scrapy example ab", "ab"),
+        ("ab/1 (Scrapy 2.19; +http://example.test/bot)", "* Scrapy bot", "Scrapy"),
+        ("Mozilla/5.0 (X11; Linux) Gecko/2010 Firefox/120.0", "* Mozilla", "Mozilla"),
+    ],
+)
+def test_the_token_that_names_the_bot_chooses_the_group(user_agent, groups, chosen):
+    groups = groups.split()
+    body = "".join(f"User-agent: {name}\nDisallow: /{at}\n" for at, name in enumerate(groups))
+    rules = RobotRules(body.encode(), user_agent)
+    obeyed = [name for at, name in enumerate(groups) if not rules.allows(f"http://a.test/{at}")]
+    assert obeyed == [chosen]
+
+
+@pytest.mark.parametrize(
+    ("line", "is_one_group"),
+    [
+        *[(line, True) for line in ("", "# a", "Noindex: /a", "Sitemap: /a", "Crawl-delay: 1")],
+        *[(line, True) for line in ("Allowed-by: us", "plain words")],
+        *[(line, False) for line in ("Disallow:", "allow: /a", "Disallow /a", "Disalow: /a")],
+    ],
+)
+def test_only_a_rule_ends_the_user_agent_lines_of_a_group(line, is_one_group):
+    body = f"User-agent: ab\n{line}\nUser-agent: other\nDisallow: /x"
+    assert RobotRules(body.encode(), "ab/1").allows("http://a.test/x") is not is_one_group
+
+
+def test_a_crawl_delay_is_for_the_agents_above_it_and_a_sitemap_for_all():
+    body = b"User-agent: slow\nCrawl-delay: 900\nSitemap: /map\nUser-agent: *\nDisallow: /x"
+    assert RobotRules(body, "slow").crawl_delay == 900
+    assert (RobotRules(body, "ab").crawl_delay, RobotRules(body, "ab").sitemaps) == (0, ["/map"])
