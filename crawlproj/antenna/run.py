@@ -14,6 +14,7 @@ from crawlproj.antenna.config.model import Remote, Target, match_key
 from crawlproj.antenna.config.sources import read_config
 from crawlproj.antenna.formats.exchange import BadExchangeFileError
 from crawlproj.antenna.publish.item_store import ItemStore
+from crawlproj.antenna.publish.unreported import Unreported
 from crawlproj.antenna.remotes.index import (
     RemoteFile,
     RemoteIndex,
@@ -48,12 +49,9 @@ class AntennaRun:
         self.own_url = options.url or (self._own.url if self._own else "")
         self.remotes = [remote for remote in config.remotes if remote is not self._own]
         self._reports = RemoteIndex(config, self.own_url)
-        self.waiting: dict[str, deque[Target]] = {}
-        for target in config.targets:
-            self.waiting.setdefault(host_of(target), deque()).append(target)
-
         self.store = AntennaStore(_state_path(options, self._path))
         self.items = ItemStore(self.store, config, self.own_url, self._own)
+        self.waiting = self._queues()
         own_files = [self._own and local_path(self._own, self._path), published]
         self._is_first = self.store.is_new
         self._inherited = (
@@ -102,6 +100,14 @@ class AntennaRun:
             if watch.method:
                 return
 
+    def take_unreported(self, check: Check) -> Unreported | None:
+        """What the page's item must repeat. Call this before `finish_check`."""
+        key = self.items.key_of(check.target)
+        key = self.store.latest_key(key, check.target, self.items.keys_in_use)
+        unreported = self.store.take_unreported(key)
+        self.changed += unreported is not None and not check.changed
+        return unreported
+
     def finish_check(self, watch: Watch) -> Check:
         check = watch.check
         self.items.link_remotes(check)
@@ -140,6 +146,16 @@ class AntennaRun:
                 f"Took over {counted(taken, 'time')} from the earlier hina.di"
                 + (f", and left {others:,} for URLs that are not watched." if others else ".")
             )
+
+    def _queues(self) -> dict[str, deque[Target]]:
+        """By host. Pages that answered last time go first, then new ones, then the others."""
+        answered, ranks = self.store.answered(), {True: 0, None: 1, False: 2}
+        queues: dict[str, deque[Target]] = {}
+        for target in sorted(
+            self.config.targets, key=lambda each: ranks[answered.get(self.items.key_of(each))]
+        ):
+            queues.setdefault(host_of(target), deque()).append(target)
+        return queues
 
     def _load(self, target: Target) -> tuple[Record, Baseline]:
         if stored := self.store.load(self.items.key_of(target)):

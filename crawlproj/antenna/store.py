@@ -15,8 +15,11 @@ import platformdirs
 from crawlproj.antenna.checking.baseline import Baseline
 from crawlproj.antenna.checking.check import Change, Check, Record
 from crawlproj.antenna.config.model import Target, match_key
+from crawlproj.antenna.publish.unreported import Unreported
 from crawlproj.antenna.remotes.index import RemoteFile, RemoteReading
+from crawlproj.run.receipt import Receipt
 from crawlproj.utils.state import StateFile, StateFormat
+from crawlproj.web.statuses import is_transient_status
 
 FORMAT = StateFormat(
     "antenna",
@@ -32,8 +35,14 @@ FORMAT = StateFormat(
         CREATE TABLE robots (origin TEXT PRIMARY KEY, fetched REAL NOT NULL, body BLOB NOT NULL);
         CREATE TABLE outbox (id INTEGER PRIMARY KEY, channel TEXT NOT NULL, notice TEXT NOT NULL)
         """,
-        # The fields that pipelines changed in the target's last item, or null if they dropped it.
-        "ALTER TABLE targets ADD COLUMN edits TEXT NOT NULL DEFAULT '{}'",
+        # edits: the fields that pipelines changed in the last item, or null if they dropped it.
+        # sent: whether the last stored run had it in an item.
+        """
+        ALTER TABLE targets ADD COLUMN edits TEXT NOT NULL DEFAULT '{}';
+        CREATE TABLE unreported (
+            key TEXT PRIMARY KEY, diff TEXT NOT NULL, edited_diff TEXT NOT NULL, sent INT NOT NULL
+        )
+        """,
     ],
 )
 _STORED_APART = ("target", "record", "remote", "own_remote")
@@ -68,6 +77,14 @@ class AntennaStore:
 
     def __init__(self, path: Path, *, read_only: bool = False) -> None:
         self._file = StateFile(path, FORMAT, read_only=read_only)
+        self.receipt = Receipt(path)
+        if not read_only:
+            # Stored at once, since this run's receipt will say nothing about the last run.
+            self._file.write(
+                "UPDATE unreported SET sent = 0"
+                if self.receipt.is_outstanding
+                else "DELETE FROM unreported WHERE sent"
+            )
 
     @property
     def is_new(self) -> bool:
@@ -114,6 +131,28 @@ class AntennaStore:
         with self._file.decoding():
             return _loads(row[0]) if row else {}
 
+    def answered(self) -> dict[str, bool]:
+        """By key: whether the server answered the target's last check, if only with a 404."""
+        rows = self._file.rows("SELECT key, result FROM targets")
+        with self._file.decoding():
+            statuses = {key: json.loads(result)["status"] for key, result in rows}
+            return {
+                key: status is not None and not is_transient_status(status)
+                for key, status in statuses.items()
+            }
+
+    def take_unreported(self, key: str) -> Unreported | None:
+        row = self._file.row("SELECT diff, edited_diff FROM unreported WHERE key = ?", key)
+        if row is None:
+            return None
+        self._file.stage("DELETE FROM unreported WHERE key = ?", key)
+        with self._file.decoding():
+            return Unreported(*map(json.loads, row))
+
+    def keep_unreported(self, key: str, change: Unreported) -> None:
+        """It is forgotten once this run's receipt has been confirmed."""
+        self._file.stage("REPLACE INTO unreported VALUES (?, ?, ?, 1)", key, *map(_dumps, change))
+
     def saved_remote(self, name: str) -> RemoteFile | None:
         row = self._file.row("SELECT data, time FROM remotes WHERE name = ?", name)
         with self._file.decoding():
@@ -151,6 +190,7 @@ class AntennaStore:
     def commit(
         self, new_robots_files: dict[str, bytes], now: datetime, keys_in_use: Container[str] = ()
     ) -> None:
+        self.receipt.expect()
         with self._file.transaction() as db:
             rows = [(origin, now.timestamp(), body) for origin, body in new_robots_files.items()]
             db.executemany("REPLACE INTO robots VALUES (?, ?, ?)", rows)
@@ -159,6 +199,7 @@ class AntennaStore:
             old = db.execute(query, ((now - _REMOVED_KEPT).timestamp(),)).fetchall()
             removed = [row for row in old if row[0] not in keys_in_use]
             db.executemany("DELETE FROM targets WHERE key = ?", removed)
+            db.executemany("DELETE FROM unreported WHERE key = ?", removed)
 
     def close(self) -> None:
         self._file.close()

@@ -37,7 +37,7 @@ class NoticePipeline(PublishingPipeline):
         self.store, self.items = store, items
 
     def process_item(self, item: Any) -> Any:
-        if (fields := ItemAdapter(item)).get("changed"):
+        if (fields := self.items.news_in(item, ItemAdapter(item))).get("changed"):
             notice = notice_of(self.items.check_for(item, fields))
             notice["diff"] = str(fields.get("diff") or "")
             for channel in self.senders:

@@ -155,9 +155,10 @@ class AntennaSpider(ProjectSpider):
         return [self.item_for(watch), *self.next_for_host(host_of(watch.check.target))]
 
     def item_for(self, watch: Watch) -> CheckItem:
+        unreported = self.run.take_unreported(watch.check)
         fields = fields_of(check := self.run.finish_check(watch))
-        item = CheckItem(**fields, check=check)
-        self.run.items.expect(item, check.target, fields)
+        item = CheckItem(**(unreported.add_to(fields) if unreported else fields), check=check)
+        self.run.items.expect(item, check.target, fields, unreported)
         return item
 
     def work_left(self) -> str | None:
@@ -174,4 +175,5 @@ class AntennaSpider(ProjectSpider):
             run.store.commit(robots_of(self.crawler).fetched, times.now(), run.items.keys_in_use)
 
     def stopped(self) -> None:
+        self.outcome.confirm_on_success(self.run.store.receipt)
         self.run.store.close()

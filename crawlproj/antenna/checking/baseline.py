@@ -9,11 +9,10 @@ from crawlproj.antenna.checking.excerpt import excerpt
 from crawlproj.antenna.content import Content
 from crawlproj.documents.document import Document
 from crawlproj.utils.times import parse_http_date
+from crawlproj.web.validators import TRUSTED_ANSWERS, conditions
 
 _FIRST_CREDIBLE_YEAR = 1995
 _GENERATED_ON_REQUEST = timedelta(seconds=2)
-# A validator that lies answers 304 for ever, so the body is fetched now and then regardless.
-_TRUSTED_ANSWERS = 7
 _VERSIONS_KEPT = 5
 _FEED_ENTRIES_KEPT = 2000
 _LINES_SHOWN, _LONGEST_LINE = 30, 400
@@ -44,10 +43,9 @@ class Baseline:
     answers_trusted: int = 0
 
     def conditions(self) -> dict[str, bytes]:
-        if self.answers_trusted >= _TRUSTED_ANSWERS:
+        if self.answers_trusted >= TRUSTED_ANSWERS:
             return {}
-        names = {"etag": "If-None-Match", "last-modified": "If-Modified-Since"}
-        return {names[name]: value.encode("latin-1") for name, value in self.validators.items()}
+        return conditions(self.validators.get("etag"), self.validators.get("last-modified"))
 
     def keep_validators(self, reply: Document, now: datetime, *, changed: bool) -> None:
         given = {"etag": reply.header("etag")}

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from crawlproj.antenna.checking.check import Check, Record
 from crawlproj.antenna.config.model import AntennaConfig, Remote, Target
 from crawlproj.antenna.publish.items import Fields, apply_edits, check_of, edit_history, edits_of
+from crawlproj.antenna.publish.unreported import Unreported
 from crawlproj.antenna.store import AntennaStore, keys_of
 from crawlproj.utils import times
 
@@ -13,7 +14,14 @@ from crawlproj.utils import times
 class _SentItem(NamedTuple):
     item: object  # held so that its id is not used again
     target: Target
+    # Of this run's check alone. The item also repeats what is unreported.
     fields: Fields
+    unreported: Unreported | None
+
+    def news_in(self, fields: Fields) -> Fields:
+        if self.unreported is None:
+            return fields
+        return self.unreported.remove_from(fields, changed_again=self.fields["changed"])
 
 
 class ItemStore:
@@ -35,20 +43,25 @@ class ItemStore:
         self._pending: dict[int, _SentItem] = {}
         self._arrived: dict[int, _SentItem] = {}
         self._added: list[Check] = []
+        # The ids of the targets whose items arrived with a change, new or repeated.
+        self._changed: set[int] = set()
 
     def key_of(self, target: Target) -> str:
         return self._keys[id(target)]
 
-    def expect(self, item: object, target: Target, fields: Fields) -> None:
-        """The spider is sending this item into the pipelines."""
-        self._pending[id(item)] = _SentItem(item, target, fields)
+    def expect(
+        self, item: object, target: Target, fields: Fields, unreported: Unreported | None = None
+    ) -> None:
+        """The spider is sending an item into the pipelines: these fields and what is unreported."""
+        self._pending[id(item)] = _SentItem(item, target, fields, unreported)
 
     def accept(self, item: object, fields: Fields) -> None:
         """The item has passed the user's pipelines."""
         if sent := self._pending.get(id(item)) or self._original_of(fields):
             del self._pending[id(sent.item)]
             self._arrived[id(item)] = sent._replace(item=item)
-            if edits := edits_of(fields, sent.fields):
+            self._note_change(sent, fields)
+            if edits := edits_of(sent.news_in(fields), sent.fields):
                 self._amend(sent.target, edits)
         else:
             self._added.append(check_of(fields))
@@ -60,6 +73,11 @@ class ItemStore:
             if sent.target.private:  # an added item may be a renamed copy of this one
                 self._added.clear()
 
+    def news_in(self, item: object, fields: Fields) -> Fields:
+        """The item's fields, without the changes that it repeats from a run that failed."""
+        sent = self._arrived.get(id(item))
+        return sent.news_in(fields) if sent else fields
+
     def check_for(self, item: object, fields: Fields) -> Check:
         sent = self._arrived.get(id(item))
         if not (sent and (check := self._state.last_check(self.key_of(sent.target), sent.target))):
@@ -70,14 +88,13 @@ class ItemStore:
     @cached_property
     def checks(self) -> list[Check]:
         """At the end of a run: every page whose last item was not dropped, in the given order."""
-        checked = {id(sent.target) for sent in (self._arrived | self._pending).values()}
         checks = []
         for target in self._config.targets:
             key = self._state.latest_key(self.key_of(target), target, self.keys_in_use)
             if (edits := self._state.edits(key)) is not None:
                 unchecked = Check(target, Record(), times.now(), is_pending=True)
                 check = self._state.last_check(key, target) or unchecked
-                check.changed &= id(target) in checked
+                check.changed = id(target) in self._changed and bool(check.record.changes)
                 apply_edits(check, edits)
                 self.link_remotes(check)
                 checks.append(check)
@@ -86,6 +103,14 @@ class ItemStore:
     def link_remotes(self, check: Check) -> None:
         check.remote = self._remotes.get(check.record.source or "")
         check.own_remote = self._own_remote
+
+    def _note_change(self, sent: _SentItem, fields: Fields) -> None:
+        if fields.get("changed"):
+            self._changed.add(id(sent.target))
+            original = sent.unreported.add_to(sent.fields) if sent.unreported else sent.fields
+            edited = str(fields.get("diff") or "")
+            diff = (original["diff"] or "") if original["changed"] else edited
+            self._state.keep_unreported(self.key_of(sent.target), Unreported(diff, edited))
 
     def _original_of(self, fields: Fields) -> _SentItem | None:
         """A pipeline may return a new item in place of the one that it got."""
