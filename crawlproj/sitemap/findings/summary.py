@@ -26,11 +26,13 @@ _SKIPPED = {
     Category.UNKNOWN_OUTSIDE: "outside the site, with no clear answer",
     Category.REDIRECT: "redirected",
 }
+_GIVEN_UP = "the server was left alone"
 _FINDINGS = {"missing": "broken link", "fragments": "missing fragment", "unlinked": "unlinked file"}
 
 
 def summarize(survey: Survey, outcome: Outcome) -> None:
     _check_start_pages(survey, outcome)
+    _check_server(survey, outcome)
     _check_failed_pages(survey, outcome)
     address, options = survey.address, survey.options
     if address.base != address.given_base:
@@ -55,6 +57,17 @@ def _check_start_pages(survey: Survey, outcome: Outcome) -> None:
     for url, end in survey.lost_starts().items():
         hint = "; give that address as the url" if end.answer.verdict is Verdict.REDIRECT else ""
         outcome.fail(f"start page {url}: {end.reason}{hint}")
+
+
+def _check_server(survey: Survey, outcome: Outcome) -> None:
+    """`allow_partial` excuses pages that were asked for and failed, not a walk that broke off."""
+    unasked = [
+        resource
+        for resource in survey.resources
+        if not resource.is_external and (resource.answer.reason or "").startswith(_GIVEN_UP)
+    ]
+    if unasked and not outcome.failures:
+        outcome.fail(f"{counted(len(unasked), 'URL')} went unchecked, as {unasked[0].reason}")
 
 
 def _check_failed_pages(survey: Survey, outcome: Outcome) -> None:
