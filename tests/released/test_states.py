@@ -35,6 +35,13 @@ def test_site_tells_what_changed_since(crawl, proxy):
     assert changes == {"/news.html": "changed", "/deep.html": "gone"}
 
 
+def test_site_sees_a_new_title(crawl, proxy):
+    news = proxy.routes[f"{SITE}/news.html"]
+    news.body = news.body.replace("<title>News", "<title>Notices")
+    run = crawl("site", url=f"{SITE}/", state="site.db", emit="changed")
+    assert [(item["title"], item["change"]) for item in run.items] == [("Notices", "changed")]
+
+
 def test_antenna_keeps_its_history_and_its_waiting_notice(crawl, proxy):
     for route in proxy.routes.values():  # other bytes, so that the texts are compared
         route.body += " " if isinstance(route.body, str) else b" "
