@@ -12,7 +12,7 @@ from crawlproj.maintext import Extract, extractcontent
 from crawlproj.maintext.markdown import block_markdown, markdown
 from crawlproj.maintext.metadata import read_metadata
 from crawlproj.maintext.places import Places
-from crawlproj.maintext.render import plain_text
+from crawlproj.maintext.render import plain_text, without_controls
 from crawlproj.web.urls import MalformedUrlError, resolve
 from crawlproj.web.visible import paragraphs
 
@@ -21,7 +21,6 @@ _MOST_TAGS_FOR_READABILITY = 30_000
 _SHORT_PAGE = 400
 _HEAD_LENGTH = 10_000
 _CONTROLS = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
-_TERMINAL_CODES = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f]")
 _EXPONENT = re.compile(r"<sup>(?<=\d<sup>)(?=[-−+]?\d)")
 _STRUCK_OUT = re.compile(r"</del>(?<=\d</del>)")
 
@@ -47,7 +46,7 @@ class Extraction:
             return Extract(
                 self._all_text(), **metadata._asdict(), problem=f"all text kept ({error})"
             )
-        return Extract(_TERMINAL_CODES.sub("", text), **read_metadata(tree)._asdict())
+        return Extract(without_controls(text), **read_metadata(tree)._asdict())
 
     def _main_blocks(self, tree: LexborHTMLParser) -> list[HtmlBlock]:
         if self.engine == "extractcontent":
@@ -95,7 +94,7 @@ class Extraction:
 def joined(blocks: list[Block], format: str) -> str:
     """The text of blocks that have no tree to lay them out by."""
     texts = (block.text if format == "text" else block_markdown(block) for block in blocks)
-    return _TERMINAL_CODES.sub("", "\n\n".join(texts))
+    return without_controls("\n\n".join(texts))
 
 
 def _keep_numbers_apart(html: str) -> str:

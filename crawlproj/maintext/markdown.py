@@ -1,8 +1,9 @@
 """Blocks as GitHub-flavoured Markdown, in which the page's own text is never markup."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import groupby
+from typing import NamedTuple
 
 from selectolax.lexbor import LexborNode
 
@@ -10,13 +11,29 @@ from crawlproj.documents.block import Block
 from crawlproj.documents.outline import HtmlBlock, tidy
 from crawlproj.maintext.layout import Paragraph, Table, are_neighbours_in_list, lay_out
 from crawlproj.maintext.places import Place, Places, Style
+from crawlproj.maintext.render import code_lines, without_controls
 from crawlproj.web.urls import MalformedUrlError, is_http, resolve, without_credentials
 
 _INLINE_MARKUP = re.compile(r"[\\`*\[\]<~]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])|!$")
-_BLOCK_MARKUP = re.compile(r"^(?=[#>|]|[-+](?:\s|$)|[-=][-=\s]*$)|^\d{1,9}(?=[.)](?:\s|$))")
+_BLOCK_MARKUP = re.compile(r"^(?=[#>|]|[-+](?:\s|$)|[-=:][-=:|\s]*$)|^\d{1,9}(?=[.)](?:\s|$))")
+_CLOSING_HASHES = re.compile(r"(?<!\S)#+$")
+_ENTITY_START = re.compile(r"&(?=#?\w+;)")
+# These go before anything is escaped: taken out later, they would let markup close up.
+_INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\ufeff]")
 _UNSAFE_IN_LINK = re.compile(r"[\s()<>\\|]")
 _BACKTICKS = re.compile(r"`+")
 _LANGUAGE = re.compile(r"(?:^|\s)(?:language|lang|highlight)-(?!default|none)([\w+#-]+)")
+# A link around many paragraphs is written for each. Past this many characters, only text is.
+_MOST_IN_TARGETS = 8_000_000
+
+
+class _Run(NamedTuple):
+    """A stretch of a line with the markup that is written for it."""
+
+    target: str
+    # "`", one to three stars, or nothing.
+    mark: str
+    text: str
 
 
 def markdown(blocks: list[HtmlBlock], base_url: str) -> str:
@@ -25,11 +42,22 @@ def markdown(blocks: list[HtmlBlock], base_url: str) -> str:
 
 def block_markdown(block: Block) -> str:
     if block.kind == "code":
-        return "\n".join([fence := _fence(block.text, 3), block.text, fence])
+        return "\n".join(_fenced(block.text, ""))
+    text = _INVISIBLE.sub("", block.text)
     if block.kind == "heading":
-        return f"{'#' * min(len(block.headings) or 1, 6)} {_escape_inline(tidy(block.text))}"
-    lines = (escape(line.strip()) for line in block.text.splitlines())
+        return _heading(min(len(block.headings) or 1, 6), _escape_inline(tidy(text)))
+    lines = (escape(without_controls(line).strip()) for line in text.strip().splitlines())
     return {"item": "- ", "quote": "> "}.get(block.kind, "") + "  \n".join(lines)
+
+
+def _fenced(code: str, language: str) -> list[str]:
+    lines = code_lines(code)
+    fence = _fence("\n".join(lines), 3)
+    return [fence + language, *lines, fence]
+
+
+def _heading(level: int, escaped: str) -> str:
+    return "#" * level + " " + _CLOSING_HASHES.sub(r"\\\g<0>", escaped)
 
 
 def escape(line: str) -> str:
@@ -48,15 +76,19 @@ class _Writer:
     def __init__(self, base_url: str) -> None:
         self._base_url = base_url
         self._places = Places()
+        self._room_for_targets = _MOST_IN_TARGETS
 
     def write(self, blocks: list[HtmlBlock]) -> str:
         lines: list[str] = []
         before: Place | None = None
         for part in lay_out(blocks, self._places):
+            body = self._table(part) if isinstance(part, Table) else self._paragraph(part)
+            if not body:
+                continue
             first, others = _margins(before, part.place)
-            if before is not None and not are_neighbours_in_list(before, part.place):
+            if before is not None and _needs_empty_line(before, part.place):
                 lines.append(_shared_margin(before, part.place))
-            head, *tail = self._table(part) if isinstance(part, Table) else self._paragraph(part)
+            head, *tail = body
             lines += [first + head, *(others + line if line else others.rstrip() for line in tail)]
             before = part.place
         return "\n".join(lines)
@@ -64,12 +96,11 @@ class _Writer:
     def _paragraph(self, paragraph: Paragraph) -> list[str]:
         block, place = paragraph
         if block.preformatted:
-            fence = _fence(block.text, 3)
-            return [fence + _language(block.element), *block.text.split("\n"), fence]
+            return _fenced(block.text, _language(block.element))
         lines = self._lines(block)
-        if place.heading:
-            return [f"{'#' * place.heading} {' '.join(lines)}"]
-        return "  \n".join(map(_escape_start, lines)).split("\n")
+        if lines and place.heading:
+            return [_heading(place.heading, " ".join(lines))]
+        return "  \n".join(map(_escape_start, lines)).splitlines()
 
     def _table(self, table: Table) -> list[str]:
         rows = [
@@ -87,18 +118,28 @@ class _Writer:
         lines = []
         for is_break, nodes in groupby(block.nodes, lambda node: node.tag == "br"):
             if not is_break:
-                marked = [(style.href, _marked(style, text)) for style, text in self._runs(nodes)]
-                links = groupby(marked, lambda pair: pair[0])
-                line = "".join(
-                    self._linked(href, "".join(text for _, text in run)) for href, run in links
-                )
-                lines.append(tidy(line))
+                links = groupby(self._runs(nodes), lambda run: run.target)
+                lines.append(tidy("".join(_linked(target, runs) for target, runs in links)))
         return [line for line in lines if line]
 
-    def _runs(self, nodes: Iterable[LexborNode]) -> list[tuple[Style, str]]:
+    def _runs(self, nodes: Iterable[LexborNode]) -> Iterator[_Run]:
+        last = _Run("", "", "")
+        for href, group in groupby(self._styled(nodes), lambda pair: pair[0].href):
+            target = self._target(href)
+            for style, text in group:
+                mark = _mark(style, text)
+                # Two runs of stars that touch would be read as one.
+                touches = target == last.target and last.text[-1:].strip() and text[:1].strip()
+                if touches and "*" in mark and "*" in last.mark and mark != last.mark:
+                    mark = ""
+                yield (last := _Run(target, mark, text))
+
+    def _styled(self, nodes: Iterable[LexborNode]) -> list[tuple[Style, str]]:
         styles, texts = [], [""]
         for style, run in groupby(nodes, lambda node: self._places.of(node.parent).style):
-            text = "".join(node.text_content or "" for node in run)
+            text = _INVISIBLE.sub("", "".join(node.text_content or "" for node in run))
+            if not text:
+                continue
             # Markup between them would hide from tidy() a line wrapped inside a Japanese sentence.
             before, after = texts[-1].rstrip(), text.lstrip()
             gap = texts[-1][len(before) :] + text[: len(text) - len(after)]
@@ -108,29 +149,47 @@ class _Writer:
             texts.append(text)
         return list(zip(styles, texts[1:], strict=True))
 
-    def _linked(self, href: str | None, text: str) -> str:
+    def _target(self, href: str | None) -> str:
+        if href is None or self._room_for_targets <= 0:
+            return ""
         try:
-            url = "" if href is None else resolve(self._base_url or href, href)
+            url = resolve(self._base_url or href, href)
         except MalformedUrlError:
-            url = ""
+            return ""
         if not is_http(url) and not url.startswith("mailto:"):
-            return text
+            return ""
+        self._room_for_targets -= len(url)
         target = _UNSAFE_IN_LINK.sub(
             lambda found: f"%{ord(found[0]):02X}", without_credentials(url)
         )
-        return _wrapped(text, "[", f"]({target})")
+        return _ENTITY_START.sub(r"\\&", target)
 
 
-def _marked(style: Style, text: str) -> str:
+def _mark(style: Style, text: str) -> str:
     if style.code:
-        fence, room = _fence(text, 1), " " if "`" in text else ""
-        return _wrapped(text, fence + room, room + fence)
-    text = _escape_inline(text)
+        return "`"
     core = text.strip()
     # Beside punctuation a star may not count as a mark, above all in text without blanks.
     is_safe = core[:1].isalnum() and core[-1:].isalnum()
-    stars = "*" * (2 * style.strong + style.emphasis) if is_safe else ""
-    return _wrapped(text, stars, stars)
+    return "*" * (2 * style.strong + style.emphasis) if is_safe else ""
+
+
+def _linked(target: str, runs: Iterable[_Run]) -> str:
+    # Runs with one mark are joined first: apart, each may be harmless where the whole is not.
+    marks = groupby(runs, lambda run: run.mark)
+    texts = [(mark, "".join(run.text for run in group)) for mark, group in marks]
+    if target and any(mark == "`" and "]:" in text for mark, text in texts):
+        # Code cannot be escaped, and "[`a]: b`](c)" would be the definition of a link.
+        texts = [("", "".join(text for _, text in texts))]
+    written = "".join(_marked(mark, text) for mark, text in texts)
+    return _wrapped(written, "[", f"]({target})") if target else written
+
+
+def _marked(mark: str, text: str) -> str:
+    if mark == "`":
+        fence, room = _fence(text, 1), " " if "`" in text else ""
+        return _wrapped(text, fence + room, room + fence)
+    return _wrapped(_escape_inline(text), mark, mark)
 
 
 def _wrapped(text: str, opening: str, closing: str) -> str:
@@ -153,6 +212,15 @@ def _language(element: LexborNode) -> str:
         ):
             return found[1]
     return ""
+
+
+def _needs_empty_line(before: Place, place: Place) -> bool:
+    if not are_neighbours_in_list(before, place):
+        return True
+    # A list that starts at another number than 1 cannot interrupt a paragraph.
+    depth = len(before.nesting)
+    inner = place.nesting[depth:] if place.nesting[:depth] == before.nesting else ()
+    return bool(inner and inner[0] and inner[0].number not in (None, 1))
 
 
 def _margins(before: Place | None, place: Place) -> tuple[str, str]:

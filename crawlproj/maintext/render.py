@@ -1,8 +1,21 @@
 """Blocks as plain text."""
 
+import re
+
 from crawlproj.documents.outline import HtmlBlock
 from crawlproj.maintext.layout import Table, are_neighbours_in_list, lay_out
 from crawlproj.maintext.places import Places
+
+_TERMINAL_CODES = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f]")
+
+
+def without_controls(text: str) -> str:
+    return _TERMINAL_CODES.sub("", text)
+
+
+def code_lines(code: str) -> list[str]:
+    """Cut wherever a Markdown parser would cut, so that every line can be given its margin."""
+    return without_controls(code).replace("\r\n", "\n").replace("\r", "\n").split("\n")
 
 
 def plain_text(blocks: list[HtmlBlock]) -> str:
