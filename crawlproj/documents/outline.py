@@ -6,8 +6,6 @@ from dataclasses import dataclass, field
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from crawlproj.documents.block import Block as PlainBlock
-
 _INLINE, _BOX, _LINK, _STRUCK, _TIME, _STRONG, _PRE, _BREAK, _IMAGE, _CONTROL, _SKIP = range(11)
 _TAGS_BY_KIND = {
     _BOX: """address article aside blockquote body caption center dd details dialog dir div dl dt
@@ -48,9 +46,10 @@ _HAS_UNSPACED = re.compile(f"[{_UNSPACED}]")
 
 
 @dataclass(slots=True)
-class HtmlBlock(PlainBlock):
+class HtmlBlock:
     """A block that is still in its tree, for the rules that look at markup."""
 
+    text: str
     # The nearest block-level ancestor.
     element: LexborNode
     # Text nodes and <br> elements.

@@ -1,7 +1,7 @@
-"""Parses a page, unless building its tree would take minutes or gigabytes."""
+"""Parses a page, unless building its tree would take too much time or memory."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
 
@@ -10,12 +10,18 @@ from crawlproj.web.tags import tokenizer
 MOST_TAGS = 400_000
 # The parser searches its open elements at most tags. This is about a second of that.
 _MOST_SEARCHING = 200_000_000
-# It also reopens every unclosed <b> or <font> in each new paragraph, unless they are alike.
-_MOST_REOPENED = 1_000_000
-# And it compares each attribute with all the earlier ones of its tag.
+# It also compares each attribute with all the earlier ones of its tag.
 _MOST_ATTRIBUTES = 1000
 # Below these, none of that can add up, and the page is not looked at more closely.
-_FEW_TAGS, _SOME_TAGS, _FEW_FORMATS, _FEW_CHARACTERS = 1500, 15_000, 100, 1_000_000
+_FEW_TAGS, _SOME_TAGS, _FEW_CHARACTERS, _FEW_REOPENED = 1500, 15_000, 500_000, 100_000_000
+
+# Measured bytes of memory for each part of a page, in the tree and in what is read from it.
+_MOST_MEMORY = 260_000_000
+_ELEMENT, _TEXT_NODE, _BLOCK, _ATTRIBUTE, _LINE = 350, 250, 900, 250, 150
+_MARKUP_CHARACTER, _TEXT_CHARACTER = 6, 30
+_IN_LINE = frozenset("a span sub sup img wbr".split())
+# The parser reopens each unclosed <b> or <font> in every new paragraph, but only three alike.
+_MOST_ALIKE = 3
 
 _FORMATTING = frozenset("b big code em font i nobr s small strike strong tt u".split())
 _NOT_NESTING = frozenset(
@@ -34,32 +40,86 @@ class TooCostlyError(Exception):
     pass
 
 
-def parse(html: str) -> LexborHTMLParser:
-    tags = html.count("<")
-    if tags > MOST_TAGS:
-        raise TooCostlyError(f"more than {MOST_TAGS:,} tags")
-    is_large = tags > _SOME_TAGS or len(html) > _FEW_CHARACTERS
-    if is_large or (tags > _FEW_TAGS and len(set(_FORMATTING_TAG.findall(html))) > _FEW_FORMATS):
-        _check_cost(html)
+def parse(html: str, *, copies: int = 1) -> LexborHTMLParser:
+    """`copies` is how many times over the caller will hold the page in memory."""
+    check_cost(html, copies)
     return LexborHTMLParser(html, options=LexborDocumentOptions.WO_EVENTS)
 
 
-def _check_cost(html: str) -> None:
-    """Follows the open elements roughly as the parser would."""
+def check_cost(html: str, copies: int = 1) -> None:
+    tags = html.count("<")
+    if tags > MOST_TAGS:
+        raise TooCostlyError(f"more than {MOST_TAGS:,} tags")
+    if (
+        tags > _SOME_TAGS
+        or len(html) > _FEW_CHARACTERS
+        or (tags > _FEW_TAGS and _may_reopen_much(html, tags))
+    ):
+        _follow_parser(html, _MOST_MEMORY // copies)
+
+
+def _may_reopen_much(html: str, tags: int) -> bool:
+    return tags * sum(map(_element_size, set(_FORMATTING_TAG.findall(html)))) > _FEW_REOPENED
+
+
+def _element_size(attributes: str) -> int:
+    if not attributes:
+        return _ELEMENT
+    count = len(_QUOTED.sub(" ", attributes).replace("/", " ").split(maxsplit=_MOST_ATTRIBUTES))
+    if count > _MOST_ATTRIBUTES:
+        raise TooCostlyError(f"a tag with more than {_MOST_ATTRIBUTES:,} attributes")
+    return _ELEMENT + count * _ATTRIBUTE + len(attributes)
+
+
+def _text_size(html: str, start: int, stop: int) -> int:
+    if start == stop:
+        return 0
+    lines = html.count("\n", start + 1, stop - 1)
+    return _TEXT_NODE + (stop - start) * _TEXT_CHARACTER + lines * _LINE
+
+
+class _UnclosedFormats:
+    """The formatting elements that the parser would copy into a new paragraph."""
+
+    def __init__(self) -> None:
+        self.size = 0
+        self._sizes: dict[str, list[int]] = defaultdict(list)
+        self._alike: dict[str, Counter[str]] = defaultdict(Counter)
+
+    def open(self, name: str, attributes: str, size: int) -> None:
+        self._alike[name][attributes] += 1
+        size *= self._alike[name][attributes] <= _MOST_ALIKE
+        self._sizes[name].append(size)
+        self.size += size
+
+    def close(self, name: str) -> None:
+        if sizes := self._sizes[name]:
+            self.size -= sizes.pop()
+        if not sizes:
+            self._alike.pop(name, None)
+
+
+def _follow_parser(html: str, most_memory: int) -> None:
+    """Follows the open elements roughly as the parser would, and adds up time and memory."""
     stack: list[str] = []
     open_names: dict[str, int] = defaultdict(int)
-    unclosed_formats: set[tuple[str, str]] = set()
-    searching = reopened = 0
-    for _, closing, written_name, attributes in _TOKEN.findall(html):
+    formats = _UnclosedFormats()
+    searching = end = 0
+    memory = len(html) * _MARKUP_CHARACTER
+    for token in _TOKEN.finditer(html):
+        memory += _text_size(html, end, token.start())
+        end = token.end()
+        _, closing, written_name, attributes = token.groups("")
         if not (name := written_name.lower()):
             continue
+        size = 0 if closing else _element_size(attributes)
+        memory += size
         if name in _FORMATTING:
-            if closing and unclosed_formats:
-                unclosed_formats = {each for each in unclosed_formats if each[0] != name}
-            elif not closing and attributes:
-                unclosed_formats.add((name, attributes))
-        elif name in _CLEARING_FORMATS:
-            unclosed_formats.clear()
+            formats.close(name) if closing else formats.open(name, attributes, size)
+        elif name not in _IN_LINE:
+            if name in _CLEARING_FORMATS and formats.size:
+                formats = _UnclosedFormats()
+            memory += formats.size + (0 if closing else _BLOCK)
         if closing and open_names[name]:
             while (inner := stack.pop()) != name:
                 open_names[inner] -= 1
@@ -68,11 +128,7 @@ def _check_cost(html: str) -> None:
             stack.append(name)
             open_names[name] += 1
         searching += len(stack)
-        reopened += len(unclosed_formats)
-        if searching > _MOST_SEARCHING or reopened > _MOST_REOPENED:
+        if searching > _MOST_SEARCHING:
             raise TooCostlyError("nested too deeply")
-        if (
-            len(attributes) > _MOST_ATTRIBUTES
-            and len(_QUOTED.sub(" ", attributes).split()) > _MOST_ATTRIBUTES
-        ):
-            raise TooCostlyError(f"a tag with more than {_MOST_ATTRIBUTES:,} attributes")
+    if memory + _text_size(html, end, len(html)) > most_memory:
+        raise TooCostlyError("too large to parse")

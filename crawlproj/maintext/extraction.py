@@ -1,13 +1,15 @@
 """One page's way through parser, engine and renderer."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import islice
 
 from selectolax.lexbor import LexborHTMLParser
 
 from crawlproj.documents.block import Block
 from crawlproj.documents.outline import HtmlBlock, segment, tidy
-from crawlproj.documents.parse import TooCostlyError, parse
+from crawlproj.documents.parse import MOST_TAGS, TooCostlyError, parse
 from crawlproj.maintext import Extract, extractcontent
 from crawlproj.maintext.markdown import block_markdown, markdown
 from crawlproj.maintext.metadata import read_metadata
@@ -18,6 +20,9 @@ from crawlproj.web.visible import paragraphs
 
 # readability-lxml needs about a second for this many tags, and more than twice that for double.
 _MOST_TAGS_FOR_READABILITY = 30_000
+# These engines cut the page up in their own way, and what they keep is parsed again.
+_COPIES = {"blocks": 1, "readability": 3, "extractcontent": 2}
+_BATCH = 1000
 _SHORT_PAGE = 400
 _HEAD_LENGTH = 10_000
 _CONTROLS = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
@@ -39,13 +44,16 @@ class Extraction:
             return Extract(problem="not text")
         self.html = _keep_numbers_apart(self.html)
         try:
-            tree = parse(self.html)
-            text = self._render(self._main_blocks(tree), tree)
+            return self._parsed()
         except TooCostlyError as error:
-            metadata = read_metadata(LexborHTMLParser(self.html[:_HEAD_LENGTH]))
-            return Extract(
-                self._all_text(), **metadata._asdict(), problem=f"all text kept ({error})"
-            )
+            problem = f"all text kept ({error})"
+        # Only out here is the tree freed, which the exception's frames held.
+        metadata = read_metadata(LexborHTMLParser(self.html[:_HEAD_LENGTH]))
+        return Extract(self._all_text(), **metadata._asdict(), problem=problem)
+
+    def _parsed(self) -> Extract:
+        tree = parse(self.html, copies=_COPIES[self.engine])
+        text = self._render(self._main_blocks(tree), tree)
         return Extract(without_controls(text), **read_metadata(tree)._asdict())
 
     def _main_blocks(self, tree: LexborHTMLParser) -> list[HtmlBlock]:
@@ -88,18 +96,20 @@ class Extraction:
 
     def _all_text(self) -> str:
         pieces = map(tidy, paragraphs(self.html))
-        return joined([Block(piece) for piece in pieces if piece], self.format)
+        return joined((Block(piece) for piece in pieces if piece), self.format)
 
 
-def joined(blocks: list[Block], format: str) -> str:
+def joined(blocks: Iterable[Block], format: str) -> str:
     """The text of blocks that have no tree to lay them out by."""
     texts = (block.text if format == "text" else block_markdown(block) for block in blocks)
-    return without_controls("\n\n".join(texts))
+    # Millions of short strings would take many times the memory of their text.
+    batches = iter(lambda: list(islice(texts, _BATCH)), [])
+    return "\n\n".join(without_controls("\n\n".join(batch)) for batch in batches)
 
 
 def _keep_numbers_apart(html: str) -> str:
     """Without their markup, a power of ten would read 106, and an old and a new price as one."""
-    return _STRUCK_OUT.sub(r"\g<0> ", _EXPONENT.sub(r"\g<0>^", html))
+    return _STRUCK_OUT.sub("</del> ", _EXPONENT.sub("<sup>^", html, MOST_TAGS), MOST_TAGS)
 
 
 def _is_binary(start: str) -> bool:

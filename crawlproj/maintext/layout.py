@@ -1,6 +1,6 @@
 """Groups blocks into what a reader sees: paragraphs, and tables of data."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
@@ -12,7 +12,9 @@ from crawlproj.maintext.places import Place, Places
 # Past these a cell is a column of the page's layout, unless the table has header cells.
 _LONGEST_CELL = 400
 _MOST_BLOCKS_IN_CELL = 3
-_WIDEST_SPAN = 50
+_WIDEST_SPAN, _WIDEST_ROW = 50, 20_000
+# A grid with more places than this is nearly all padding, and its cells become paragraphs.
+_PLACES_PER_CELL, _SPARE_PLACES = 20, 200
 
 
 class Paragraph(NamedTuple):
@@ -20,7 +22,7 @@ class Paragraph(NamedTuple):
     place: Place
 
 
-Cell = list[HtmlBlock]
+Cell = Sequence[HtmlBlock]
 
 
 class Table(NamedTuple):
@@ -42,7 +44,7 @@ def _table_id(paragraph: Paragraph) -> int | None:
 
 
 def _data_rows(run: list[Paragraph]) -> list[list[Cell]] | None:
-    cells: dict[int, Cell] = {}
+    cells: dict[int, list[HtmlBlock]] = {}
     rows: dict[int, LexborNode] = {}
     has_header = False
     for block, place in run:
@@ -58,7 +60,7 @@ def _data_rows(run: list[Paragraph]) -> list[list[Cell]] | None:
         has_header |= place.cell.tag == "th"
     if len(cells) == len(rows) or not (has_header or all(map(_is_small, cells.values()))):
         return None
-    return list(_grid(rows.values(), cells))
+    return _grid(rows.values(), cells)
 
 
 def _is_small(cell: Cell) -> bool:
@@ -67,8 +69,10 @@ def _is_small(cell: Cell) -> bool:
     )
 
 
-def _grid(rows: Iterable[LexborNode], cells: dict[int, Cell]) -> Iterator[list[Cell]]:
+def _grid(rows: Iterable[LexborNode], cells: dict[int, list[HtmlBlock]]) -> list[list[Cell]] | None:
     """With empty and spanned cells too, so that the others stay in their columns."""
+    grid = []
+    room = _PLACES_PER_CELL * len(cells) + _SPARE_PLACES
     last_row_covered: dict[int, int] = {}
     for number, element in enumerate(rows):
         row: list[Cell] = []
@@ -77,11 +81,15 @@ def _grid(rows: Iterable[LexborNode], cells: dict[int, Cell]) -> Iterator[list[C
                 continue
             attributes = cell.attributes
             while last_row_covered.get(len(row), -1) >= number:
-                row.append([])
+                row.append(())
             for part in range(_span(attributes.get("colspan"))):
                 last_row_covered[len(row)] = number + _span(attributes.get("rowspan")) - 1
-                row.append([] if part else cells.get(cell.mem_id, []))
-        yield row
+                row.append(() if part else cells.get(cell.mem_id, ()))
+            if len(row) > min(room, _WIDEST_ROW):
+                return None
+        room -= len(row)
+        grid.append(row)
+    return grid
 
 
 def _span(written: str | None) -> int:

@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import islice
 from operator import itemgetter
 from typing import NamedTuple
 
 from crawlproj.web.css import css_references
-from crawlproj.web.markup import Interest, Markup, Tag, Token, parse_tag, read_markup
+from crawlproj.web.markup import MOST_TOKENS, Interest, Markup, Tag, Token, parse_tag, read_markup
 from crawlproj.web.refresh import parse_refresh
 from crawlproj.web.srcset import srcset_urls
 from crawlproj.web.urls import (
@@ -69,6 +70,10 @@ _CONNECTION_HINTS = frozenset({"preconnect", "dns-prefetch"})
 _PLAIN_PATH = re.compile(r"((?:\.\./)*)((?:[\w-][\w.-]*/)*[\w-][\w.-]*)", re.ASCII)
 # The caches are bounded in entries, so this bounds them in bytes.
 _LONGEST_CACHED = 400
+# Each link repeats its base, so a long base is allowed fewer links.
+_MOST_IN_URLS = 40_000_000
+_NOTED_TAGS = ("base", "link", "meta")
+_NOTED_ATTRIBUTES = frozenset("href rel hreflang name content http-equiv".split())
 
 
 class Link(NamedTuple):
@@ -98,6 +103,8 @@ class PageLinks:
     anchors: frozenset[str] = frozenset()
     alternates: list[tuple[str, str]] = field(default_factory=list)
     """(hreflang, url)"""
+    truncated: bool = False
+    """Whether the page has more links and anchors than were read."""
 
 
 def scan_html(
@@ -116,9 +123,10 @@ def scan_html(
 
     base = _base(tags, markup, url, encoding)
     collector = _Collector(base or url, encoding, fragments)
-    collector.add_tokens(markup.tokens, tags, ("a", "href") in wanted)
+    collector.add_tokens(islice(markup.tokens, collector.room), tags, ("a", "href") in wanted)
     page = collector.page()
     page.base = base
+    page.truncated |= markup.truncated or len(markup.tokens) > collector.room
     for source, reading in tags.items():
         if reading.tag.name == "link":
             _note_relation(page, reading.tag, collector)
@@ -151,6 +159,8 @@ class _Collector:
 
     def __init__(self, base: str, encoding: str, fragments: bool) -> None:
         self._base = resolve(base, "#").removesuffix("#")
+        self.room = min(MOST_TOKENS, _MOST_IN_URLS // (len(self._base) + 1))
+        self._truncated = False
         self._encoding = encoding
         self._fragments = fragments
         self._own_url = normalize(self._base) if is_http(self._base) else ""
@@ -161,7 +171,9 @@ class _Collector:
         self._malformed: dict[str, None] = {}
 
     def page(self) -> PageLinks:
-        return PageLinks(list(dict.fromkeys(self._links)), list(self._malformed))
+        return PageLinks(
+            list(dict.fromkeys(self._links)), list(self._malformed), truncated=self._truncated
+        )
 
     def add_tokens(
         self, tokens: Iterable[Token], tags: dict[str, _Reading], plain_links: bool
@@ -187,6 +199,9 @@ class _Collector:
                     self.add(reference + mark + fragment, "a", "href", nofollow=False)
 
     def add(self, href: str, element: str, attribute: str, nofollow: bool) -> None:
+        if len(self._links) + len(self._malformed) >= self.room:
+            self._truncated = True
+            return
         try:
             url, fragment = self.locate(href)
         except MalformedUrlError:
@@ -244,8 +259,12 @@ def _read_new_tag(source: str, wanted: frozenset[tuple[str, str]]) -> _Reading:
         # Outside SVG, the HTML parser takes <image> for <img>.
         tag = tag._replace(name="img")
     nofollow = "rel" in tag.attributes and "nofollow" in _relations(tag)
-    hrefs = tuple((href, tag.name, name, nofollow) for name, href in _hrefs(tag, wanted))
+    found = islice(_hrefs(tag, wanted), MOST_TOKENS + 1)
+    hrefs = tuple((href, tag.name, name, nofollow) for name, href in found)
     anchors = (tag.attributes.get("id"), tag.attributes.get("name") if tag.name == "a" else None)
+    # A reading is kept for every tag of the page, so it holds no more than is looked at again.
+    noted = _NOTED_ATTRIBUTES.intersection(tag.attributes) if tag.name in _NOTED_TAGS else ()
+    tag = Tag(tag.name, {name: tag.attributes[name] for name in noted}, "")
     return _Reading(tag, hrefs, tuple(filter(None, anchors)))
 
 

@@ -6,9 +6,10 @@ returning to Python. It never backtracks into what it has passed, so its time is
 """
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import lru_cache
 from html.entities import html5
+from itertools import islice
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -33,12 +34,14 @@ class Interest(NamedTuple):
 
 
 class Markup(NamedTuple):
-    tokens: Iterable[Token]
+    tokens: Collection[Token]
     """In document order, without repeats."""
     sources: list[str]
     """The sources among the tokens, in the same order but with repeats."""
     fallback: set[str]
     """Sources seen only inside noscript or noframes, where a browser does not act on them."""
+    truncated: bool = False
+    """Whether the page has more tags of interest than were read."""
 
 
 class Tag(NamedTuple):
@@ -86,6 +89,11 @@ _RAW_TEXT = {
 _COMMON = "div|span|code|li|p|dd|dt|td|tr|em|ul|dl|h3|br|wbr"
 _CONTAINERS = ("template", "noscript", "noframes")
 
+# What is made of a token takes up to a kilobyte. A short page cannot have too many.
+MOST_TOKENS = 200_000
+_SHORT_PAGE = 1_000_000
+_MOST_ATTRIBUTES = 100_000
+
 _FLAGS = re.ASCII | re.DOTALL
 _TAG = re.compile(f"({_TAG_NAME})({_ATTRIBUTES}){_TAG_END}", _FLAGS)
 _NAME_AND_VALUE = re.compile(
@@ -94,21 +102,46 @@ _NAME_AND_VALUE = re.compile(
 _SVG = re.compile(_named(["svg"]), _FLAGS)
 _TEMPLATE = re.compile(f"(/?){_named(['template'])}", _FLAGS)
 _FALLBACK = re.compile(f"(/?)({_named(['noscript', 'noframes'])})", _FLAGS)
+_CONTAINER = re.compile(f"/?{_named(_CONTAINERS)}", _FLAGS)
 _XHTML = re.compile(r"""<(?:\?xml\s|html\s[^<>]*xmlns\s*=\s*["']http://www\.w3\.org/1999/xhtml)""")
 _REFERENCE = re.compile(r"&(?:#([0-9]+);?|#[xX]([0-9A-Fa-f]+);?|([A-Za-z0-9]++)(;|(?!=)))")
 
 
 def read_markup(text: str, interest: Interest) -> Markup:
     is_xml = _is_xhtml(text)
-    tokens: list[Token] = _tokenizer(interest, is_xml).findall(text)
+    tokens = _tokens(text, interest, is_xml)
+    truncated = len(tokens) > MOST_TOKENS
     sources = _sources(tokens)
     if not is_xml and any(map(_SVG.match, sources)):
-        tokens = list(_open_svg(tokens, interest))
+        tokens = list(islice(_open_svg(tokens, interest), MOST_TOKENS + 1))
+        truncated |= len(tokens) > MOST_TOKENS
         sources = _sources(tokens)
     if any(map(_TEMPLATE.match, sources)):
         tokens = list(_outside_templates(tokens, is_xml))
         sources = _sources(tokens)
-    return Markup(dict.fromkeys(tokens), sources, _only_in_fallback(sources, is_xml))
+    return Markup(dict.fromkeys(tokens), sources, _only_in_fallback(sources, is_xml), truncated)
+
+
+def _tokens(text: str, interest: Interest, is_xml: bool) -> list[Token]:
+    """At most one more than MOST_TOKENS."""
+    pattern = _tokenizer(interest, is_xml)
+    if len(text) <= _SHORT_PAGE:
+        return pattern.findall(text)[: MOST_TOKENS + 1]
+    tokens: list[Token] = []
+    # A repeat adds nothing, unless it lies on the other side of a container's tag.
+    seen: set[Token] = set()
+    for found in pattern.finditer(text):
+        reference, fragment, id_, source = found.groups("")
+        if (token := (reference, fragment, id_, source)) in seen:
+            continue
+        tokens.append(token)
+        if len(tokens) > MOST_TOKENS:
+            break
+        if _CONTAINER.match(source):
+            seen.clear()
+        else:
+            seen.add(token)
+    return tokens
 
 
 def parse_tag(source: str) -> Tag:
@@ -116,7 +149,8 @@ def parse_tag(source: str) -> Tag:
     if match is None:
         return Tag("", {}, "")
     attributes: dict[str, str] = {}
-    for name, double_quoted, single_quoted, bare in _NAME_AND_VALUE.findall(match[2]):
+    for found in islice(_NAME_AND_VALUE.finditer(match[2]), _MOST_ATTRIBUTES):
+        name, double_quoted, single_quoted, bare = found.groups("")
         value = (double_quoted or single_quoted or bare).replace("\0", "\ufffd")
         attributes.setdefault(
             name.lower(), _REFERENCE.sub(_expand, value) if "&" in value else value
@@ -183,7 +217,7 @@ def _open_svg(tokens: Iterable[Token], interest: Interest) -> Iterator[Token]:
     """Replace each svg element by what is in it, read by XML's rules."""
     for token in tokens:
         if token[3] and _SVG.match(token[3]):
-            yield from _tokenizer(interest, True).findall("<" + token[3])
+            yield from _tokens("<" + token[3], interest, True)
         else:
             yield token
 

@@ -8,6 +8,8 @@ from crawlproj.utils.times import MONTH_LIKE
 from crawlproj.web.visible import text_pieces
 
 _REMEMBERED = 300_000
+# The pieces of a longer page would outnumber what is remembered.
+_LONGEST_COMPARED = 2_000_000
 _WORD = re.compile(r"[a-z0-9]+|[^\W\da-z_]+")
 _FIGURE = re.compile(r"(?<![\w.,:/-])(?:\d{1,3}[.,]\d+|\d{3}|\d{5,7})(?![\w:/-]|[.,]\d)", re.ASCII)
 _IMAGE = re.compile(r"<img\b[^>]{0,300}?\bsrc\s*=\s*(\S{1,300})", re.I)
@@ -31,7 +33,9 @@ class SeenText:
     def judge(self, url: str, html: str) -> Novelty:
         if len(self._hashes) > _REMEMBERED:
             self._hashes.clear()
-        pieces = text_pieces(html)
+        if len(html) > _LONGEST_COMPARED:
+            return Novelty.NEW if self._add({hash(html)}) else Novelty.REPEAT
+        pieces = list(text_pieces(html))
         if not self._add({hash((*pieces, *_IMAGE.findall(html)))}):
             return Novelty.REPEAT
         echoed = set(_WORD.findall(unquote_plus(url).lower()))

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from selectolax.lexbor import LexborHTMLParser
 
+from crawlproj.antenna.content.grouping import grouped
 from crawlproj.antenna.content.lines import lines_of
 from crawlproj.antenna.content.selecting import outermost_matches
 from crawlproj.documents.outline import tidy
@@ -36,7 +37,7 @@ def read_page(html: str, select: str) -> PageText:
     try:
         tree = parse(html)
     except TooCostlyError:
-        return PageText([line for piece in text_pieces(html) if (line := tidy(piece))])
+        return PageText(grouped(filter(None, map(tidy, text_pieces(html)))))
     page = _described(tree, html)
     if select and (matches := outermost_matches(tree, html, select)):
         page.lines = [line for match in matches for line in lines_of(match, None)]

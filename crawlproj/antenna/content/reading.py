@@ -2,11 +2,12 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
 from crawlproj.antenna.content.feeds import Feed, json_feed, xml_feed
+from crawlproj.antenna.content.grouping import grouped
 from crawlproj.antenna.content.ignoring import without_ignored
 from crawlproj.antenna.content.images import image_size
 from crawlproj.antenna.content.model import Content, ContentError, key_of
@@ -18,7 +19,7 @@ from crawlproj.antenna.dates.finding import find_time
 from crawlproj.documents.document import Document
 from crawlproj.documents.readers import BUILT_IN, ReadError, Readers, read
 from crawlproj.web.decoding import looks_binary
-from crawlproj.web.visible import needs_javascript
+from crawlproj.web.visible import needs_javascript, slices
 
 _JSON_START = re.compile(r"\s*+[\[{]")
 _XML_START = re.compile(r"\s*+<\?xml\b")
@@ -26,6 +27,8 @@ _EMBED = re.compile(r"<(?:script|i?frame|img|video|audio|embed|object|svg|canvas
 _LONGEST_DATE = 80
 _LONGEST_PATH = 200
 _MOST_DATED_ENTRIES = 2000
+# JSON or a feed with more values or tags than this takes too much memory, and is read as text.
+_MOST_VALUES, _MOST_FEED_TAGS = 1_000_000, 400_000
 
 
 def read_content(
@@ -51,10 +54,10 @@ def content_of(
     if size or looks_binary(body):
         return Content("binary", [f"{len(body):,} bytes"], [key_of(body)], image_size=size)
     text = document.text
-    if not text.strip():
+    if not text or text.isspace():
         return Content("text", [], [], looks_like_outage=True)
     data = _json(text)
-    if feed := (xml_feed(text) if data is None else json_feed(data)):
+    if feed := (_xml_feed(text) if data is None else json_feed(data)):
         return _feed_content(feed, now, zone, ignore)
     if data is None and (document.is_html or (select and "<" in text)):
         return _page_content("html", read_page(text, select), text, now, zone, select, ignore)
@@ -114,22 +117,29 @@ def _feed_content(feed: Feed, now: datetime, zone: ZoneInfo, ignore: str) -> Con
     )
 
 
+def _xml_feed(text: str) -> Feed | None:
+    return xml_feed(text) if text.count("<") <= _MOST_FEED_TAGS else None
+
+
 def _json(text: str) -> object:
+    if not _JSON_START.match(text) or sum(map(text.count, ",[{")) > _MOST_VALUES:
+        return None
     try:
-        return json.loads(text) if _JSON_START.match(text) else None
+        return json.loads(text)
     except (ValueError, RecursionError):
         return None
 
 
 def _text_lines(text: str, data: object) -> list[str]:
-    if data is not None:
-        lines = _json_lines(data) or text.splitlines()
-    elif _XML_START.match(text):
-        # The tags stay, since XML keeps data in attributes too.
-        lines = re.sub(r">\s*+<", ">\n<", text).splitlines()
-    else:
-        lines = text.splitlines()
-    return [line for written in lines if (line := " ".join(written.split()))]
+    lines: Iterable[str] = [] if data is None else _json_lines(data)
+    if not lines:
+        parts = slices(text, 0, len(text))
+        if _XML_START.match(text):
+            # The tags stay, since XML keeps data in attributes too.
+            parts = (re.sub(r">\s*+<", ">\n<", part) for part in parts)
+        lines = (line for part in parts for line in part.splitlines())
+    pieces = (piece for line in lines for piece in slices(line, 0, len(line)))
+    return grouped(filter(None, (" ".join(piece.split()) for piece in pieces)))
 
 
 def _json_lines(data: object) -> list[str]:

@@ -19,7 +19,7 @@ _TAG_ORDER = "p li dd dt td th pre blockquote div figcaption h1 h2 h3 h4 h5 h6 s
 TAGS = {tag: code for code, tag in enumerate(_TAG_ORDER.split())}
 # Enough to judge a block by, and a bound on the memory that a huge one takes.
 _LONGEST_SAMPLE = 1500
-_MOST_SAMPLED = 4_000_000  # in the whole page, at some 40 bytes a character
+_MOST_SAMPLED = 2_000_000  # in the whole page, at some 40 bytes a character
 
 
 class Measures:
@@ -71,8 +71,8 @@ class Measures:
         # The classes of <body> name the whole page's layout, such as "has-sidebar".
         descriptions[0] = "xbody", ""
         self.names, self.inline_names, self.title, self.description = words_of_each(
-            [kind + name for kind, name in descriptions],
-            list(map(describe_inline, outline.blocks)),
+            _sampled([kind + name for kind, name in descriptions]),
+            _sampled(list(map(describe_inline, outline.blocks))),
             *([text[:_LONGEST_SAMPLE]] for text in _head_texts(tree)),
         )
         self.hints = hints_of(self.names, len(descriptions))
@@ -128,6 +128,12 @@ class Measures:
             return (self.tag >= TAGS[first]) & (self.tag <= TAGS[last])
         flags: Flags = self.tag == TAGS[first]
         return flags
+
+
+def _sampled(names: list[str]) -> list[str]:
+    if sum(map(len, names)) <= _MOST_SAMPLED // 2:
+        return names
+    return [name[: _MOST_SAMPLED // 2 // len(names)] for name in names]
 
 
 def _columns(records: Sequence[object], dtype: type, *fields: str) -> NDArray[Any]:

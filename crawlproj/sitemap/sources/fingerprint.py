@@ -3,6 +3,8 @@
 import hashlib
 import re
 
+from crawlproj.web.visible import text_pieces
+
 _NOT_TEXT = "style, template, script:not([type='application/ld+json'])"
 _BUILD_STAMP = re.compile(
     r"(?:generated|built|build|last.(?:updated?|modified)|datemodified|最終更新|生成|ビルド)"
@@ -18,8 +20,13 @@ def page_fingerprint(html: str) -> str:
     from selectolax.lexbor import LexborHTMLParser
 
     from crawlproj.documents.outline import literal_outline
+    from crawlproj.documents.parse import TooCostlyError, check_cost
     from crawlproj.documents.regions import FOOTER
 
+    try:
+        check_cost(html)
+    except TooCostlyError:
+        return _text_fingerprint(html)
     page = LexborHTMLParser(html)
     for node in reversed(page.css(f"{_NOT_TEXT}, {FOOTER}")):
         node.decompose()
@@ -33,6 +40,13 @@ def page_fingerprint(html: str) -> str:
     images = [node.attrs.get("src") or "" for part in parts for node in part.css("img, frame")]
     content = [_BUILD_STAMP.sub("", text), *links, *(_CACHE_BUSTER.sub("", x) for x in images)]
     return body_fingerprint("\n".join(content).encode(errors="replace"))
+
+
+def _text_fingerprint(html: str) -> str:
+    digest = hashlib.sha256()
+    for piece in text_pieces(html):
+        digest.update(_BUILD_STAMP.sub("", " ".join(piece.split())).encode(errors="replace") + b" ")
+    return digest.hexdigest()
 
 
 def body_fingerprint(body: bytes) -> str:

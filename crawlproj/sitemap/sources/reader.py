@@ -35,6 +35,9 @@ class Reader:
     def take_page(self, answer: Answer, url: str, reading: Reading) -> None:
         answer.links, answer.fingerprint = found, _ = reading
         answer.anchors, answer.canonical = found.anchors, found.canonical
+        if found.truncated:
+            answer.unread, answer.anchors = True, None
+            answer.reason = "it has too many links and anchors, so some went unread"
         answer.noindex |= "noindex" in found.robots
         if self._options.images:
             images = (each.url for each in found.links if each[2:4] == ("img", "src"))
@@ -48,3 +51,5 @@ class Reader:
 
     def take_css(self, answer: Answer, url: str, text: str, encoding: str) -> None:
         answer.links = scan_css(text, url, encoding)
+        if answer.links.truncated:
+            answer.unread, answer.reason = True, "it has too many links, so some went unread"
