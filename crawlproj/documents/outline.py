@@ -140,13 +140,15 @@ class _Walk:
         while above:
             if node is None:
                 kind, node = above.pop()
+                if kind == _INLINE:
+                    continue
                 if kind == _BOX:
                     self._close()
                 elif kind == _LINK:
                     in_link -= 1
                 elif kind == _STRONG:
                     in_strong -= 1
-                elif kind != _INLINE:
+                else:
                     self._mark(kind)
                 continue
             if (text := node.text_content) is not None:
@@ -169,7 +171,13 @@ class _Walk:
                 node = node.next
                 continue
             tag = node.tag or ""
-            if (kind := special(node, tag) if special else kind_of(tag, _INLINE)) <= _STRONG:
+            if (kind := special(node, tag) if special else kind_of(tag, _INLINE)) == _INLINE:
+                # An inline element that ends its parent leaves nothing to come back to.
+                if (following := node.next) is not None:
+                    above.append((kind, following))
+                node = node.first_child
+                continue
+            if kind <= _STRONG:
                 if kind == _BOX:
                     if nodes:
                         self._cut()
@@ -180,11 +188,9 @@ class _Walk:
                     self.links += 1
                 elif kind == _STRONG:
                     in_strong += 1
-                elif kind != _INLINE:
+                else:
                     self._mark(kind)
-                # An inline element that ends its parent leaves nothing to come back to.
-                if (following := node.next) is not None or kind != _INLINE:
-                    above.append((kind, following))
+                above.append((kind, node.next))
                 node = node.first_child
                 continue
             if kind != _SKIP:

@@ -1,7 +1,8 @@
 """Parses a page, unless building its tree would take too much time or memory."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
+from functools import lru_cache
 
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
 
@@ -13,7 +14,7 @@ _MOST_SEARCHING = 200_000_000
 # It also compares each attribute with all the earlier ones of its tag.
 _MOST_ATTRIBUTES = 1000
 # Below these, none of that can add up, and the page is not looked at more closely.
-_FEW_TAGS, _SOME_TAGS, _FEW_CHARACTERS, _FEW_REOPENED = 1500, 15_000, 500_000, 100_000_000
+_FEW_TAGS, _SOME_TAGS, _FEW_CHARACTERS, _FEW_REOPENED = 1500, 15_000, 1_000_000, 200_000_000
 
 # Measured bytes of memory for each part of a page, in the tree and in what is read from it.
 _MOST_MEMORY = 260_000_000
@@ -71,24 +72,18 @@ def _element_size(attributes: str) -> int:
     return _ELEMENT + count * _ATTRIBUTE + len(attributes)
 
 
-def _text_size(html: str, start: int, stop: int) -> int:
-    if start == stop:
-        return 0
-    lines = html.count("\n", start + 1, stop - 1)
-    return _TEXT_NODE + (stop - start) * _TEXT_CHARACTER + lines * _LINE
-
-
 class _UnclosedFormats:
     """The formatting elements that the parser would copy into a new paragraph."""
 
     def __init__(self) -> None:
         self.size = 0
         self._sizes: dict[str, list[int]] = defaultdict(list)
-        self._alike: dict[str, Counter[str]] = defaultdict(Counter)
+        self._alike: dict[str, dict[str, int]] = defaultdict(dict)
 
     def open(self, name: str, attributes: str, size: int) -> None:
-        self._alike[name][attributes] += 1
-        size *= self._alike[name][attributes] <= _MOST_ALIKE
+        alike = self._alike[name]
+        alike[attributes] = count = alike.get(attributes, 0) + 1
+        size = size if count <= _MOST_ALIKE else 0
         self._sizes[name].append(size)
         self.size += size
 
@@ -99,23 +94,31 @@ class _UnclosedFormats:
             self._alike.pop(name, None)
 
 
-def _follow_parser(html: str, most_memory: int) -> None:
+# One function, since a call for each tag would cost more than the parsing.
+def _follow_parser(html: str, most_memory: int) -> None:  # noqa: C901
     """Follows the open elements roughly as the parser would, and adds up time and memory."""
     stack: list[str] = []
     open_names: dict[str, int] = defaultdict(int)
     formats = _UnclosedFormats()
-    searching = end = 0
-    memory = len(html) * _MARKUP_CHARACTER
+    searching = end = text = 0
+    memory = len(html) * _MARKUP_CHARACTER + html.count("\n") * _LINE
+    size_of = lru_cache(maxsize=1024)(_element_size)
     for token in _TOKEN.finditer(html):
-        memory += _text_size(html, end, token.start())
-        end = token.end()
+        start, stop = token.span()
+        if start > end:
+            text += start - end
+            memory += _TEXT_NODE
+        end = stop
         _, closing, written_name, attributes = token.groups("")
         if not (name := written_name.lower()):
             continue
-        size = 0 if closing else _element_size(attributes)
+        size = 0 if closing else size_of(attributes)
         memory += size
         if name in _FORMATTING:
-            formats.close(name) if closing else formats.open(name, attributes, size)
+            if closing:
+                formats.close(name)
+            else:
+                formats.open(name, attributes, size)
         elif name not in _IN_LINE:
             if name in _CLEARING_FORMATS and formats.size:
                 formats = _UnclosedFormats()
@@ -130,5 +133,5 @@ def _follow_parser(html: str, most_memory: int) -> None:
         searching += len(stack)
         if searching > _MOST_SEARCHING:
             raise TooCostlyError("nested too deeply")
-    if memory + _text_size(html, end, len(html)) > most_memory:
+    if memory + (text + len(html) - end) * _TEXT_CHARACTER > most_memory:
         raise TooCostlyError("too large to parse")
