@@ -75,6 +75,11 @@ FEED_EXPORTERS = {
 FEED_STORAGES = {
     "": "crawlproj.extensions.feeds.CheckedFileStorage",
     "file": "crawlproj.extensions.feeds.CheckedFileStorage",
+    "stdout": "crawlproj.extensions.feeds.CheckedStdoutStorage",
+    "ftp": "crawlproj.extensions.uploads.CheckedFtpStorage",
+    "ftps": "crawlproj.extensions.uploads.CheckedFtpStorage",
+    "gs": "crawlproj.extensions.uploads.CheckedGcsStorage",
+    "s3": "crawlproj.extensions.uploads.CheckedS3Storage",
 }
 
 LOG_LEVEL = "WARNING"

@@ -10,7 +10,7 @@ from scrapy.settings import BaseSettings, default_settings
 from scrapy.utils.conf import closest_scrapy_cfg
 
 from crawlproj.utils.errors import InputError
-from crawlproj.utils.files import check_writable
+from crawlproj.utils.files import check_stream
 from crawlproj.utils.text import nearest
 
 # Their defaults are whole numbers, though Scrapy reads fractions.
@@ -70,5 +70,5 @@ def _check_log(settings: BaseSettings) -> None:
         settings.set("LOG_LEVEL", level.upper(), settings.getpriority("LOG_LEVEL") or 0)
     if settings["LOG_FILE"]:
         log_file = Path(settings["LOG_FILE"])
-        check_writable(log_file, in_place=True)
+        check_stream(log_file)
         log_file.parent.mkdir(parents=True, exist_ok=True)

@@ -9,6 +9,7 @@ from collections.abc import Awaitable
 from contextlib import suppress
 from typing import Any, NoReturn
 
+from scrapy import signals
 from scrapy.addons import AddonManager
 from scrapy.commands import crawl
 from scrapy.crawler import Crawler
@@ -22,10 +23,12 @@ from crawlproj.commands._settings import check_assignments, check_scrapy_setting
 from crawlproj.extensions.components import add_project_components, require
 from crawlproj.extensions.outcome import outcome_of
 from crawlproj.feeds.checks import local_feeds
+from crawlproj.feeds.last_good import LastGoodFeed
 from crawlproj.options.help import describe_options
 from crawlproj.options.run import RunOptions
 from crawlproj.run.outcome import ExitStatus, Outcome
 from crawlproj.run.outcome_file import OutcomeFile
+from crawlproj.utils import pipes
 from crawlproj.utils.errors import InputError, RunError
 from crawlproj.utils.text import hide_credentials, nearest, printable
 
@@ -76,6 +79,7 @@ class Command(crawl.Command):
         gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
         crawler = self.crawler_process.create_crawler(args[0])
         outcome_of(crawler).has_command = True
+        crawler.signals.connect(self._started, signals.engine_started)
         errors = _errors_of(self.crawler_process.crawl(crawler, **opts.spargs))
         self.crawler_process.start()
         gc.freeze()  # nor need it walk them on the way out
@@ -101,6 +105,12 @@ class Command(crawl.Command):
             sys.stdout.flush()  # it may be a feed
             for receipt in outcome.receipts:
                 receipt.confirm_at_exit()
+
+    def _started(self) -> None:
+        pipes.watch_signals()
+        if self._outcome_file:
+            with suppress(RunError):  # the end will tell
+                self._outcome_file.begin()  # a rival that is now refused may have been first
 
     def _begin_outcome_file(self, args: list[str], opts: argparse.Namespace) -> None:
         """From the raw command line, so that a run refused for its other options is told of too."""
@@ -198,6 +208,11 @@ def _report(crawler: Crawler, outcome: Outcome) -> None:
             each["format"] in ("json", "xml") for each in local_feeds(crawler.settings).values()
         ):
             outcome.advice.append("The feed holds the items so far, but lacks its ending.")
+    if not outcome.sound:
+        kept = (each.copy for each in outcome.receipts if isinstance(each, LastGoodFeed))
+        outcome.advice += [
+            f"The last good feed is kept as {each}." for each in kept if each.exists()
+        ]
     if crawler.settings.getbool("LOG_ENABLED"):
         print(outcome.summary(name), file=sys.stderr)
     elif outcome.exit_status:

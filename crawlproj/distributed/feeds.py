@@ -3,12 +3,14 @@
 import socket
 from pathlib import Path
 
+from scrapy.crawler import Crawler
 from scrapy.settings import BaseSettings
 
 from crawlproj.distributed.store import RedisCrawlStore
+from crawlproj.extensions.feeds import keep_last_good
 from crawlproj.feeds.checks import local_feeds, local_path
 from crawlproj.utils.errors import InputError
-from crawlproj.utils.files import check_writable
+from crawlproj.utils.files import unwritable
 
 _ONE_ITEM_A_LINE = ("jsonl", "jsonlines", "jl")
 
@@ -28,15 +30,19 @@ def refuse_buffered_feeds(settings: BaseSettings) -> None:
             )
 
 
-def share_feeds(settings: BaseSettings, ledger: RedisCrawlStore) -> None:
+def share_feeds(
+    settings: BaseSettings, ledger: RedisCrawlStore, crawler: Crawler | None = None
+) -> None:
     """Workers with one command line name one file, and none may erase what another wrote."""
     feeds, complete = settings.getdict("FEEDS"), local_feeds(settings)
     for uri, options in feeds.items():
         if (file := local_path(str(uri))) is None or "%(worker)s" in file.as_posix():
             continue
-        check_writable(file, in_place=True)
+        is_shared = complete[file]["format"] in _ONE_ITEM_A_LINE and "%(" not in file.as_posix()
+        if crawler and is_shared and options.get("overwrite"):
+            _keep_last_good(crawler, file)
         is_first = ledger.is_first_to_write(f"{socket.gethostname()} {file}")
-        if complete[file]["format"] in _ONE_ITEM_A_LINE and "%(" not in file.as_posix():
+        if is_shared:
             if is_first and options.get("overwrite"):
                 _empty(file)
             feeds[uri] = options | {"overwrite": False}
@@ -46,6 +52,15 @@ def share_feeds(settings: BaseSettings, ledger: RedisCrawlStore) -> None:
                 "put %(worker)s in its name, or use a .jsonl file, which workers can share"
             )
     settings.set("FEEDS", feeds, settings.getpriority("FEEDS") or 0)
+
+
+def _keep_last_good(crawler: Crawler, file: Path) -> None:
+    """Before any worker may write. Each one asks, so that whichever sees the end removes it."""
+    try:
+        if file.is_file() or not (file.exists() or file.is_relative_to("/proc")):
+            keep_last_good(crawler, file)
+    except OSError as error:
+        raise unwritable(file, error) from error
 
 
 def _empty(file: Path) -> None:

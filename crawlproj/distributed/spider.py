@@ -81,7 +81,7 @@ class SiteWorker(SiteSpider):
             )
         if not (settings.getdict("FEEDS") or settings["ITEM_PIPELINES"]):
             self.logger.warning("This worker has no feed (-O): its pages are saved nowhere")
-        share_feeds(settings, self.ledger)
+        share_feeds(settings, self.ledger, self.crawler)
         self.history = None
         self.crawl = SharedCrawl(options, limits, self.outcome, self.ledger, self.readers)
         for url in starts:

@@ -2,11 +2,11 @@
 
 import logging
 from typing import Self
-from weakref import WeakKeyDictionary
+from weakref import WeakKeyDictionary, WeakSet
 
 from scrapy import signals
 from scrapy.crawler import Crawler
-from scrapy.extensions.feedexport import FeedSlot
+from scrapy.extensions.feedexport import FeedExporter, FeedSlot
 from scrapy.utils.defer import deferred_from_coro
 from twisted.python.failure import Failure
 from w3lib.url import file_uri_to_path
@@ -54,6 +54,9 @@ class OutcomeExtension:
     def __init__(self, crawler: Crawler) -> None:
         self.crawler = crawler
         self.outcome = outcome_of(crawler)
+        self._closed_slots: WeakSet[FeedSlot] = WeakSet()
+        # Scrapy's descriptions of the feeds that it could not store. Each ends with the URI.
+        self._unstored: list[str] = []
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
@@ -64,6 +67,8 @@ class OutcomeExtension:
         crawler.signals.connect(extension.note_failure, signals.item_error)
         crawler.signals.connect(extension.spider_closed, signals.spider_closed)
         crawler.signals.connect(extension.feed_slot_closed, signals.feed_slot_closed)
+        crawler.signals.connect(extension.check_feeds_closed, signals.feed_exporter_closed)
+        crawler.signals.connect(extension.check_feeds_enabled, signals.engine_started)
         crawler.signals.connect(extension.engine_stopped, signals.engine_stopped)
         return extension
 
@@ -74,12 +79,27 @@ class OutcomeExtension:
                 self.crawler.stats.set_value(f"crawlproj/{group}/{cause}", count)
 
     def feed_slot_closed(self, slot: FeedSlot) -> None:
-        if not getattr(slot.storage, "incomplete", False):
+        self._closed_slots.add(slot)
+        is_unstored = any(each.endswith(f" {slot.uri}") for each in self._unstored)
+        if not (is_unstored or getattr(slot.storage, "incomplete", False)):
             name = "standard output" if slot.uri == "stdout:" else slot.uri
             name = file_uri_to_path(name) if name.startswith("file:") else name
+            name += getattr(slot.storage, "suffix", "")
             self.outcome.wrote(name, counted(slot.itemcount, "item"))
             if slot.itemcount and self.outcome.close_reason and not self.outcome.sound:
                 self.outcome.advice.append(f"The items in {name} may be incomplete.")
+
+    def check_feeds_enabled(self) -> None:
+        if self.crawler.settings.getdict("FEEDS") and not self.crawler.get_extension(FeedExporter):
+            abort(self.crawler, "Scrapy has disabled the feeds (the log has the reason)")
+
+    def check_feeds_closed(self) -> None:
+        """Scrapy does not even log an exception from beginning or ending a feed at the close."""
+        exporter = self.crawler.get_extension(FeedExporter)
+        for slot in exporter.slots if exporter else ():
+            is_due = slot.itemcount or (slot.store_empty and slot.batch_id == 1)
+            if is_due and slot not in self._closed_slots:
+                abort(self.crawler, f"the feed {slot.uri} could not be completed")
 
     def engine_stopped(self) -> None:
         for name in _LOGGERS:
@@ -96,6 +116,8 @@ class OutcomeExtension:
             return True
         if record.name not in _LOGGERS_WITHOUT_SIGNAL:
             return not isinstance(error, _EXPECTED)
+        if record.name == FeedExporter.__module__:
+            self._unstored += map(str, record.args or ())
         if isinstance(error, OSError):  # from a feed
             closed = isinstance(error, BrokenPipeError)
             error = RunError("the reader of the feed closed it" if closed else str(error))

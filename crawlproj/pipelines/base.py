@@ -1,4 +1,6 @@
+import glob
 import logging
+import re
 from pathlib import Path
 from typing import Self
 
@@ -8,7 +10,7 @@ from scrapy.crawler import Crawler
 from crawlproj.extensions.outcome import OutcomeExtension, outcome_of
 from crawlproj.feeds.checks import refuse_as_feed
 from crawlproj.utils.errors import RunError
-from crawlproj.utils.files import check_writable
+from crawlproj.utils.files import check_regular, check_writable
 
 logger = logging.getLogger(__name__)
 
@@ -31,6 +33,8 @@ class PublishingPipeline:
     def claim(self, path: Path) -> Path:
         """Check, before the first request, that a file can be published."""
         check_writable(path)
+        for part in _numbered_parts(path):
+            check_regular(part)
         refuse_as_feed(path, self.crawler.settings)
         return path
 
@@ -49,3 +53,11 @@ class PublishingPipeline:
 
     def publish(self) -> None:
         raise NotImplementedError
+
+
+def _numbered_parts(path: Path) -> list[Path]:
+    """What stands where the parts of a file too large for one would go, such as sitemap-2.xml."""
+    stem = path.name.partition(".")[0]
+    name = re.compile(f"{re.escape(stem)}-[1-9][0-9]*{re.escape(path.name.removeprefix(stem))}")
+    beside = path.parent.glob(f"{glob.escape(stem)}-*")
+    return [each for each in beside if name.fullmatch(each.name) and not each.is_dir()]

@@ -7,7 +7,7 @@ from typing import Any
 
 from crawlproj.run.outcome import ExitStatus, Outcome
 from crawlproj.utils import times
-from crawlproj.utils.files import publish
+from crawlproj.utils.files import check_regular, lock, publish
 from crawlproj.utils.text import hide_credentials
 
 _FORMAT = 1
@@ -20,9 +20,13 @@ _WORDS = {
 
 
 class OutcomeFile:
+    """A run locks the file while it says `running`, and no other run then replaces it."""
+
     def __init__(self, template: Path, spider: str, job: str | None) -> None:
         name = str(template).replace("%(job)s", job or str(os.getpid()))
         self.path = Path(name.replace("%(spider)s", spider))
+        self._lock: int | None = None
+        self._is_ours = False
         self._fields: dict[str, Any] = {
             "version": _FORMAT,
             "spider": spider,
@@ -43,6 +47,11 @@ class OutcomeFile:
         self._write()
 
     def end(self, status: ExitStatus, message: str) -> None:
+        """For a run that did not start. If it met a running one, the file is that one's."""
+        if self._is_ours:
+            self._end(status, message)
+
+    def _end(self, status: ExitStatus, message: str) -> None:
         ended_at = times.iso(times.now())
         self._fields.update(
             status=_WORDS[status], exit_status=int(status), message=message, ended_at=ended_at
@@ -56,8 +65,35 @@ class OutcomeFile:
             skipped=outcome.skipped.counts,
             written=list(outcome.written),
         )
-        self.end(outcome.exit_status, outcome.headline(self._fields["spider"]))
+        self._end(outcome.exit_status, outcome.headline(self._fields["spider"]))
 
     def _write(self) -> None:
+        check_regular(self.path)
+        if self._is_locked_by_another():
+            return
         text = json.dumps(self._fields, ensure_ascii=False, indent=1) + "\n"
-        publish({self.path: hide_credentials(text).encode(errors="backslashreplace")})
+        content = hide_credentials(text).encode(errors="backslashreplace")
+        earlier, self._lock = self._lock, None
+        try:
+            publish({self.path: content}, before_rename=self._lock_if_running)
+        finally:
+            if earlier is not None:
+                os.close(earlier)
+        self._is_ours = True
+
+    def _lock_if_running(self, draft: Path) -> None:
+        if self._fields["status"] == "running":
+            descriptor = os.open(draft, os.O_RDWR)
+            if lock(descriptor, exclusive=True):
+                self._lock = descriptor
+            else:
+                os.close(descriptor)
+
+    def _is_locked_by_another(self) -> bool:
+        try:
+            with self.path.open("rb") as file:
+                if self._lock is None or not os.path.sameopenfile(file.fileno(), self._lock):
+                    lock(file.fileno(), exclusive=False)
+        except OSError as error:
+            return isinstance(error, BlockingIOError)
+        return False

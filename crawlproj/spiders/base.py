@@ -1,4 +1,5 @@
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import fields
 from pathlib import Path
 from typing import Any, ClassVar, Self
@@ -16,8 +17,9 @@ from crawlproj.feeds.checks import check_feeds, local_feeds
 from crawlproj.items import feed_fields
 from crawlproj.middlewares.pending import pending_of
 from crawlproj.options import Options, refuse_misspelt, settings_for
+from crawlproj.options.antenna import AntennaOptions
 from crawlproj.run.outcome import Outcome
-from crawlproj.utils.errors import InputError
+from crawlproj.utils.errors import InputError, RunError
 from crawlproj.web.frontier import Limits
 
 _COMMAND_LINE = SETTINGS_PRIORITIES["cmdline"]
@@ -108,6 +110,8 @@ class ProjectSpider(Spider):
         check_feeds(spider, [field.name for field in fields(cls.item_class)])
         if "_job" in from_scrapyd:
             spider._reserve_files()
+        else:
+            spider._reserve_antenna_folder()
         if cls.name != "site" and crawler.settings.getpriority("REDIS_URL") == _COMMAND_LINE:
             raise InputError(f"REDIS_URL shares only a crawl of site; {cls.name} runs alone")
         spider.prepare()
@@ -144,12 +148,30 @@ class ProjectSpider(Spider):
         return Spider.close(spider, reason)
 
     def _reserve_files(self) -> None:
+        """Scrapyd's jobs share one directory, and so the default names."""
         from crawlproj.run.owners import reserve
 
         subject, files = self.own_files()
         feeds = local_feeds(self.settings).items()
         replaced = [file for file, feed in feeds if feed.get("overwrite") and "%(" not in str(file)]
-        self._reserved = reserve([*filter(None, files), *replaced], f"{self.name} {subject}")
+        antenna = self._antenna_options()
+        self._reserved = reserve(
+            [*filter(None, files), *replaced],
+            f"{self.name} {subject}",
+            antenna.config if antenna else None,
+        )
+
+    def _reserve_antenna_folder(self) -> None:
+        antenna = self._antenna_options()
+        if antenna and antenna.config and antenna.config.is_file():
+            from crawlproj.run.owners import reserve
+
+            owner = f"{self.name} {self.own_files()[0]}"
+            with suppress(RunError):  # with a state of its own, an antenna needs no home folder
+                self._reserved = reserve([antenna.output_dir], owner, antenna.config)
+
+    def _antenna_options(self) -> AntennaOptions | None:
+        return AntennaOptions.read(self.settings) if AntennaOptions in self.option_groups else None
 
     def limits(self, max_depth: int | None) -> Limits:
         settings = self.settings

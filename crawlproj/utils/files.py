@@ -5,14 +5,15 @@ import glob
 import io
 import os
 import secrets
+import select
 import stat
-import sys
 import time
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from crawlproj.utils import pipes
 from crawlproj.utils.errors import RunError
 
 _WORLD_READABLE = 0o644
@@ -23,11 +24,31 @@ def unwritable(path: Path | str, error: OSError) -> RunError:
     return RunError(f"cannot write {path}: {error.strerror or error}")
 
 
+def check_regular(path: Path) -> None:
+    """A rename would replace a device or a pipe, and opening a pipe can wait for ever."""
+    try:
+        if path.exists() and not path.is_file():
+            kind = "a folder" if path.is_dir() else "not a regular file"
+            raise RunError(f"cannot write {path}: it is {kind}")
+    except OSError as error:
+        raise unwritable(path, error) from error
+
+
+def check_stream(path: Path) -> None:
+    """For a feed or a log, which may also go to a pipe or a terminal."""
+    try:
+        if path.is_fifo():
+            pipes.hold(path)
+        elif not (path.is_char_device() and os.access(path, os.W_OK)):
+            check_writable(path, in_place=True)
+    except OSError as error:
+        raise unwritable(path, error) from error
+
+
 def check_writable(path: Path, *, in_place: bool = False) -> None:
     """Refuse now what would fail after a long crawl. Nothing is created."""
+    check_regular(path)
     try:
-        if path.is_dir():
-            raise RunError(f"cannot write {path}: it is a folder")
         target = path if in_place and path.exists() else _nearest_existing(path.resolve().parent)
     except OSError as error:
         raise unwritable(path, error) from error
@@ -51,10 +72,10 @@ def publish(
     drafts: dict[Path, Path] = {}
     try:
         for path, content in files.items():
+            check_regular(path)
             target = path.resolve()  # a symbolic link stays one
             _make_folder(target.parent)
-            _remove_abandoned_drafts(target)
-            drafts[path] = target.with_name(f".{target.name}.{secrets.token_hex(4)}.tmp")
+            drafts[path] = draft_for(target)
             _write_draft(drafts[path], content, mode | _mode_of(target))
             if before_rename:
                 before_rename(drafts[path])
@@ -68,31 +89,67 @@ def publish(
                 draft.unlink()
 
 
+def draft_for(target: Path) -> Path:
+    _remove_abandoned_drafts(target)
+    return target.with_name(f".{target.name}.{secrets.token_hex(4)}.tmp")
+
+
+def sync_folder(folder: Path) -> None:
+    """So that a new name in it outlasts a power cut."""
+    with suppress(OSError):  # not every system can
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
+
+
+def lock(descriptor: int, *, exclusive: bool) -> bool:
+    """Raises BlockingIOError if another run has the lock. False where there are no locks."""
+    try:
+        import fcntl
+
+        fcntl.flock(descriptor, (fcntl.LOCK_EX if exclusive else fcntl.LOCK_SH) | fcntl.LOCK_NB)
+    except BlockingIOError:
+        raise
+    except (ImportError, OSError):
+        return False
+    return True
+
+
 class WatchedFile(io.FileIO):
     """Reports its first failed write and drops the rest, so that its writer can finish."""
 
-    def __init__(self, path: str, mode: str, on_error: Callable[[OSError], None]) -> None:
-        super().__init__(path, mode)
+    def __init__(self, path: str | int, mode: str, on_error: Callable[[OSError], None]) -> None:
+        super().__init__(path, mode, opener=pipes.open_at_once)
+        self._is_regular = stat.S_ISREG(os.fstat(self.fileno()).st_mode)
         self._on_error = on_error
         self._failed = False
         self._unmarked = 0
 
-    def claim(self, *, replace: bool) -> None:
+    def claim(self, *, replace: bool, before_emptying: Callable[[], None] = lambda: None) -> None:
         """For a file opened to append. Runs may append together, but only one may replace it."""
-        if not stat.S_ISREG(os.fstat(self.fileno()).st_mode):
+        if not self._is_regular:
             return
-        if sys.platform != "win32":
-            import fcntl
-
-            try:
-                fcntl.flock(self, (fcntl.LOCK_EX if replace else fcntl.LOCK_SH) | fcntl.LOCK_NB)
-            except BlockingIOError:
-                self.close()
+        try:
+            lock(self.fileno(), exclusive=replace)
+            if replace:
+                before_emptying()
+                self.truncate(self.seek(0))
+        except OSError as error:
+            self.close()
+            if isinstance(error, BlockingIOError):
                 raise OSError(errno.EBUSY, "another run is writing it") from None
-            except OSError:
-                pass  # a file system without locks
-        if replace:
-            self.truncate(self.seek(0))
+            raise
+
+    def sync(self) -> None:
+        """A network disk may report only now that it is full."""
+        try:
+            if self._is_regular:
+                os.fsync(self.fileno())
+        except OSError as error:
+            if error.errno not in (errno.EINVAL, errno.ENOTSUP):
+                raise
 
     def mark_whole(self) -> None:
         """A failure cuts the file back to here, so that the next run appends to no half item."""
@@ -101,6 +158,8 @@ class WatchedFile(io.FileIO):
     def write(self, data: Any, /) -> int:
         if not self._failed:
             try:
+                if not self._is_regular and hasattr(select, "poll"):
+                    data = data[: pipes.wait_for_room(self.fileno())]
                 self._unmarked += (count := super().write(data))
                 return count
             except OSError as error:

@@ -9,9 +9,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from crawlproj.utils.errors import RunError
-from crawlproj.utils.files import check_writable, unwritable
+from crawlproj.utils.files import check_regular, check_writable, unwritable
 
 _OWNER_ONLY = 0o600
+_COMPANIONS = (".lock", "-journal", "-shm", "-wal")
 
 
 class StateFormat(NamedTuple):
@@ -31,6 +32,8 @@ class StateFile:
         self.path = path
         self._format = state_format
         with ExitStack() as stack, self._errors_named():
+            for file in (path, *(Path(f"{path.resolve()}{each}") for each in _COMPANIONS)):
+                check_regular(file)
             if not read_only:
                 check_writable(path, in_place=True)
                 check_writable(path)  # SQLite keeps its log in the same folder

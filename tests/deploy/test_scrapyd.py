@@ -18,6 +18,7 @@ class Scrapyd:
         self.folder, self.url = crawl.folder, f"http://127.0.0.1:{(port := free_port())}/"
         (crawl.folder / "scrapyd.conf").write_text(
             f"[scrapyd]\nbind_address=127.0.0.1\nhttp_port={port}\npoll_interval=0.1\nmax_proc=4\n"
+            "[services]\nschedule.json = crawlproj.deploy.scrapyd.Schedule\n"
         )
         quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
         self.process = crawl.popen([BIN / "scrapyd", "--pidfile="], **quiet)
@@ -77,6 +78,12 @@ def test_the_three_spiders_run_from_the_egg(scrapyd, site, serve):
     assert "gone.html" in (folder / "report.html").read_text("utf-8")
     assert all(seen.headers["user-agent"].startswith("crawlproj/99.0") for seen in site.seen)
     assert "sitemap finished" in (folder / f"logs/crawlproj/sitemap/{jobs[2]}.log").read_text()
+
+    other = serve({"/": page("other")})
+    job = scrapyd.schedule("site", url=[site.url(), other.url()], depth=0, use_sitemaps="False")
+    assert scrapyd.outcome(job)["items"] == 2
+    with pytest.raises(AssertionError, match="'url' is given more than once"):
+        scrapyd.schedule("sitemap", url=[site.url(), other.url()])
 
     slow = serve({"*": lambda seen: Answer(page(seen.path, f"{len(slow.seen)}"), delay=0.2)})
     (folder / "other.txt").write_text(slow.url())

@@ -53,7 +53,7 @@ def test_a_full_disk_under_the_output_keeps_the_old_one(crawl):
     write_files(crawl.folder, {"public/sitemap.xml": "earlier"})
     crawl.limit_file_size(500)
     options = {"root": "root", "url": "http://127.0.0.1/", "output": "public/sitemap.xml"}
-    run = crawl("sitemap", "-O", f"{os.devnull}:jsonl", expect=1, **options)
+    run = crawl("sitemap", "-o", "-:jsonl", expect=1, **options)
     assert run.stderr.startswith("sitemap failed: cannot write public/sitemap.xml")
     assert [path.read_text() for path in (crawl.folder / "public").iterdir()] == ["earlier"]
 

@@ -1,7 +1,6 @@
 """Turns the start files of `wcheet`, which are places on disk, into the options of walks."""
 
 import os
-import pwd
 import re
 from collections.abc import Sequence
 from dataclasses import replace
@@ -44,11 +43,18 @@ def _below(file: Path, folder: Path) -> str | None:
 def _in_user_folder(file: Path, root: Path, options: SitemapOptions) -> str:
     options = replace(options, root=root, follow_users=True)
     server = FileServer(root, Address(options), options)
-    owners = [user.pw_name for user in pwd.getpwall() if file.is_relative_to(user.pw_dir)]
-    for name in (*reversed(file.parts[1:]), *owners):
+    for name in (*reversed(file.parts[1:]), *_users_with_home_above(file)):
         if (path := _below(file, server.file_of(f"~{name}/"))) is not None:
             return f"~{name}/{path}".rstrip("/")
     raise InputError(f"{file} is neither in --document-root {root} nor in a user's --user-dir")
+
+
+def _users_with_home_above(file: Path) -> list[str]:
+    try:
+        import pwd
+    except ImportError:  # Windows
+        return []
+    return [user.pw_name for user in pwd.getpwall() if file.is_relative_to(user.pw_dir)]
 
 
 def _walk(root: Path, paths: list[str], options: SitemapOptions) -> SitemapOptions:
