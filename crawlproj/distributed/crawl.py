@@ -91,8 +91,8 @@ class SharedCrawl(Crawl):
                 self._originals.note_home(url, gist)
 
     def take_jobs(self) -> list[Job]:
-        while self._start_pages:
-            self._queue_links(self._start_pages.pop())
+        while self.start_pages:
+            self._queue_links(self.start_pages.pop())
         visits, self.frontier.visits = self.frontier.visits, []
         jobs, self._second_tries = self._second_tries, []
         return jobs + [Job(visit, visit.url in self.starts) for visit in visits]

@@ -71,7 +71,7 @@ class Crawl:
         # Pages that wait, until the end of the level, for the URL that should stand for them.
         self._held: dict[str, list[FoundPage]] = {}
         # Their links wait until every start URL has settled its scope.
-        self._start_pages: list[FoundPage] = []
+        self.start_pages: list[FoundPage] = []
         self._found: list[FoundPage] = []
 
     def start_at(self, url: str) -> None:
@@ -108,22 +108,43 @@ class Crawl:
     def is_full(self) -> bool:
         return self.pages == self._max_pages
 
+    def has_room_for(self, pages: int) -> bool:
+        return self._max_pages is None or self.pages + pages <= self._max_pages
+
+    def wants(self, url: str) -> bool:
+        """Whether nothing known so far speaks against a request. Asking changes nothing."""
+        is_cut_off = url in self._trapped and url not in self.frontier
+        return not (is_cut_off or self._why_not(url) or self._originals.at(url))
+
+    @property
+    def avoids_traps(self) -> bool:
+        return self._traps is not None
+
     @property
     def is_waiting(self) -> bool:
         """Whether a visit has been given out, and has neither been answered nor failed."""
         return self.frontier.visits_out > 0
 
     @property
+    def is_ready_for_seeds(self) -> bool:
+        """Every start URL has settled its scope."""
+        return self.wants_seeds and self.frontier.level_finished and not self.is_full
+
+    @property
     def is_finished(self) -> bool:
-        return not (len(self.frontier) or self.wants_seeds or self._start_pages)
+        return not (len(self.frontier) or self.wants_seeds or self.start_pages)
 
     def read(self, visit: Visit, reply: Document) -> CrawledPage:
         page = read_page(reply, self._readers)
+        self.examine(visit, page)
+        return page
+
+    def examine(self, visit: Visit, page: CrawledPage) -> None:
+        """The part of reading a page that depends on the crawl so far."""
         if page.html and self._traps:
             page.novelty = self._traps.novelty(visit, page.html)
         if page.html and (visit.url in self.starts or page.canonical not in (None, page.url)):
             page.gist = text_hash_of(page.html)
-        return page
 
     def answered(self, visit: Visit, page: CrawledPage) -> None:
         self.frontier.finish(visit)
@@ -266,7 +287,7 @@ class Crawl:
         for href in page.malformed:
             self._outcome.skipped.add("malformed", f"{href} on {page.url}")
         if visit.url in self.starts:
-            self._start_pages.append(found)
+            self.start_pages.append(found)
         else:
             self._queue_links(found)
 
@@ -305,8 +326,8 @@ class Crawl:
         for url in sorted(self._held):
             for found in self._held.pop(url, ()):
                 self._offer(found)
-        while self._start_pages:
-            self._queue_links(self._start_pages.pop(0))
+        while self.start_pages:
+            self._queue_links(self.start_pages.pop(0))
         return self.frontier.descend()
 
     def _lost(self, visit: Visit, cause: Fault | str) -> None:

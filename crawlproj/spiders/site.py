@@ -29,23 +29,28 @@ from crawlproj.site.duplicates import FoundPage
 from crawlproj.site.history import History
 from crawlproj.site.identity import clean
 from crawlproj.site.logins import Logins
-from crawlproj.site.page import CrawledPage, is_empty
+from crawlproj.site.lookahead import CrawlLookahead, Fetched
+from crawlproj.site.page import CrawledPage, is_empty, read_page
 from crawlproj.site.revisits import conditions_for, confirm, contradicts
 from crawlproj.site.scope import describe_bounds
 from crawlproj.site.seeds import LARGEST_SITEMAP, SitemapReader
 from crawlproj.site.store import SiteStore
 from crawlproj.spiders.base import ProjectSpider, exact_request
+from crawlproj.spiders.timer import call_when
 from crawlproj.utils import times
 from crawlproj.utils.errors import RunError
 from crawlproj.utils.text import counted
 from crawlproj.web.fault import Fault, FaultKind
 from crawlproj.web.frontier import Visit
+from crawlproj.web.lookahead import TICK
 from crawlproj.web.statuses import describe_status, is_transient_status
 from crawlproj.web.url_list import read_url_list
 from crawlproj.web.urls import normalize, place_of
 from crawlproj.web.validators import TRUSTED_ANSWERS
 
 _BATCH = 100
+# Fewer of the answers that were fetched ahead, since each brings its body back into memory.
+_HELD_BATCH = 10
 _EMPTY = Fault(FaultKind.OTHER, "an empty answer")
 
 Output = list[Request | PageItem]
@@ -88,6 +93,9 @@ class SiteSpider(ProjectSpider):
         self.readers = readers_of(self.settings)
         extraction = f"{__version__} {extraction_arguments(self.settings)}"
         self.plan(options, urls, extraction + self.readers.describe_added())
+        connections = self.settings.getint("CONCURRENT_REQUESTS")
+        self.ahead = CrawlLookahead(self.crawl, self.settle, connections)
+        self.has_asked_for_seeds = False
 
     def own_files(self) -> tuple[str, Sequence[Path | None]]:
         options = SiteOptions.read(self.settings)
@@ -111,23 +119,41 @@ class SiteSpider(ProjectSpider):
         self.gone: deque[tuple[str, int | None]] | None = None
 
     async def start(self) -> AsyncIterator[Any]:
+        call_when(self.crawler, self.ahead.tick, TICK, self.advance)
         yield local_callback(self.advance)
 
     def advance(self, response: Response | None = None) -> Output:
         """The requests that may start now, and the items that are ready."""
         requests: Output = []
-        replayed = 0
-        while replayed < _BATCH and (visit := self.crawl.next_visit()):
-            recalled = self.history and self.history.memory.recall(visit.url)
-            if self.history and recalled and recalled.in_this_crawl:
-                replayed += 1
-                self.history.replayed += 1
-                self.crawl.answered(visit, recalled.page)
+        replayed = claimed = 0
+        while replayed < _BATCH and claimed < _HELD_BATCH:
+            visit = (due := self.crawl.next_visit()) or self.ahead.take()
+            if visit is None:
+                break
+            if due and self.ahead.claim(due):
+                claimed += 1
+            elif request := self.request_or_replay(visit, is_early=not due):
+                requests.append(request)
             else:
-                requests.append(self.page_request(visit, recalled.page if recalled else None))
-        if replayed == _BATCH:
+                replayed += 1
+        else:
             requests.append(local_callback(self.advance))
+        if self.crawl.is_ready_for_seeds and not self.has_asked_for_seeds:
+            self.has_asked_for_seeds = True
+            requests.append(local_callback(self.read_sitemaps))
         return requests + [self.item(found) for found in self.crawl.take_found()]
+
+    def request_or_replay(self, visit: Visit, *, is_early: bool) -> Request | None:
+        """None if the state has the answer from an interrupted run of this crawl."""
+        recalled = self.history and self.history.memory.recall(visit.url)
+        if not (self.history and recalled and recalled.in_this_crawl):
+            return self.page_request(visit, recalled.page if recalled else None)
+        if is_early:
+            self.ahead.pass_over(visit, Fetched(recalled.page))
+        else:
+            self.history.replayed += 1
+            self.crawl.answered(visit, recalled.page)
+        return None
 
     def page_request(self, visit: Visit, last_answer: CrawledPage | None) -> Request:
         request = self.request(visit.url, wanted_types=(*HTML_TYPES, *self.readers.added))
@@ -143,34 +169,40 @@ class SiteSpider(ProjectSpider):
     def parse(self, response: Response, visit: Visit, last_answer: CrawledPage | None) -> Output:
         reply = document_of(response)
         if is_transient_status(reply.status):
-            self.crawl.failed(
-                visit, Fault(FaultKind.OTHER, describe_status(reply.status)), last_answer
-            )
+            fetched = Fetched(last_answer, Fault(FaultKind.OTHER, describe_status(reply.status)))
         elif "download_stopped" not in response.flags and self.is_emptied(visit, reply):
-            self.crawl.failed(visit, _EMPTY, last_answer)
+            fetched = Fetched(last_answer, _EMPTY)
         elif reply.status != 304 or not last_answer:
-            self.accept(visit, self.crawl.read(visit, reply))
+            fetched = Fetched(read_page(reply, self.readers), is_fresh=True)
         elif contradicts(last_answer, reply) and conditions_for(last_answer):
             last_answer.answers_trusted = TRUSTED_ANSWERS
             return [self.page_request(visit, last_answer)]
         else:
-            self.accept(visit, confirm(last_answer, reply))
+            fetched = Fetched(confirm(last_answer, reply))
+        self.ahead.receive(visit, fetched)
         return self.advance()
 
     def is_emptied(self, visit: Visit, reply: Document) -> bool:
         came_empty = reply.succeeded and is_empty(reply)
         return bool(came_empty and self.history and self.history.doubts_empty_answer(visit.url))
 
-    def accept(self, visit: Visit, page: CrawledPage) -> None:
-        if self.history:
-            self.history.memory.keep_answer(page)
-        self.crawl.answered(visit, page)
+    def settle(self, visit: Visit, fetched: Fetched) -> None:
+        page, fault, is_fresh = fetched
+        if fault:
+            self.crawl.failed(visit, fault, page)
+        elif page:
+            if is_fresh:
+                self.crawl.examine(visit, page)
+            if self.history:
+                self.history.memory.keep_answer(page)
+            self.crawl.answered(visit, page)
 
     def failed(self, failure: Failure) -> Output:
         fault = fault_of(failure.value)
         if fault.kind is FaultKind.STOPPED:
             return []
-        self.crawl.failed(fault=fault, **request_of(failure).cb_kwargs)
+        arguments = request_of(failure).cb_kwargs
+        self.ahead.receive(arguments["visit"], Fetched(arguments["last_answer"], fault))
         return self.advance()
 
     def item(self, found: FoundPage) -> PageItem:
@@ -191,14 +223,12 @@ class SiteSpider(ProjectSpider):
     def idle(self) -> None:
         if self.crawl.is_waiting:
             return  # for a request that was dropped, whose errback is about to be called
-        if self.crawl.wants_seeds and not self.crawl.is_full:
-            call_soon(self.crawler, self.read_sitemaps)
-        elif self.history and self.gone is None and not self.outcome.items_lost:
+        is_over = self.crawl.is_full or self.crawl.is_finished
+        if is_over and self.history and self.gone is None and not self.outcome.items_lost:
             self.gone = deque(sorted(self.history.find_gone(self.crawl).items()))
             call_soon(self.crawler, self.report_gone)
 
     async def read_sitemaps(self, response: Response) -> Output:
-        self.crawl.wants_seeds = False
         await self.seed_from_sitemaps(sorted(self.crawl.starts))
         return self.advance() if self.crawler.engine.running else []
 
@@ -234,7 +264,7 @@ class SiteSpider(ProjectSpider):
         return "the pages that are gone" if self.history and self.gone != deque() else None
 
     def progress(self) -> str:
-        return f"{counted(self.crawl.pages, 'page')}, {self.crawl.frontier.describe()}"
+        return f"{counted(self.crawl.pages, 'page')}, {self.ahead.describe()}"
 
     def closed(self, reason: str) -> None:
         self.crawl.summarize()

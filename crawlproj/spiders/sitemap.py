@@ -6,6 +6,7 @@ from scrapy import Request, signals
 from scrapy.http import Response
 from twisted.python.failure import Failure
 
+from crawlproj.documents.document import Document
 from crawlproj.downloader.results import document_of, fault_of, request_of
 from crawlproj.extensions.stores import give_store
 from crawlproj.feeds.checks import refuse_as_feed
@@ -24,11 +25,14 @@ from crawlproj.sitemap.store import RunFacts, SitemapStore
 from crawlproj.sitemap.survey import Survey
 from crawlproj.sitemap.walk.address import Address
 from crawlproj.sitemap.walk.answer import Answer
+from crawlproj.sitemap.walk.lookahead import WalkLookahead
 from crawlproj.sitemap.walk.resource import Resource
 from crawlproj.spiders.base import ProjectSpider, exact_request
+from crawlproj.spiders.timer import call_when
 from crawlproj.utils.text import counted
 from crawlproj.web.fault import Fault, describe_lost_start
 from crawlproj.web.frontier import Frontier, Visit
+from crawlproj.web.lookahead import TICK
 from crawlproj.web.robots import RobotRules
 from crawlproj.web.urls import credentials, place_of
 
@@ -68,6 +72,9 @@ class SitemapSpider(ProjectSpider):
         # The number of items emitted; None until the walk and the checks are over.
         self.emitted: int | None = None
         self.live = LiveSite(options)
+        connections = self.settings.getint("CONCURRENT_REQUESTS")
+        self.ahead = WalkLookahead(self.walk, self.answer_for, connections)
+        self.has_walked = False
         self.outside = Frontier(self.limits(0))
         self.outcome.progress = self.progress
 
@@ -76,10 +83,13 @@ class SitemapSpider(ProjectSpider):
         return place_of(Address(options).base), [options.output, options.report, options.state]
 
     async def start(self) -> AsyncIterator[Any]:
-        if await self.read_robots():
-            for request in (
-                [local_callback(self.read_files)] if self.survey.disk else self.next_requests()
-            ):
+        if not await self.read_robots():
+            return
+        if self.survey.disk:
+            yield local_callback(self.read_files)
+        else:
+            call_when(self.crawler, self.ahead.tick, TICK, self.next_requests)
+            for request in self.next_requests():
                 yield request
 
     async def read_robots(self) -> bool:
@@ -102,27 +112,40 @@ class SitemapSpider(ProjectSpider):
         return [local_callback(self.read_files if has_more else self.conclude)]
 
     def parse(self, response: Response, visit: Visit) -> list[Request]:
-        answer = self.live.answer_for_reply(document_of(response), is_start=not visit.depth)
-        self.walk.record(visit, answer)
+        self.ahead.receive(visit, document_of(response))
         return self.next_requests()
 
     def failed(self, failure: Failure) -> list[Request]:
-        visit = request_of(failure).cb_kwargs["visit"]
-        self.walk.record(visit, self.live.answer_for_fault(visit.url, fault_of(failure.value)))
+        self.ahead.receive(request_of(failure).cb_kwargs["visit"], fault_of(failure.value))
         return self.next_requests()
 
-    def next_requests(self) -> list[Request]:
-        requests = [
-            exact_request(
-                visit.url,
-                callback=self.parse,
-                errback=self.failed,
-                cb_kwargs={"visit": visit},
-                meta={"dont_redirect": True, "wanted_types": self.live.wanted_types(visit.url)},
-            )
-            for visit in iter(self.walk.next_visit, None)
-        ]
-        return [local_callback(self.conclude)] if self.walk.finished else requests
+    def answer_for(self, visit: Visit, result: Document | Fault) -> Answer:
+        if isinstance(result, Fault):
+            return self.live.answer_for_fault(visit.url, result)
+        return self.live.answer_for_reply(result, is_start=not visit.depth)
+
+    def next_requests(self, response: Response | None = None) -> list[Request]:
+        if self.has_walked:  # a needless early request may be answered later
+            return []
+        requests, claimed = [], 0
+        for visit in iter(self.walk.next_visit, None):
+            if not self.ahead.claim(visit):
+                requests.append(self.page_request(visit))
+            elif (claimed := claimed + 1) == _BATCH:
+                return [*requests, local_callback(self.next_requests)]
+        if self.walk.finished:
+            self.has_walked = True
+            return [local_callback(self.conclude)]
+        return [*requests, *map(self.page_request, iter(self.ahead.take, None))]
+
+    def page_request(self, visit: Visit) -> Request:
+        return exact_request(
+            visit.url,
+            callback=self.parse,
+            errback=self.failed,
+            cb_kwargs={"visit": visit},
+            meta={"dont_redirect": True, "wanted_types": self.live.wanted_types(visit.url)},
+        )
 
     async def conclude(self, response: Response) -> list[Request]:
         """Referrers, fragments and duplicates are known only now, so the items come last."""
@@ -199,4 +222,4 @@ class SitemapSpider(ProjectSpider):
     def progress(self) -> str:
         if self.outside:
             return f"{counted(len(self.outside), 'outside link')} to go"
-        return f"{counted(self.walk.answered, 'URL')}, {self.walk.frontier.describe()}"
+        return f"{counted(self.walk.answered, 'URL')}, {self.ahead.describe()}"

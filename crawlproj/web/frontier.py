@@ -1,7 +1,7 @@
 """The URLs that wait to be visited, given out so that depth is the shortest distance."""
 
 from collections import Counter, deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from crawlproj.web.urls import origin
@@ -36,6 +36,8 @@ class Frontier:
 
     def __init__(self, limits: Limits) -> None:
         self.depth = 0
+        # What was added to the next level, in order, even if a redirect has since moved it up.
+        self.upcoming: list[Visit] = []
         self._limits = limits
         self._redirects: dict[str, str] = {}
         self._seen: set[str] = set()
@@ -59,6 +61,7 @@ class Frontier:
             if visit.url in self._seen:
                 return False
             self._next_level[visit.url] = visit
+            self.upcoming.append(visit)
         elif visit.url in self._seen and not self._next_level.pop(visit.url, None):
             return False
         else:
@@ -82,6 +85,23 @@ class Frontier:
     def is_too_long(self, url: str) -> bool:
         return 0 < self._limits.max_url_length < len(url)
 
+    def is_within_limits(self, visit: Visit) -> bool:
+        max_depth = self._limits.max_depth
+        is_too_deep = max_depth is not None and visit.depth > max_depth
+        return not is_too_deep and visit.redirects <= self._limits.max_redirects
+
+    def is_due(self, url: str) -> bool:
+        """Whether the URL belongs to the present level or an earlier one."""
+        return url in self._seen and url not in self._next_level
+
+    @property
+    def origins(self) -> Iterable[str]:
+        """Those that were given a visit so far."""
+        return self._out.keys()
+
+    def room_at(self, host: str) -> int:
+        return self._limits.window - self._out[host]
+
     def take(self) -> Visit | None:
         """A visit of the present level that may start now."""
         for host, queue in self._level.items():
@@ -102,6 +122,10 @@ class Frontier:
         return self._out.total()
 
     @property
+    def left_in_level(self) -> int:
+        return self._unfinished
+
+    @property
     def level_finished(self) -> bool:
         return not self._unfinished
 
@@ -112,7 +136,7 @@ class Frontier:
         self.depth += 1
         for visit in self._next_level.values():
             self._enqueue(visit)
-        self._next_level = {}
+        self._next_level, self.upcoming = {}, []
         return True
 
     def beyond_max_depth(self) -> Iterator[Visit]:

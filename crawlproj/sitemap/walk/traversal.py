@@ -64,6 +64,12 @@ class Walk:
         if links:
             self._follow_links(visit, links)
 
+    def exclusion(self, url: str) -> Answer | None:
+        """The answer for a URL of the site that must not be visited."""
+        if self.frontier.is_too_long(url):
+            return Answer(Verdict.EXCLUDED, "longer than URLLENGTH_LIMIT", cause=Cause.TOO_LONG)
+        return self._bounds.exclusion(url)
+
     def _follow_redirect(self, visit: Visit, answer: Answer, target: str, is_refresh: bool) -> None:
         if self._base_may_move and not visit.depth:
             self.address.follow_start(visit.url, target)
@@ -117,11 +123,7 @@ class Walk:
         resource = self.resources.setdefault(url, Resource(url, visit.depth, parent=parent))
         if resource.answer is not UNASKED:
             return resource
-        if self.frontier.is_too_long(url):
-            resource.answer = Answer(
-                Verdict.EXCLUDED, "longer than URLLENGTH_LIMIT", cause=Cause.TOO_LONG
-            )
-        elif exclusion := self._bounds.exclusion(url):
+        if exclusion := self.exclusion(url):
             resource.answer = exclusion
         elif self.frontier.add(visit):
             resource.depth, resource.parent = visit.depth, parent
