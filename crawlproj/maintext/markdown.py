@@ -36,8 +36,9 @@ class _Run(NamedTuple):
     text: str
 
 
-def markdown(blocks: list[HtmlBlock], base_url: str) -> str:
-    return _Writer(base_url).write(blocks)
+def markdown(blocks: list[HtmlBlock], base_url: str, *, links: bool = True) -> str:
+    """Without `links`, a link's text is kept and its target is dropped."""
+    return _Writer(base_url, links).write(blocks)
 
 
 def block_markdown(block: Block) -> str:
@@ -73,10 +74,10 @@ def _escape_start(line: str) -> str:
 
 
 class _Writer:
-    def __init__(self, base_url: str) -> None:
+    def __init__(self, base_url: str, links: bool) -> None:
         self._base_url = base_url
         self._places = Places()
-        self._room_for_targets = _MOST_IN_TARGETS
+        self._room_for_targets = _MOST_IN_TARGETS if links else 0
 
     def write(self, blocks: list[HtmlBlock]) -> str:
         lines: list[str] = []

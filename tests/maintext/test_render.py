@@ -67,6 +67,11 @@ def test_markup_puts_no_blank_into_a_japanese_sentence():
     assert as_markdown("<p>昨日\n<a href=/s>漱石</a>\nの本") == "昨日[漱石](https://a.test/s)の本"
 
 
+def test_links_can_be_written_as_text_alone():
+    blocks = segment(parse("<p>Read <a href=/a>the <b>guide</b></a>."))
+    assert markdown(blocks, "https://a.test/", links=False) == "Read the **guide**."
+
+
 def test_cells_keep_their_columns_beside_spans():
     html = "<table><tr><th rowspan=2>Plan<th colspan=2>Price<tr><th>Month<th>Year</table>"
     assert as_text(html) == "Plan\tPrice\n\tMonth\tYear"
