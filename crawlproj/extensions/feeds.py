@@ -4,6 +4,7 @@ import asyncio
 import io
 import os
 import re
+from contextlib import closing
 from pathlib import Path
 from typing import IO, Any, Self
 
@@ -57,7 +58,7 @@ class _StreamStorage:
 
     def store(self, file: IO[bytes]) -> None:
         try:
-            with file:
+            with closing(file):  # a postprocessing plug-in may have closed it
                 self.flush()
                 if self._raw and not self._raw.closed:
                     self._raw.sync()

@@ -58,6 +58,8 @@ class LastGoodFeed(Receipt):
                 shutil.copyfileobj(source, target)
                 target.flush()
                 os.fsync(target.fileno())
+            with suppress(OSError, AttributeError):  # not ours to give away, or Windows
+                os.chown(draft, (status := self.feed.stat()).st_uid, status.st_gid)
             with suppress(OSError):  # a file system without modes
                 shutil.copystat(self.feed, draft)
             if not self.copy.is_file():  # another worker's, who may have emptied the feed since

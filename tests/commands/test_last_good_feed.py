@@ -1,11 +1,14 @@
 """What a failed or killed run leaves of the feed that it was replacing."""
 
+import gzip
 import json
 import threading
+from contextlib import closing
 
 import pytest
 
 from tests.support.command import wait_until
+from tests.support.redis_server import RedisServer
 from tests.support.server import Answer, page
 
 GOOD = '{"old": 1}\n'
@@ -77,6 +80,24 @@ def test_links_and_batches_keep_theirs(crawl, run):
     assert len(run(expect=0, FEEDS=feeds).items) == 2
     assert crawl.feed.is_symlink()
     assert names(crawl) == ["items.jsonl", "part-1.jsonl", "part-2.jsonl", "real.jsonl"]
+
+
+def test_workers_keep_the_feed_that_they_share(crawl, run):
+    crawl.feed.write_text(GOOD)
+    kept = crawl.folder / "items.jsonl.last-good"
+    with closing(RedisServer(crawl.folder)) as redis:
+        assert str(kept) in run(expect=1, REDIS_URL=redis.url).stderr
+        assert kept.read_text() == GOOD
+        assert len(run(expect=0, REDIS_URL=redis.url).items) == 2
+    assert not kept.exists()
+
+
+def test_a_packed_feed_is_whole_and_keeps_its_last_good_one(crawl, run):
+    plugins = ["scrapy.extensions.postprocessing.GzipPlugin"]
+    feeds = json.dumps({"a.gz": {"format": "json", "overwrite": True, "postprocessing": plugins}})
+    run(expect=0, FEEDS=feeds)
+    run(expect=1, FEEDS=feeds)
+    assert len(json.loads(gzip.decompress((crawl.folder / "a.gz.last-good").read_bytes()))) == 2
 
 
 def test_a_feed_that_cannot_be_copied_is_not_replaced(crawl, run):
