@@ -65,6 +65,7 @@ def _try_in(folder: Path, fields: Mapping[str, str], settings: Mapping[str, str]
         "ANTENNA_CONFIG": str(config),
         "ANTENNA_STATE": str(state),
         "ANTENNA_OUTPUT_DIR": str(folder / "output"),
+        "OUTPUT_OWNER_CHECK_ENABLED": "False",
     }
     with launch(folder, {**settings, **_NO_SIDE_EFFECTS, **private}) as process:
         try:

@@ -110,7 +110,7 @@ class ProjectSpider(Spider):
         check_feeds(spider, [field.name for field in fields(cls.item_class)])
         if "_job" in from_scrapyd:
             spider._reserve_files()
-        else:
+        elif crawler.settings.getbool("OUTPUT_OWNER_CHECK_ENABLED", True):
             spider._reserve_antenna_folder()
         if cls.name != "site" and crawler.settings.getpriority("REDIS_URL") == _COMMAND_LINE:
             raise InputError(f"REDIS_URL shares only a crawl of site; {cls.name} runs alone")
