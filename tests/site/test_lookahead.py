@@ -1,5 +1,7 @@
 """A slow page holds up no other request, and changes no item."""
 
+import os
+import sys
 import threading
 
 from tests.support.server import Answer, page, redirect
@@ -87,3 +89,40 @@ def test_early_requests_obey_robots_txt_and_use_the_state(serve, crawl, tmp_path
     assert {item["change"] for item in second.items} == {"unchanged"}
     assert sorted(server.paths) == sorted(routes)
     assert {seen.status for seen in server.seen if seen.path in routes} == {304}
+
+
+def test_a_resumed_crawl_goes_ahead_through_the_answers_that_it_has(serve, crawl, tmp_path):
+    reached, killed = threading.Event(), threading.Event()
+    routes = {**CHAIN, "/": page("home", "slow", "a"), "/slow": Answer(status=503)}
+    server = serve({**routes, "/d": lambda seen: reached.set() or (killed.wait(60) and None)})
+    options = {"url": server.url(), "state": tmp_path / "state.db", "RETRY_ENABLED": False}
+    process = crawl.start("site", engine="none", **options)
+    assert reached.wait(60)
+    process.terminate()
+    killed.set()
+    process.communicate()
+    gate = Gate()
+    server.routes |= {"/slow": gate.holds(page("slow")), "/d": gate.opens(page("d"))}
+    server.seen.clear()
+    run = crawl("site", engine="none", **options)
+    assert depths(run) == {"/": 0, "/slow": 1, "/a": 1, "/b": 2, "/c": 3, "/d": 4}
+    assert sorted(server.paths) == ["/d", "/slow"]
+
+
+DROPPING = """
+class Drop:
+    async def process_spider_output(self, response, result):
+        async for each in result:
+            if not getattr(each, "url", "").endswith("/dropped"):
+                yield each
+"""
+
+
+def test_an_early_request_that_a_middleware_drops_is_not_waited_for(serve, crawl, tmp_path):
+    (tmp_path / "dropping.py").write_text(DROPPING)
+    crawl.environment["PYTHONPATH"] = os.pathsep.join([str(tmp_path), *sys.path])
+    server = serve({**site_with_a_slow_shortcut(), "/b": page("b", "dropped", "c")})
+    middlewares = '{"dropping.Drop": 500}'
+    run = crawl("site", url=server.url(), depth=4, engine="none", SPIDER_MIDDLEWARES=middlewares)
+    assert depths(run) == DEPTHS
+    assert server.url("/dropped") in run.stderr
