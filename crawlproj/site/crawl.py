@@ -284,6 +284,9 @@ class Crawl:
 
     def _follow_links(self, found: FoundPage) -> None:
         visit, page = found
+        if page.has_unread_links:
+            self.unread[visit.url] = Patience.OUTAGE
+            self._outcome.problems.add("too many links, so the last ones went unread", page.url)
         for href in page.malformed:
             self._outcome.skipped.add("malformed", f"{href} on {page.url}")
         if visit.url in self.starts:

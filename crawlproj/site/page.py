@@ -46,6 +46,8 @@ class CrawledPage:
     answers_trusted: int = 0
     empty_answers: int = 0
     is_empty: bool = False
+    # It has more links than are read of one page.
+    has_unread_links: bool = False
 
     def obey_robots_header(self, reply: Document) -> None:
         robots = reply.robots
@@ -96,7 +98,7 @@ def _read_html(page: CrawledPage, reply: Document) -> None:
     found = scan_html(page.html, page.url, page.encoding, elements=NAVIGATION, fragments=False)
     page.noindex = "noindex" in found.robots
     page.canonical = found.canonical and clean(found.canonical)
-    page.malformed = found.malformed
+    page.malformed, page.has_unread_links = found.malformed, found.truncated
     page.needs_javascript = len(found.links) <= _FEW_LINKS and needs_javascript(page.html)
     if "nofollow" not in found.robots:
         page.links = list(dict.fromkeys(clean(link.url) for link in found.links))

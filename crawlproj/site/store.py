@@ -126,7 +126,7 @@ class SiteStore:
             )
             targets = [url for url in (*page.links, page.redirect, page.canonical) if url]
             # Behind a login or a passing redirect, the page may still link where it did.
-            if not page.body_hash and not page.has_left:
+            if (not page.body_hash and not page.has_left) or page.has_unread_links:
                 targets += self.links_of(page.url)
             db.execute("REPLACE INTO links VALUES (?, ?)", (page.url, _lines(targets)))
 

@@ -1,3 +1,4 @@
+from tests.site import offline
 from tests.support.server import Answer, page
 
 JAPANESE = "今日は晴れでした。午後は図書館へ行き、古い本を①から順に読みました。"
@@ -98,3 +99,9 @@ def test_max_pages_is_exact_and_no_failure(serve, crawl):
     server = serve({"/": page("home", *range(100)), "*": lambda seen: page(seen.path)})
     assert len(crawl("site", url=server.url(), max_pages=7).items) == 7
     assert len(server.paths) < 15
+
+
+def test_a_page_with_more_links_than_are_read_is_named():
+    links = "".join(f'<a href="http://other.test/{number}">' for number in range(200_001))
+    _, outcome = offline.run({"/": f"<!DOCTYPE html><p>Links</p>{links}"}.get)
+    assert outcome.problems.counts == {"too many links, so the last ones went unread": 1}

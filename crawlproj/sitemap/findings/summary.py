@@ -26,7 +26,6 @@ _SKIPPED = {
     Category.UNKNOWN_OUTSIDE: "outside the site, with no clear answer",
     Category.REDIRECT: "redirected",
 }
-_GIVEN_UP = "the server was left alone"
 _FINDINGS = {"missing": "broken link", "fragments": "missing fragment", "unlinked": "unlinked file"}
 
 
@@ -64,7 +63,7 @@ def _check_server(survey: Survey, outcome: Outcome) -> None:
     unasked = [
         resource
         for resource in survey.resources
-        if not resource.is_external and (resource.answer.reason or "").startswith(_GIVEN_UP)
+        if not resource.is_external and resource.answer.cause is Cause.GIVEN_UP
     ]
     if unasked and not outcome.failures:
         outcome.fail(f"{counted(len(unasked), 'URL')} went unchecked, as {unasked[0].reason}")

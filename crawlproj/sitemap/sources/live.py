@@ -49,6 +49,8 @@ class LiveSite:
             answer.verdict, answer.cause = Verdict.OK, Cause.DISALLOWED
         elif fault.kind is FaultKind.DROPPED:
             answer.verdict, answer.cause = Verdict.EXCLUDED, Cause.DROPPED
+        elif fault.kind is FaultKind.GIVEN_UP:
+            answer.cause = Cause.GIVEN_UP
         elif fault.kind is FaultKind.TOO_LARGE:
             answer.verdict, answer.unread = Verdict.OK, True
             answer.extension = answer.extension or "html"

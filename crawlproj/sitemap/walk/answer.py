@@ -35,6 +35,7 @@ class Cause(StrEnum):
     TRAP = auto()
     SYMLINK_LOOP = auto()
     DROPPED = auto()
+    GIVEN_UP = auto()
     DISALLOWED = auto()
     EXPOSED = auto()
     NOINDEX = auto()
