@@ -8,13 +8,16 @@ from selectolax.lexbor import LexborNode
 
 from crawlproj.documents.outline import HtmlBlock
 from crawlproj.maintext.places import Place, Places
+from crawlproj.maintext.tabs import with_tab_labels
 
 # Past these a cell is a column of the page's layout, unless the table has header cells.
 _LONGEST_CELL = 400
 _MOST_BLOCKS_IN_CELL = 3
-_WIDEST_SPAN, _WIDEST_ROW = 50, 20_000
+_WIDEST_SPAN, _TALLEST_SPAN, _WIDEST_ROW = 50, 999, 20_000
 # A grid with more places than this is nearly all padding, and its cells become paragraphs.
 _PLACES_PER_CELL, _SPARE_PLACES = 20, 200
+# Spanned cells are repeated until they are this many times the table's own size.
+_MOST_REPEATED = 8
 
 
 class Paragraph(NamedTuple):
@@ -31,7 +34,7 @@ class Table(NamedTuple):
 
 
 def lay_out(blocks: list[HtmlBlock], places: Places) -> Iterator[Paragraph | Table]:
-    paragraphs = (Paragraph(block, places.of(block.element)) for block in blocks)
+    paragraphs = (Paragraph(block, places.of(block.element)) for block in with_tab_labels(blocks))
     for table_id, group in groupby(paragraphs, _table_id):
         run = list(group)
         rows = _data_rows(run) if table_id else None
@@ -69,32 +72,62 @@ def _is_small(cell: Cell) -> bool:
     )
 
 
+class _Span(NamedTuple):
+    cell: Cell
+    size: int
+    # The <tbody> or the like, at whose end every span ends.
+    group: int
+    last_row: int
+
+
 def _grid(rows: Iterable[LexborNode], cells: dict[int, list[HtmlBlock]]) -> list[list[Cell]] | None:
-    """With empty and spanned cells too, so that the others stay in their columns."""
+    """With empty cells too, and a spanned cell in each of its rows, so that a row reads alone."""
     grid = []
     room = _PLACES_PER_CELL * len(cells) + _SPARE_PLACES
-    last_row_covered: dict[int, int] = {}
-    for number, element in enumerate(rows):
+    to_repeat = _MOST_REPEATED * sum(map(_size, cells.values()))
+    spans: dict[int, _Span] = {}
+    for group, number, element in _numbered(rows):
         row: list[Cell] = []
-        for cell in element.iter():
-            if cell.tag not in ("td", "th"):
+        own = (each for each in element.iter() if each.tag in ("td", "th"))
+        while len(row) <= min(room, _WIDEST_ROW):
+            span = spans.get(len(row))
+            if span and span.group == group and span.last_row >= number:
+                to_repeat -= span.size
+                row.append(span.cell if to_repeat >= 0 else ())
                 continue
-            attributes = cell.attributes
-            while last_row_covered.get(len(row), -1) >= number:
-                row.append(())
-            for part in range(_span(attributes.get("colspan"))):
-                last_row_covered[len(row)] = number + _span(attributes.get("rowspan")) - 1
-                row.append(() if part else cells.get(cell.mem_id, ()))
-            if len(row) > min(room, _WIDEST_ROW):
-                return None
+            if (cell := next(own, None)) is None:
+                break
+            get, content = cell.attributes.get, cells.get(cell.mem_id, ())
+            last_row = number + (_span(get("rowspan"), _TALLEST_SPAN) or _TALLEST_SPAN) - 1
+            for part in (content, *[()] * (_span(get("colspan"), _WIDEST_SPAN) - 1)):
+                if last_row > number:
+                    spans[len(row)] = _Span(part, _size(part), group, last_row)
+                row.append(part)
+        else:
+            return None
         room -= len(row)
         grid.append(row)
     return grid
 
 
-def _span(written: str | None) -> int:
-    span = (written or "")[:3]
-    return min(int(span) or 1, _WIDEST_SPAN) if span.isdecimal() else 1
+def _numbered(rows: Iterable[LexborNode]) -> Iterator[tuple[int, int, LexborNode]]:
+    """Each row's group and its number there. Rows without text count too, as spans cover them."""
+    numbers: dict[int, int] = {}
+    for row in rows:
+        group = row.parent or row
+        if row.mem_id not in numbers:
+            siblings = (each.mem_id for each in group.iter() if each.tag == "tr")
+            numbers = {each: number for number, each in enumerate(siblings)}
+        yield group.mem_id, numbers.get(row.mem_id, 0), row
+
+
+def _size(cell: Cell) -> int:
+    return sum(len(block.text) + len(block.nodes) for block in cell)
+
+
+def _span(written: str | None, most: int) -> int:
+    span = (written or "").strip()[:4]
+    return min(int(span), most) if span.isdecimal() else 1
 
 
 def are_neighbours_in_list(before: Place | None, place: Place) -> bool:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from selectolax.lexbor import LexborNode
 
 from crawlproj.documents.block import Block
+from crawlproj.documents.boxes import Appearance
 from crawlproj.documents.outline import HtmlBlock, tidy
 from crawlproj.maintext.layout import Paragraph, Table, are_neighbours_in_list, lay_out
 from crawlproj.maintext.places import Place, Places, Style
@@ -34,6 +35,7 @@ class _Run(NamedTuple):
     # "`", one to three stars, or nothing.
     mark: str
     text: str
+    is_struck: bool = False
 
 
 def markdown(blocks: list[HtmlBlock], base_url: str, *, links: bool = True) -> str:
@@ -119,13 +121,13 @@ class _Writer:
         lines = []
         for is_break, nodes in groupby(block.nodes, lambda node: node.tag == "br"):
             if not is_break:
-                links = groupby(self._runs(nodes), lambda run: run.target)
+                links = groupby(self._runs(nodes, block.appearance), lambda run: run.target)
                 lines.append(tidy("".join(_linked(target, runs) for target, runs in links)))
         return [line for line in lines if line]
 
-    def _runs(self, nodes: Iterable[LexborNode]) -> Iterator[_Run]:
+    def _runs(self, nodes: Iterable[LexborNode], appearance: Appearance) -> Iterator[_Run]:
         last = _Run("", "", "")
-        for href, group in groupby(self._styled(nodes), lambda pair: pair[0].href):
+        for href, group in groupby(self._styled(nodes, appearance), lambda pair: pair[0].href):
             target = self._target(href)
             for style, text in group:
                 mark = _mark(style, text)
@@ -133,12 +135,18 @@ class _Writer:
                 touches = target == last.target and last.text[-1:].strip() and text[:1].strip()
                 if touches and "*" in mark and "*" in last.mark and mark != last.mark:
                     mark = ""
-                yield (last := _Run(target, mark, text))
+                yield (last := _Run(target, mark, text, style.struck))
 
-    def _styled(self, nodes: Iterable[LexborNode]) -> list[tuple[Style, str]]:
+    def _style(self, node: LexborNode, struck: set[int]) -> Style:
+        style = self._places.of(node.parent).style
+        return style._replace(struck=True) if struck and node.mem_id in struck else style
+
+    def _styled(
+        self, nodes: Iterable[LexborNode], appearance: Appearance
+    ) -> list[tuple[Style, str]]:
         styles, texts = [], [""]
-        for style, run in groupby(nodes, lambda node: self._places.of(node.parent).style):
-            text = _INVISIBLE.sub("", "".join(node.text_content or "" for node in run))
+        for style, run in groupby(nodes, lambda node: self._style(node, appearance.struck)):
+            text = _INVISIBLE.sub("", "".join(map(appearance.text_of, run)))
             if not text:
                 continue
             # Markup between them would hide from tidy() a line wrapped inside a Japanese sentence.
@@ -176,14 +184,29 @@ def _mark(style: Style, text: str) -> str:
 
 
 def _linked(target: str, runs: Iterable[_Run]) -> str:
+    written = ""
+    for is_struck, group in groupby(runs, lambda run: run.is_struck):
+        text = _joined(group, is_in_link=bool(target))
+        written += _struck(text) if is_struck else text
+    return _wrapped(written, "[", f"]({target})") if target else written
+
+
+def _joined(runs: Iterable[_Run], is_in_link: bool) -> str:
     # Runs with one mark are joined first: apart, each may be harmless where the whole is not.
     marks = groupby(runs, lambda run: run.mark)
     texts = [(mark, "".join(run.text for run in group)) for mark, group in marks]
-    if target and any(mark == "`" and "]:" in text for mark, text in texts):
+    if is_in_link and any(mark == "`" and "]:" in text for mark, text in texts):
         # Code cannot be escaped, and "[`a]: b`](c)" would be the definition of a link.
         texts = [("", "".join(text for _, text in texts))]
-    written = "".join(_marked(mark, text) for mark, text in texts)
-    return _wrapped(written, "[", f"]({target})") if target else written
+    return "".join(_marked(mark, text) for mark, text in texts)
+
+
+def _struck(written: str) -> str:
+    """Beside punctuation, tildes count as a mark only with a blank on their other side."""
+    core = written.strip()
+    return _wrapped(
+        written, "~~" if core[:1].isalnum() else " ~~", "~~" if core[-1:].isalnum() else "~~ "
+    )
 
 
 def _marked(mark: str, text: str) -> str:

@@ -21,6 +21,7 @@ class Style(NamedTuple):
     code: bool = False
     strong: bool = False
     emphasis: bool = False
+    struck: bool = False
 
 
 class Place(NamedTuple):

@@ -29,6 +29,7 @@ HOSTILE = [
     *("a | b", "--- | ---", "# ", " #", "- ", "    "),
 ]
 INLINE = ["b", "i", "code", "code", "kbd", "span", "a href=/a", "a href=/b", "a href=javascript:x"]
+INLINE += ["del"]
 BOXES = ["blockquote", "div", "ul", "ol", "ol start=7", "table"]
 # What may give each of the parser's tokens. Any token that is not here or in PLAIN is a fault.
 SOURCES = {
@@ -41,6 +42,7 @@ SOURCES = {
     "code_inline": "code, kbd",
     "em_open": "i",
     "strong_open": "b",
+    "s_open": "del",
 }
 PLAIN = re.compile(r".*_close|inline|text|hardbreak|(paragraph|\w+_list|t[rhd]|thead|tbody)_open")
 KINDS = {"heading": "heading_open", "item": "list_item_open", "quote": "blockquote_open"}
@@ -107,7 +109,11 @@ def check_page(html):
         assert found.count(kind) <= len(tree.css(SOURCES[kind])), (html, written)
     targets = {token.attrs["href"] for token in tokens if token.type == "link_open"}
     assert targets <= {"https://a.test/a", "https://a.test/b"}, (html, written)
-    assert text_of(tokens) == letters("".join(block.text for block in blocks)), (html, written)
+    # A block's text has its own marks around what is struck, so the nodes are asked.
+    seen = "".join(block.appearance.text_of(node) for block in blocks for node in block.nodes)
+    assert text_of(tokens) == letters(seen), (html, written)
+    if "<del>" not in html:
+        assert letters(seen) == letters("".join(block.text for block in blocks)), html
 
 
 def test_generated_pages():

@@ -74,7 +74,7 @@ def test_links_can_be_written_as_text_alone():
 
 def test_cells_keep_their_columns_beside_spans():
     html = "<table><tr><th rowspan=2>Plan<th colspan=2>Price<tr><th>Month<th>Year</table>"
-    assert as_text(html) == "Plan\tPrice\n\tMonth\tYear"
+    assert as_text(html) == "Plan\tPrice\nPlan\tMonth\tYear"
 
 
 @settings(derandomize=True, max_examples=400)

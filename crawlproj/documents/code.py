@@ -1,0 +1,155 @@
+"""Code as it would be typed, without what a highlighter puts around it."""
+
+import re
+from itertools import islice, pairwise
+
+from selectolax.lexbor import LexborNode
+
+from crawlproj.documents.kinds import BOX, BREAK, INLINE, KINDS, PRE
+from crawlproj.documents.nearby import class_of, first_children, first_elements
+
+COPY_LABELS = frozenset(
+    spelling
+    for label in """copy|copied|copied!|copy code|copy to clipboard|copy snippet|content_copy|コピー
+        |コピーする|コードをコピー|コードをコピーする|コピーしました|クリップボードにコピー|复制|复制代码
+        |複製|복사|kopieren|copier|copiar""".split("|")
+    for spelling in (case(label.strip()) for case in (str, str.capitalize, str.title, str.upper))
+) | {"Copy to Clipboard"}
+_COPY_NAME = re.compile(r"copy(?!right)|clipboard|hljs-button", re.I)
+_GUTTER_NAME = re.compile(
+    r"line-?_?(?:nos?|num(?:ber)?s?)(?![a-z])|gutter|numbering"
+    r"|(?<![a-z])(?:lnt?|lnr|gl|(?:blob|crayon|highlighter)-nums?)(?![a-z])",
+    re.I,
+)
+# A highlighter that writes no classes still keeps its numbers out of what is copied.
+_UNSELECTABLE = re.compile(r"user-select\s*+:\s*+none")
+_NUMBERS = re.compile(r"\s*+\d[\d\s]*+[.:|]?\s*+")
+_NEAREST = 3
+_TABLE_PARTS = ("table", "tbody", "tr")
+
+
+def code_text(root: LexborNode) -> tuple[str, list[LexborNode]]:
+    """The text of a <pre> or of a table of lines, and the nodes that it comes from."""
+    pieces: list[str] = []
+    nodes: list[LexborNode] = []
+    above: list[LexborNode] = []
+    has_table = root.tag in ("table", "td")
+    node = root.first_child
+    while node is not None or above:
+        is_leaving = node is None
+        if node is None:
+            node = above.pop()
+        elif (text := node.text_content) is not None:
+            starts_line = not pieces or pieces[-1][-1:] == "\n"
+            if not (
+                (starts_line and _NUMBERS.fullmatch(text) and _is_in_gutter(above))
+                or (text in COPY_LABELS and is_copy_button(node))
+                or (has_table and _is_between_lines(node, text))
+            ):
+                nodes.append(node)
+                pieces.append(text)
+            node = node.next
+            continue
+        kind = KINDS.get(tag := node.tag, INLINE)
+        if kind == BREAK:
+            nodes.append(node)
+            pieces.append("\n")
+        elif kind in (BOX, PRE) and tag != "td":
+            has_table |= tag == "table"
+            # Highlighters make each line a <div> or a table row, an empty one too.
+            if pieces and (pieces[-1][-1:] != "\n" or (is_leaving and _is_empty_line(node))):
+                pieces.append("\n")
+        if not is_leaving and kind <= PRE and tag != "button":
+            above.append(node)
+            node = node.first_child
+        else:
+            node = node.next
+    lines = "".join(pieces).replace("\xa0", " ").split("\n")
+    return "\n".join(map(str.rstrip, lines)).strip("\n"), nodes
+
+
+def _is_empty_line(line: LexborNode) -> bool:
+    if line.tag != "tr" or (cell := line.last_child) is None:
+        return False
+    return cell.tag == "td" and all(
+        each.first_child is None and not each.text_content for each in cell.iter(include_text=True)
+    )
+
+
+def _is_between_lines(node: LexborNode, text: str) -> bool:
+    """Whether it is the indentation of the markup."""
+    if not text.isspace() or (parent := node.parent) is None:
+        return False
+    beside = (each.tag for each in (node.prev, node.next) if each is not None)
+    return parent.tag in _TABLE_PARTS or "div" in beside
+
+
+def _is_in_gutter(above: list[LexborNode]) -> bool:
+    for element in reversed(above[-_NEAREST:]):
+        # Prism gives the name to the whole listing.
+        if element.tag != "code" and _is_named_gutter(element):
+            return not any(
+                (each.text_content or "").strip(" \n\xa00123456789.:|")
+                for each in islice(element.traverse(include_text=True), 12)
+            )
+    return False
+
+
+def _is_named_gutter(element: LexborNode) -> bool:
+    get = element.attributes.get
+    return bool(_GUTTER_NAME.search(get("class") or "") or _UNSELECTABLE.search(get("style") or ""))
+
+
+def is_gutter(box: LexborNode, text: str) -> bool:
+    """Whether a block is line numbers, in a box of their own beside a <pre>."""
+    if not _NUMBERS.fullmatch(text):
+        return False
+    gutter = box.parent if box.tag == "li" else box
+    if gutter is None or gutter.tag == "td" or not _is_named_gutter(gutter):
+        return False
+    return any(each.tag == "pre" for each in first_children(gutter.parent, 8))
+
+
+def numbered_code(table: LexborNode) -> LexborNode | None:
+    """The element with the code, if the table only puts line numbers beside it."""
+    row = next((each for each in first_elements(table, 4) if each.tag == "tr"), None)
+    cells = first_children(row, 3)
+    if row is None or len(cells) != 2 or cells[0].tag != "td":
+        return None
+    gutter, code = cells
+    inside = first_elements(code, 4)
+    pre = next((each for each in inside if each.tag == "pre"), None)
+    if pre is None and not any("code" in class_of(each) for each in inside):
+        return None
+    if any(each.tag == "table" for each in first_elements(gutter, 50)):
+        return None
+    numbers = gutter.text(separator=" ").split()
+    if not _counts_up(numbers):
+        return None
+    rows = first_children(row.parent, 2)
+    if pre is not None and len(rows) == 1 and len(code.css("pre")) == 1:
+        is_listing = len(numbers) > 1 or _is_named_gutter(gutter) or gutter.css_first("pre")
+        return pre if is_listing and code.text().strip() == pre.text().strip() else None
+    is_named = _is_named_gutter(gutter) and (numbers or "data-line-number" in gutter.attributes)
+    return (code if len(rows) == 1 and len(numbers) > 1 else table) if is_named else None
+
+
+def _counts_up(numbers: list[str]) -> bool:
+    return all(each.isdecimal() and len(each) < 9 for each in numbers) and all(
+        int(first) < int(second) for first, second in pairwise(numbers)
+    )
+
+
+def is_copy_button(label: LexborNode) -> bool:
+    """The word alone is not enough: it is also the name of a function, and of a menu's entry."""
+    element = label.parent
+    for _ in range(_NEAREST):
+        if element is None or element.tag in ("code", "pre", "p", "body"):
+            break
+        get = element.attributes.get
+        if element.tag == "button" or get("role") == "button":
+            return True
+        if _COPY_NAME.search(get("class") or "") and len(first_elements(element, 8)) < 8:
+            return True
+        element = element.parent
+    return False
