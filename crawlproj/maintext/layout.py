@@ -8,7 +8,7 @@ from selectolax.lexbor import LexborNode
 
 from crawlproj.documents.outline import HtmlBlock
 from crawlproj.maintext.places import Place, Places
-from crawlproj.maintext.tabs import with_tab_labels
+from crawlproj.maintext.tabs import Tabs
 
 # Past these a cell is a column of the page's layout, unless the table has header cells.
 _LONGEST_CELL = 400
@@ -34,7 +34,9 @@ class Table(NamedTuple):
 
 
 def lay_out(blocks: list[HtmlBlock], places: Places) -> Iterator[Paragraph | Table]:
-    paragraphs = (Paragraph(block, places.of(block.element)) for block in with_tab_labels(blocks))
+    paragraphs = [Paragraph(block, places.of(block.element)) for block in blocks]
+    if tabs := Tabs(places.containers):
+        paragraphs = [Paragraph(each, places.of(each.element)) for each in tabs.labelled(blocks)]
     for table_id, group in groupby(paragraphs, _table_id):
         run = list(group)
         rows = _data_rows(run) if table_id else None

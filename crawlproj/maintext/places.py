@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from selectolax.lexbor import LexborNode
 
+CONTAINERS = frozenset(("div", "section", "article", "li"))
 _DEEPEST_SHOWN = 8
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _INLINE = ("a", "code", "kbd", "samp", "tt", "b", "strong", "em", "i")
@@ -43,6 +44,8 @@ class Places:
     def __init__(self) -> None:
         self._known: dict[int, Place] = {}
         self._numbers: dict[int, int] = {}
+        # The plain boxes that were passed, each after those around it.
+        self.containers: list[LexborNode] = []
 
     def of(self, node: LexborNode | None) -> Place:
         known, unknown, place = self._known, [], _OUTERMOST
@@ -56,6 +59,8 @@ class Places:
             key, element = unknown.pop()
             if (tag := element.tag) in _TELLING:
                 place = self._inside(element, tag, place)
+            if tag in CONTAINERS:
+                self.containers.append(element)
             known[key] = place
         return place
 

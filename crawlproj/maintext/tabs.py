@@ -11,6 +11,7 @@ from crawlproj.documents.boxes import Appearance, HtmlBlock
 from crawlproj.documents.nearby import class_of, first_children, first_elements
 from crawlproj.documents.outline import tidy
 from crawlproj.documents.walk import Walk
+from crawlproj.maintext.places import CONTAINERS
 
 _MOST_TABS = 50
 _LONGEST_LABEL = 100
@@ -20,38 +21,64 @@ _HIGHEST, _FARTHEST = 3, 3
 # Looking for labels ends after this many groups of panels in one page.
 _MOST_GROUPS = 500
 _TAB_NAME = re.compile(r"(?:(?<![a-zA-Z])[tT]|(?<=[a-z])T)ab(?!le|ul|oo|ak|ac)")
-_PANEL_TAGS = ("div", "section", "article", "li")
 _REFERENCES = ("aria-controls", "data-bs-target", "data-target", "data-tab", "href")
 # From the surest sign of a label to the least.
 _LABEL_TAGS = ("label", "button", "li", "a")
 
 
-def with_tab_labels(blocks: list[HtmlBlock]) -> list[HtmlBlock]:
-    """A label is written if its panel is, whether or not the strip was among the blocks."""
-    tabs = _Tabs()
-    around = [tabs.panels_around(block.element) for block in blocks]
-    if not tabs.labels:
-        return blocks
-    shown = {panel for panels in around for panel in panels}
-    label_of = {
-        node.mem_id: panel
-        for panel in shown
-        for node in tabs.labels[panel].traverse(include_text=True)
-    }
-    found: list[HtmlBlock] = []
-    for place, (block, panels) in enumerate(zip(blocks, around, strict=True)):
-        for panel in panels:
-            if panel in shown:
-                shown.remove(panel)
-                found.append(_as_block(tabs.labels[panel], tabs.panels[panel]))
-        owners = {label_of.get(node.mem_id) for node in block.nodes if not node.is_empty_text_node}
-        if None in owners:
-            found.append(block)
-        elif len(owners) == 1 and owners <= set(*around[place + 1 : place + 2]):
-            # It already stands above its panel, as in an accordion, and may be a heading.
-            shown -= owners
-            found.append(block)
-    return found
+class Tabs:
+    """The panels among some elements, and their labels, by the panel's `mem_id`."""
+
+    def __init__(self, containers: list[LexborNode]) -> None:
+        self._panels: dict[int, LexborNode] = {}
+        self._labels: dict[int, LexborNode] = {}
+        self._around: dict[int, tuple[int, ...]] = {}
+        for group in islice(_groups(containers), _MOST_GROUPS):
+            for panel, label in _pairs(group) if group else ():
+                if 0 < len(_text(label)) <= _LONGEST_LABEL:
+                    self._panels[panel.mem_id], self._labels[panel.mem_id] = panel, label
+
+    def __bool__(self) -> bool:
+        return bool(self._labels)
+
+    def labelled(self, blocks: list[HtmlBlock]) -> Iterator[HtmlBlock]:
+        """A label is written if its panel is, whether or not the strip is among the blocks."""
+        around = [self._panels_around(block.element) for block in blocks]
+        unlabelled = {panel for panels in around for panel in panels}
+        panel_of = {
+            node.mem_id: panel
+            for panel in unlabelled
+            for node in self._labels[panel].traverse(include_text=True)
+        }
+        for block, panels, next_panels in zip(blocks, around, [*around[1:], ()], strict=False):
+            for panel in panels:
+                if panel in unlabelled:
+                    unlabelled.remove(panel)
+                    yield _as_block(self._labels[panel], self._panels[panel])
+            nodes = (node for node in block.nodes if not node.is_empty_text_node)
+            labelled = {panel_of.get(node.mem_id) for node in nodes}
+            if None in labelled:
+                yield block
+            elif len(labelled) == 1 and labelled <= set(next_panels) and _is_heading(block):
+                # It already stands above its panel, as in an accordion.
+                unlabelled -= labelled
+                yield block
+
+    def _panels_around(self, node: LexborNode | None) -> tuple[int, ...]:
+        unknown = []
+        while node is not None and node.mem_id not in self._around:
+            unknown.append(node.mem_id)
+            node = node.parent
+        panels = () if node is None else self._around[node.mem_id]
+        for key in reversed(unknown):
+            if key in self._labels:
+                panels += (key,)
+            self._around[key] = panels
+        return panels
+
+
+def _is_heading(block: HtmlBlock) -> bool:
+    return block.element.tag in ("h1", "h2", "h3", "h4", "h5", "h6")
 
 
 def _as_block(label: LexborNode, panel: LexborNode) -> HtmlBlock:
@@ -59,48 +86,18 @@ def _as_block(label: LexborNode, panel: LexborNode) -> HtmlBlock:
     return HtmlBlock(text, panel, [panel], False, appearance=Appearance({panel.mem_id: text}))
 
 
-class _Tabs:
-    """The panels around the blocks that it is asked about, and their labels, by `mem_id`."""
-
-    def __init__(self) -> None:
-        self.panels: dict[int, LexborNode] = {}
-        self.labels: dict[int, LexborNode] = {}
-        self._around: dict[int, tuple[int, ...]] = {}
-        self._tried: set[int] = set()
-        self._groups = 0
-
-    def panels_around(self, node: LexborNode | None) -> tuple[int, ...]:
-        unknown = []
-        while node is not None and node.mem_id not in self._around:
-            unknown.append(node)
-            node = node.parent
-        panels = () if node is None else self._around[node.mem_id]
-        for element in reversed(unknown):
-            key = element.mem_id
-            if element.tag in _PANEL_TAGS:
-                self._look_at(element)
-            if key in self.labels:
-                panels += (key,)
-            self._around[key] = panels
-        return panels
-
-    def _look_at(self, element: LexborNode) -> None:
-        if self._groups >= _MOST_GROUPS:
-            return
-        if element.mem_id not in self._tried and _may_be_panel(element):
+def _groups(containers: list[LexborNode]) -> Iterator[list[LexborNode]]:
+    """Sets of siblings that may be panels."""
+    tried: set[int] = set()
+    for element in containers:
+        if _may_be_panel(element) and element.mem_id not in tried:
             siblings = first_children(element.parent, 4 * _MOST_TABS)
             group = [each for each in siblings if _is_like(each, element)]
-            self._tried.update(each.mem_id for each in group)
-            self._label(group)
-        if element.mem_id not in self.labels and _may_hold_panels(element):
+            tried.update(each.mem_id for each in group)
+            yield group
+        if _may_hold_panels(element):
             children = first_children(element, 4 * _MOST_TABS)
-            self._label([each for each in children if each.tag in _PANEL_TAGS])
-
-    def _label(self, group: list[LexborNode]) -> None:
-        self._groups += 1
-        for each, label in _pairs(group) if group else ():
-            if 0 < len(_text(label)) <= _LONGEST_LABEL:
-                self.panels[each.mem_id], self.labels[each.mem_id] = each, label
+            yield [each for each in children if each.tag in CONTAINERS]
 
 
 def _may_be_panel(element: LexborNode) -> bool:
