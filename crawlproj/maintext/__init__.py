@@ -1,11 +1,12 @@
 """Finds a page's main text and what the page says of itself."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from crawlproj.documents.block import Block
     from crawlproj.maintext.extractcontent import Parameters
+    from crawlproj.maintext.template import Template
 
 ENGINES = ("blocks", "readability", "extractcontent")
 FOCUSES = ("page", "article")
@@ -22,6 +23,20 @@ class Extract:
     language: str | None = None
     # Why `text` is not the main text, for a page beyond the limits.
     problem: str | None = None
+    # Which of "select" and "drop" was given and matched nothing.
+    unmatched: tuple[str, ...] = ()
+    # A hash of `text` that view counts and relative times do not change.
+    steady_hash: str = field(default="", compare=False, repr=False)
+    # With a template: such hashes, of 32 bits, for the kept blocks and for all the page's blocks.
+    kept_blocks: frozenset[int] | None = field(default=None, compare=False, repr=False)
+    page_blocks: frozenset[int] | None = field(default=None, compare=False, repr=False)
+
+
+def check_selector(text: str) -> None:
+    """Raises ValueError unless the text is a CSS selector."""
+    from crawlproj.maintext.selectors import check
+
+    check(text)
 
 
 def extract(
@@ -32,8 +47,15 @@ def extract(
     focus: str = "page",
     format: str = "text",
     parameters: "Parameters | None" = None,
+    template: "Template | None" = None,
+    select: str | None = None,
+    drop: str | None = None,
+    links: bool = True,
 ) -> Extract:
-    """`url` makes Markdown's links absolute. `parameters` are for the engine `extractcontent`."""
+    """`url` makes Markdown's links absolute. `parameters` are for the engine `extractcontent`.
+
+    The site's `template` overrules the engine, and the CSS selectors overrule both.
+    """
     if not isinstance(html, str):
         raise TypeError("html must be a str; crawlproj.web.decoding.decode() makes one of bytes")
     for name, value, choices in (
@@ -43,16 +65,22 @@ def extract(
     ):
         if value not in choices:
             raise ValueError(f"{name} {value!r} is not one of {', '.join(choices)}")
+    for selector in filter(None, (select, drop)):
+        check_selector(selector)
     # The parser and the model load only when a page is first extracted.
     from crawlproj.maintext.extraction import Extraction
 
-    return Extraction(html, url, engine, focus, format, parameters).run()
+    return Extraction(
+        html, url, engine, focus, format, parameters, template, select, drop, links
+    ).run()
 
 
 def extract_blocks(blocks: "list[Block]", *, format: str = "text") -> Extract:
     """The text of a reader's blocks outside the site's frame. The first heading is the title."""
     from crawlproj.maintext.extraction import joined
+    from crawlproj.maintext.steady import steady_hash
 
     kept = [block for block in blocks if block.region != "frame" and block.text.strip()]
     headings = (joined([block], "text") for block in kept if block.kind == "heading")
-    return Extract(joined(kept, format), title=next(headings, None))
+    text = joined(kept, format)
+    return Extract(text, title=next(headings, None), steady_hash=steady_hash(text))

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
 from selectolax.lexbor import LexborHTMLParser
@@ -10,11 +10,16 @@ from selectolax.lexbor import LexborHTMLParser
 from crawlproj.documents.block import Block
 from crawlproj.documents.outline import HtmlBlock, segment, tidy
 from crawlproj.documents.parse import MOST_TAGS, TooCostlyError, parse
-from crawlproj.maintext import Extract, extractcontent
+from crawlproj.maintext import Extract, extractcontent, selectors
 from crawlproj.maintext.markdown import block_markdown, markdown
 from crawlproj.maintext.metadata import read_metadata
 from crawlproj.maintext.places import Places
 from crawlproj.maintext.render import plain_text, without_controls
+from crawlproj.maintext.steady import block_hashes, steady_hash
+from crawlproj.maintext.template import Sample, Template
+from crawlproj.maintext.template.applying import Judgement, Verdict
+from crawlproj.maintext.template.page import Page
+from crawlproj.maintext.template.titles import without_site_name
 from crawlproj.web.urls import MalformedUrlError, resolve
 from crawlproj.web.visible import paragraphs
 
@@ -38,8 +43,19 @@ class Extraction:
     focus: str
     format: str
     parameters: extractcontent.Parameters | None
+    template: Template | None = None
+    select: str | None = None
+    drop: str | None = None
+    links: bool = True
 
     def run(self) -> Extract:
+        found = self._extract()
+        title = found.title
+        if title and self.template:
+            title = without_site_name(title, self.template.site_names)
+        return replace(found, title=title, steady_hash=steady_hash(found.text))
+
+    def _extract(self) -> Extract:
         if _is_binary(self.html[:2000]):
             return Extract(problem="not text")
         self.html = _keep_numbers_apart(self.html)
@@ -49,12 +65,73 @@ class Extraction:
             problem = f"all text kept ({error})"
         # Only out here is the tree freed, which the exception's frames held.
         metadata = read_metadata(LexborHTMLParser(self.html[:_HEAD_LENGTH]))
-        return Extract(self._all_text(), **metadata._asdict(), problem=problem)
+        given = (("select", self.select), ("drop", self.drop))
+        unmatched = tuple(name for name, selector in given if selector)
+        return Extract(self._all_text(), **metadata._asdict(), problem=problem, unmatched=unmatched)
 
     def _parsed(self) -> Extract:
         tree = parse(self.html, copies=_COPIES[self.engine])
-        text = self._render(self._main_blocks(tree), tree)
-        return Extract(without_controls(text), **read_metadata(tree)._asdict())
+        found = Extract(**read_metadata(tree)._asdict())
+        if self.select or self.drop:
+            found = replace(found, unmatched=selectors.overrule(tree, self.select, self.drop))
+            if self.engine != "blocks" or self.drop:
+                self.html = tree.html or ""
+        is_selected = bool(self.select) and "select" not in found.unmatched
+        if self.template is None:
+            blocks = segment(tree) if is_selected else self._main_blocks(tree)
+        else:
+            page = Page(tree, found.title or "")
+            hashes = block_hashes([block.text for block in page.blocks])
+            kept: list[tuple[int | None, HtmlBlock]] = list(enumerate(page.blocks))
+            if not is_selected:
+                kept = self._by_template(Judgement(page, self.template, self.focus), tree)
+            blocks = [block for _, block in kept]
+            kept_hashes = frozenset(hashes[index] for index, _ in kept if index is not None)
+            found = replace(found, kept_blocks=kept_hashes, page_blocks=frozenset(hashes))
+        return replace(found, text=without_controls(self._render(blocks, tree)))
+
+    def _by_template(
+        self, judgement: Judgement, tree: LexborHTMLParser
+    ) -> list[tuple[int | None, HtmlBlock]]:
+        """The kept blocks, each with its index in the page unless the engine has cut it anew."""
+        page, verdicts = judgement.page, judgement.verdicts
+        chosen = self._chosen(judgement, tree) if Verdict.ASK in verdicts else []
+        if judgement.has_container:
+            asked = {index for index, _ in chosen}
+            kept: list[tuple[int | None, HtmlBlock]] = [
+                (index, page.blocks[index])
+                for index, verdict in enumerate(verdicts)
+                if verdict is Verdict.KEEP or (verdict is Verdict.ASK and index in asked)
+            ]
+        else:
+            kept = [(i, block) for i, block in chosen if i is None or verdicts[i] is Verdict.ASK]
+        # A page that is all template is about that.
+        kept = kept or chosen or self._chosen(judgement, tree)
+        return [
+            (i, block if i is None else judgement.without_pieces(block, page.is_heading(block)))
+            for i, block in kept
+        ]
+
+    def _chosen(
+        self, judgement: Judgement, tree: LexborHTMLParser
+    ) -> list[tuple[int | None, HtmlBlock]]:
+        """The engine's blocks, matched with the page's by their nodes, or else by their text."""
+        blocks = judgement.page.blocks
+        by_node = {each.nodes[0].mem_id: i for i, each in enumerate(blocks) if each.nodes}
+        by_text: dict[str, list[int]] = {}
+        for index in reversed(range(len(blocks))):
+            by_text.setdefault(blocks[index].text, []).append(index)
+        chosen: list[tuple[int | None, HtmlBlock]] = []
+        last = -1
+        for block in self._main_blocks(tree):
+            found = by_node.get(block.nodes[0].mem_id) if block.nodes else None
+            if found is None and (same := by_text.get(block.text)):
+                while len(same) > 1 and same[-1] <= last:
+                    same.pop()
+                found = same[-1]
+            last = last if found is None else found
+            chosen.append((found, block if found is None else blocks[found]))
+        return chosen
 
     def _main_blocks(self, tree: LexborHTMLParser) -> list[HtmlBlock]:
         if self.engine == "extractcontent":
@@ -90,13 +167,25 @@ class Extraction:
         base = tree.css_first("base[href]")
         try:
             href = base and base.attrs.get("href")
-            return markdown(blocks, resolve(self.url or href, href) if href else self.url)
+            url = resolve(self.url or href, href) if href else self.url
         except MalformedUrlError:
-            return markdown(blocks, self.url)
+            url = self.url
+        return markdown(blocks, url, links=self.links)
 
     def _all_text(self) -> str:
         pieces = map(tidy, paragraphs(self.html))
         return joined((Block(piece) for piece in pieces if piece), self.format)
+
+
+def sample_page(html: str) -> Sample | None:
+    if _is_binary(html[:2000]):
+        return None
+    try:
+        tree = parse(_keep_numbers_apart(html))
+    except TooCostlyError:
+        return None
+    page = Page(tree, read_metadata(tree).title or "")
+    return page.sample() if page.blocks else None
 
 
 def joined(blocks: Iterable[Block], format: str) -> str:

@@ -6,7 +6,7 @@ from itertools import chain, islice
 from selectolax.lexbor import LexborNode
 
 from crawlproj.antenna.content.clocks import is_only_a_time
-from crawlproj.antenna.content.counters import is_only_a_count
+from crawlproj.documents.masks.counters import is_only_a_count
 from crawlproj.documents.outline import STRUCK_OUT, Box, is_box, literal_outline, tidy
 from crawlproj.documents.regions import Regions, Role, role_of
 

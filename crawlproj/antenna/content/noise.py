@@ -5,9 +5,10 @@ from datetime import datetime
 from unicodedata import normalize
 from zoneinfo import ZoneInfo
 
-from crawlproj.antenna.content.ages import mask_ages
-from crawlproj.antenna.content.clocks import MASK, mask_times
-from crawlproj.antenna.content.counters import mask_counters
+from crawlproj.antenna.content.clocks import mask_times
+from crawlproj.documents.masks.ages import mask_ages
+from crawlproj.documents.masks.clocks import MASK
+from crawlproj.documents.masks.counters import mask_counters
 
 # What converters between Unicode and the Japanese encodings disagree on, beyond what NFKC joins.
 _VARIANTS = str.maketrans("〜−‐―—‖‾’‘“”\\", "~----∥~''\"\"¥", "\ufe0e\ufe0f\u200b\ufeff\xad")

@@ -3,7 +3,7 @@
 import re
 from itertools import groupby
 
-from crawlproj.antenna.content.clocks import MASK
+from crawlproj.documents.masks.clocks import MASK
 
 _NUMBER = r"(?<![\d,.])\d[\d,.]{0,14}+(?:[km]\b|万)?(?:st|nd|rd|th)?"
 _VISITS = (

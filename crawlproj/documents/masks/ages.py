@@ -2,7 +2,7 @@
 
 import re
 
-from crawlproj.antenna.content.clocks import MASK
+from crawlproj.documents.masks.clocks import MASK
 
 _AGE = r"\((?:\d{1,5}d|(?:1?\d|2[0-3])h|[1-5]?\dm)\)"
 _ANY = re.compile(_AGE)

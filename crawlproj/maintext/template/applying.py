@@ -1,0 +1,235 @@
+"""Judges each block of a page by a template: keep it, drop it, or leave it to the engine."""
+
+import re
+from collections import Counter
+from enum import Enum, auto
+
+from crawlproj.documents.outline import HtmlBlock
+from crawlproj.documents.regions import Role, role_of
+from crawlproj.maintext.template import rules, titles
+from crawlproj.maintext.template.page import Page
+from crawlproj.maintext.template.pieces import pieces_of
+from crawlproj.maintext.template.rules import CONTAINED, Layout, Template
+from crawlproj.maintext.template.sample import ACTIVE, HEADING, LINKED, POINTER, TITLED, key_of
+
+_SIDE_ROLES = (Role.SIDE, Role.LIKELY_SIDE, Role.RANKING)
+_AROUND_ARTICLE = re.compile(
+    r"comment(?!ary)|byline|(?<![a-z])(?:author|meta|date|posted|time)(?![a-z])|caption", re.I
+)
+_LISTS = frozenset({"dl", "ol", "table", "ul"})
+_SHORTEST_PROSE = 60
+_WORDS = re.compile(r"[a-z]{3,}|(?=([\u30a1-\u30fc\u3400-\u9fff]{2}))")
+
+
+class Verdict(Enum):
+    KEEP = auto()
+    DROP = auto()
+    ASK = auto()
+
+
+class Judgement:
+    """One page under a template. Without a known container, nothing is kept for sure."""
+
+    def __init__(self, page: Page, template: Template, focus: str) -> None:
+        self.page, self.template = page, template
+        self.keys = [rules.keys_of(line, page.places) for line in page.lines]
+        self.own = [
+            rules.own_weight(line, keys, template.common)
+            for line, keys in zip(page.lines, self.keys, strict=True)
+        ]
+        self.verdicts = [Verdict.ASK] * len(page.lines)
+        layouts = self._layouts()
+        self.has_container = bool(layouts)
+        self._judge_outside()
+        if layouts:
+            self._judge_content(layouts, focus)
+        self._keep_labels()
+
+    def without_pieces(self, block: HtmlBlock, is_heading: bool) -> HtmlBlock:
+        for piece, rest in pieces_of(block, is_heading) if self.template.pieces else ():
+            if key_of(piece.style, piece.text) in self.template.pieces:
+                return rest
+        return block
+
+    def _layouts(self) -> list[Layout]:
+        """Those whose container holds this page's own text, from the outside in."""
+        places = self.page.places
+        known = {layout.container: layout for layout in self.template.layouts}
+        in_frame = rules.within(places, self.template.frames)
+        own = (
+            0 if in_frame[line.place] and line.flags & LINKED else weight
+            for line, weight in zip(self.page.lines, self.own, strict=True)
+        )
+        sums = rules.totals(places, self.page.lines, own)
+        found = [
+            known[place.path]
+            for place, held in zip(places, sums, strict=True)
+            if place.path in known and held >= CONTAINED * sums[0] > 0
+        ]
+        # Every page has a body, so that alone does not show the layout to be a known one.
+        if len(found) == 1 and not self._has_usual_body(found[0]):
+            return []
+        return found
+
+    def _has_usual_body(self, layout: Layout) -> bool:
+        """Whether the page has the template that sampled pages had in their body."""
+        return any(place.path in layout.frames for place in self.page.places) or any(
+            key in layout.head or key in layout.tail for keys in self.keys for key in keys
+        )
+
+    def _judge_outside(self) -> None:
+        in_frame = rules.within(self.page.places, self.template.frames)
+        for index, line in enumerate(self.page.lines):
+            is_framed = in_frame[line.place] and not self._is_news(index)
+            if is_framed or not self.template.texts.isdisjoint(self.keys[index]):
+                self.verdicts[index] = Verdict.DROP
+
+    def _is_news(self, index: int) -> bool:
+        """Whether it is own text where the sampled pages had none."""
+        line = self.page.lines[index]
+        if not self.own[index] or line.flags & LINKED:
+            return False
+        return bool(line.flags & TITLED) or self.template.common.isdisjoint(self.keys[index])
+
+    def _judge_content(self, layouts: list[Layout], focus: str) -> None:
+        page, layout = self.page, layouts[-1]
+        inside = rules.within(page.places, {layout.container})
+        span = rules.content_span(page.lines, inside, self.own)
+        frames = {path for each in layouts for path in each.frames}
+        in_frame = rules.within(
+            page.places, frames | (self.template.frames if not layout.container else set())
+        )
+        in_list = rules.within(page.places, layout.link_lists)
+        is_side, is_around = self._marked_boxes(layout.container, focus)
+        for index in span:
+            line, box = page.lines[index], page.blocks[index].box
+            if in_frame[line.place] and not self._is_news(index):
+                verdict = Verdict.DROP
+            elif line.flags & TITLED and self.own[index]:
+                verdict = Verdict.KEEP if focus == "page" else Verdict.ASK
+            elif in_list[line.place]:
+                verdict = Verdict.DROP if is_side[box] else Verdict.ASK
+            elif not inside[line.place]:
+                is_tool = line.flags & (ACTIVE | POINTER) and self.verdicts[index] is Verdict.DROP
+                verdict = Verdict.DROP if is_tool else Verdict.ASK
+            elif is_side[box] or is_around[box]:
+                verdict = Verdict.ASK
+            else:
+                verdict = Verdict.KEEP
+            self.verdicts[index] = verdict
+        self._drop_edges(layouts, span)
+
+    def _marked_boxes(self, container: int, focus: str) -> tuple[list[bool], list[bool]]:
+        """The boxes in the container that call themselves side blocks, or not an article's body."""
+        page = self.page
+        inside = rules.within(page.places, {container})
+        sums = [0.0]
+        for weight in self.own:
+            sums.append(sums[-1] + weight)
+        is_side, is_around = [False] * len(page.boxes), [False] * len(page.boxes)
+        for index, box in enumerate(page.boxes):
+            place = page.places[page.place_of[index]]
+            is_side[index], is_around[index] = is_side[box.parent], is_around[box.parent]
+            if not index or not inside[place.parent]:
+                continue
+            is_minor = sums[box.stop] - sums[box.start] < 0.5 * sums[-1]
+            if place.is_named and is_minor:
+                is_side[index] |= role_of(box.tag, box.element.attributes) in _SIDE_ROLES
+            if focus == "article":
+                names = (
+                    f"{box.element.attrs.get('class')} {box.element.id if box.tag == 'div' else ''}"
+                )
+                is_named_so = _AROUND_ARTICLE.search(names) and (is_minor or "comments" in names)
+                is_around[index] |= box.tag in ("h1", "figcaption") or bool(is_named_so)
+        return is_side, is_around
+
+    def _drop_edges(self, layouts: list[Layout], span: range) -> None:
+        lines = self.page.lines
+        head, tail = rules.edges(lines, span, self.own)
+        found: dict[int, int] = {}
+        for indexes, known in (
+            (sorted(head), {key for each in layouts for key in each.head}),
+            (sorted(tail, reverse=True), {key for each in layouts for key in each.tail}),
+        ):
+            # Of a paragraph that the page has twice, the inner copy is its content.
+            taken: Counter[int] = Counter()
+            for index in indexes:
+                if not known.isdisjoint(self.keys[index]):
+                    taken[lines[index].text] += 1
+                    if taken[lines[index].text] == 1 or not self._is_prose(index):
+                        found[index] = lines[index].text
+        for index in found.keys() - self._own_subject(list(found), span):
+            if not (lines[index].flags & TITLED and self.own[index]):
+                self.verdicts[index] = Verdict.DROP
+        self._keep_headings(sorted(found), span)
+
+    def _is_prose(self, index: int) -> bool:
+        line = self.page.lines[index]
+        return not line.flags & (HEADING | LINKED | POINTER) and (
+            len(self.page.blocks[index].text.encode(errors="replace")) >= _SHORTEST_PROSE
+        )
+
+    def _own_subject(self, repeated: list[int], span: range) -> set[int]:
+        """The repeated paragraphs that this page is about: by its title, or for want of others."""
+        page = self.page
+        prose = [index for index in repeated if self._is_prose(index)]
+        if not prose:
+            return set()
+        title = _words(titles.without_site_name(page.title, self.template.site_names))
+        about = {
+            index
+            for index in prose
+            if len(title & _words(page.blocks[index].text)) >= max(2, 0.6 * len(title))
+        }
+        if any(self.own[index] and not page.lines[index].flags & HEADING for index in span):
+            return about
+        return about or {i for i in prose if title & _words(page.blocks[i].text)} or set(prose)
+
+    def _keep_headings(self, repeated: list[int], span: range) -> None:
+        """A heading that every page has stays with the text below it."""
+        lines = self.page.lines
+        kept = [index for index in span if self.verdicts[index] is not Verdict.DROP]
+        for index in reversed(repeated):
+            following = index + 1
+            if not lines[index].flags & HEADING or following not in span:
+                continue
+            if self.verdicts[following] is Verdict.DROP:
+                continue
+            is_first = not kept or index < kept[0]
+            if lines[following].flags & HEADING:
+                is_needed = not is_first and self._tag(following) > self._tag(index)
+            else:
+                is_needed = not (
+                    is_first and (self._tag(index) == "h1" or lines[index].flags & TITLED)
+                )
+            if is_needed:
+                self.verdicts[index] = self.verdicts[following]
+
+    def _tag(self, index: int) -> str:
+        return self.page.boxes[self.page.blocks[index].box].tag
+
+    def _keep_labels(self) -> None:
+        """In a table or a list of the page's own facts, the repeated headers and items stay."""
+        page = self.page
+        for box in page.boxes:
+            if box.tag not in _LISTS:
+                continue
+            indexes = range(box.start, box.stop)
+            dropped = [index for index in indexes if self.verdicts[index] is Verdict.DROP]
+            if not dropped:
+                continue
+            facts = [
+                i for i in indexes if self.verdicts[i] is not Verdict.DROP and self._is_news(i)
+            ]
+            if not facts or any(page.lines[i].flags & TITLED for i in facts):
+                continue
+            # A table that lays the page out has menus in it, and one of data has not.
+            if any(page.lines[index].flags & LINKED for index in dropped):
+                continue
+            for index in dropped:
+                self.verdicts[index] = self.verdicts[facts[0]]
+
+
+def _words(text: str) -> set[str]:
+    """Words of spaced scripts, and pairs of kanji or katakana."""
+    return {found[1] or found[0] for found in _WORDS.finditer(text.lower())}

@@ -1,0 +1,255 @@
+"""Learns a template from samples: first what they repeat, then their containers, then the rest."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from statistics import median
+
+from crawlproj.maintext.template import rules, titles, witnesses
+from crawlproj.maintext.template.rules import CONTAINED, Layout, Template, keys_of, totals
+from crawlproj.maintext.template.sample import (
+    ACTIVE,
+    DATA,
+    HEADING,
+    LINKED,
+    POINTER,
+    STAMP,
+    TITLED,
+    Piece,
+    Sample,
+    key_of,
+)
+
+_NEARLY_ALL = 0.8
+# A text is common on this share of the pages that have its zone.
+_COMMON = 0.3
+# Two pages may well share a sentence, so it takes three to drop text inside a container.
+_FEWEST_INSIDE = 3
+_SHORTEST_NOTICE = 40
+_MOST_TEXTS_OF_A_PIECE = 4
+
+
+def learn(samples: Iterable[Sample]) -> Template:
+    """The order of the samples makes no difference. One page alone teaches nothing."""
+    pages = witnesses.distinct(list(samples))
+    common = _common(pages)
+    seen = [_Seen(page, common) for page in pages]
+    containers = _containers(seen)
+    for page in seen:
+        page.settle(containers)
+    texts: set[int] = set()
+    frames: set[int] = set()
+    for group in _by_language(seen):
+        texts |= _outer_texts(group)
+        frames |= _outer_frames(group)
+    layouts = []
+    for container in sorted(containers):
+        group = [page for page in seen if page.holds(container)]
+        layouts.append(_layout(container, group))
+    return Template(
+        tuple(layouts),
+        frozenset(common),
+        frozenset(texts),
+        frozenset(frames),
+        _pieces(pages),
+        titles.site_names(pages),
+    )
+
+
+def _common(pages: list[Sample]) -> set[int]:
+    repeated = witnesses.repeated_keys(pages)
+    zones = Counter(
+        (page.language, zone) for page in pages for zone in {place.zone for place in page.places}
+    )
+    counts = Counter(
+        found
+        for page in pages
+        for found in {
+            (page.language, page.places[line.place].zone, key)
+            for line in page.lines
+            for key in keys_of(line, page.places)
+            if key in repeated
+        }
+    )
+    return {
+        key
+        for (language, zone, key), count in counts.items()
+        if count >= _COMMON * zones[language, zone]
+    }
+
+
+class _Seen:
+    """One sample beside the others: which of its lines are its own, and where they lie."""
+
+    def __init__(self, sample: Sample, common: set[int]) -> None:
+        self.language, self.places, self.lines = sample.language, sample.places, sample.lines
+        self.keys = [
+            [key for key in keys_of(line, self.places) if key in common] for line in self.lines
+        ]
+        self.own = [
+            rules.own_weight(line, keys_of(line, self.places), common) for line in self.lines
+        ]
+        sums = totals(self.places, self.lines, self.own)
+        self.shares = [each / sums[0] if sums[0] else 0 for each in sums]
+        self.indexes = {place.path: index for index, place in enumerate(self.places)}
+        # Unlinked text that is neither repeated nor a pointer makes a place more than a frame.
+        self.prose = self.count(
+            line.flags & TITLED or not (keys or line.flags & (LINKED | POINTER))
+            for line, keys in zip(self.lines, self.keys, strict=True)
+        )
+        self.span: range | None = None
+
+    def count(self, values: Iterable[object]) -> list[float]:
+        return totals(self.places, self.lines, map(bool, values))
+
+    def holds(self, container: int) -> bool:
+        return container in self.indexes and self.shares[self.indexes[container]] >= CONTAINED
+
+    def span_of(self, container: int) -> range:
+        return rules.content_span(self.lines, rules.within(self.places, {container}), self.own)
+
+    def settle(self, containers: set[int]) -> None:
+        paths = [each.path for each in self.places if each.path in containers]
+        if held := [path for path in paths if self.holds(path)]:
+            self.span = self.span_of(held[-1])
+
+
+def _by_language(pages: list[_Seen]) -> Iterator[list[_Seen]]:
+    yield pages
+    languages = {page.language for page in pages}
+    for language in languages if len(languages) > 1 else ():
+        yield [page for page in pages if page.language == language]
+
+
+def _containers(pages: list[_Seen]) -> set[int]:
+    """The places that hold a page's own text on nearly every page that has them."""
+    shares: defaultdict[int, list[float]] = defaultdict(list)
+    for page in pages:
+        if not page.shares[0]:
+            continue
+        parents = {place.parent for place in page.places}
+        for index, place in enumerate(page.places):
+            if place.is_named or index in parents:
+                shares[place.path].append(page.shares[index])
+    return {
+        path
+        for path, found in shares.items()
+        if sum(share >= CONTAINED for share in found) >= max(2, _NEARLY_ALL * len(found))
+    }
+
+
+def _outer_texts(pages: list[_Seen]) -> set[int]:
+    counts = Counter(
+        key
+        for page in pages
+        if page.span is not None
+        for key in {
+            key for index, keys in enumerate(page.keys) if index not in page.span for key in keys
+        }
+    )
+    return {key for key, count in counts.items() if count > 1}
+
+
+def _outer_frames(pages: list[_Seen]) -> set[int]:
+    """The places outside the content that hold nothing but links and repeated text."""
+    present: Counter[int] = Counter()
+    frames: Counter[int] = Counter()
+    for page in pages:
+        if (span := page.span) is None:
+            continue
+        inside = page.count(index in span for index in range(len(page.lines)))
+        for index, place in enumerate(page.places):
+            present[place.path] += 1
+            frames[place.path] += not (inside[index] or page.prose[index])
+    return {path for path, count in frames.items() if count >= max(2, _NEARLY_ALL * present[path])}
+
+
+def _layout(container: int, pages: list[_Seen]) -> Layout:
+    head: set[int] = set()
+    tail: set[int] = set()
+    frames: set[int] = set()
+    link_lists: set[int] = set()
+    for group in _by_language(pages):
+        least = max(_FEWEST_INSIDE, _NEARLY_ALL * len(group))
+        counts = Counter(key for page in group for key in {k for keys in page.keys for k in keys})
+        usual = {key for key, count in counts.items() if count >= least}
+        for found, ends in zip((head, tail), _edge_keys(container, group), strict=True):
+            found |= {key for key in usual if ends[key] >= _NEARLY_ALL * counts[key]}
+        for path, is_frame in _inner_frames(container, group, usual, least):
+            (frames if is_frame else link_lists).add(path)
+    return Layout(container, *map(frozenset, (head, tail, frames, link_lists - frames)))
+
+
+def _edge_keys(container: int, pages: list[_Seen]) -> tuple[Counter[int], Counter[int]]:
+    counts: tuple[Counter[int], Counter[int]] = (Counter(), Counter())
+    for page in pages:
+        ends = rules.edges(page.lines, page.span_of(container), page.own)
+        for found, indexes in zip(counts, ends, strict=True):
+            found.update({key for index in indexes for key in _droppable_keys(page, index)})
+    return counts
+
+
+def _droppable_keys(page: _Seen, index: int) -> list[int]:
+    """Amid the content, a line with other numbers or links than the next page's is a statement."""
+    line = page.lines[index]
+    exact = keys_of(line, page.places)[0]
+    has_own_place = line.flags & ACTIVE and not page.prose[line.place]
+    return [key for key in page.keys[index] if key == exact or line.flags & STAMP or has_own_place]
+
+
+def _inner_frames(
+    container: int, pages: list[_Seen], usual: set[int], least: float
+) -> Iterator[tuple[int, bool]]:
+    """The named places in a container that hold no prose, and whether each is surely template."""
+    shares: defaultdict[int, list[float]] = defaultdict(list)
+    bare: Counter[int] = Counter()
+    tools: Counter[int] = Counter()
+    contents: Counter[int] = Counter()
+    links: Counter[int] = Counter()
+    for page in pages:
+        span, pairs = page.span_of(container), list(zip(page.lines, page.keys, strict=True))
+        inside = page.count(index in span for index in range(len(pairs)))
+        tool = page.count(_is_tool(page, index, usual) for index in range(len(pairs)))
+        pointers = page.count(line.flags & POINTER for line in page.lines)
+        others = page.count(not (keys or line.flags & POINTER) for line, keys in pairs)
+        for index, place in enumerate(page.places):
+            if not (place.is_named and inside[index]):
+                continue
+            shares[place.path].append(page.shares[index])
+            if not page.prose[index]:
+                bare[place.path] += 1
+                tools[place.path] += tool[index] > 0
+                contents[place.path] += pointers[index] > 1 and not others[index]
+                links[place.path] += others[index] > 0
+    for path, found in shares.items():
+        if bare[path] < 0.9 * len(found) or median(found) > 0.3:
+            continue
+        if tools[path] >= least or contents[path] >= max(2, _NEARLY_ALL * len(found)):
+            yield path, True
+        elif links[path] >= least:
+            yield path, False
+
+
+def _is_tool(page: _Seen, index: int, usual: set[int]) -> bool:
+    """A repeated link, field or notice. A repeated heading or label is no sign of template."""
+    line = page.lines[index]
+    if usual.isdisjoint(_droppable_keys(page, index)):
+        return False
+    is_notice = line.length >= _SHORTEST_NOTICE and not line.flags & (HEADING | DATA)
+    return is_notice or bool(line.flags & (ACTIVE | STAMP))
+
+
+def _pieces(pages: list[Sample]) -> frozenset[int]:
+    """The links whose markup always has the same few texts, beside ever different blocks."""
+    styles: defaultdict[int, list[tuple[int, Piece]]] = defaultdict(list)
+    for number, page in enumerate(pages):
+        for piece in page.pieces:
+            styles[piece.style].append((number, piece))
+    found = set()
+    for style, uses in styles.items():
+        texts = {piece.text for _, piece in uses}
+        for text in texts if len(texts) <= _MOST_TEXTS_OF_A_PIECE else ():
+            numbers = {number for number, piece in uses if piece.text == text}
+            hosts = {piece.host for _, piece in uses if piece.text == text}
+            if len(numbers) >= max(2, 0.1 * len(pages)) and len(hosts) >= 2:
+                found.add(key_of(style, text))
+    return frozenset(found)

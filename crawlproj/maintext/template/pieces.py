@@ -1,0 +1,54 @@
+"""Finds and cuts out a tool link inside a block, such as "[edit]" after a heading."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from selectolax.lexbor import LexborNode
+
+from crawlproj.documents.outline import HtmlBlock, tidy
+from crawlproj.maintext.template.sample import Piece, hash_of
+
+_LONGEST = 40
+_DEEPEST = 6
+_BRACKETED = re.compile(r"[\[(（【［].*[\])）】］]")
+_SENTENCE_ENDS = tuple("。.!?！？…]")
+_DIGIT = re.compile(r"\d")
+
+
+def pieces_of(block: HtmlBlock, is_heading: bool) -> Iterator[tuple[Piece, HtmlBlock]]:
+    """Each link at an end of the block that no sentence runs into, and the block without it."""
+    if not block.links or block.preformatted or len(block.nodes) < 2:
+        return
+    for at_end in (True, False) if is_heading else (True,):
+        nodes = reversed(block.nodes) if at_end else iter(block.nodes)
+        edge = next((node for node in nodes if (node.text_content or "").strip()), None)
+        element = _outermost(edge, block) if edge is not None else None
+        if element is None:
+            continue
+        text = tidy(element.text())
+        rest = (block.text.removesuffix(text) if at_end else block.text.removeprefix(text)).strip()
+        if rest == block.text or _DIGIT.search(text):
+            continue
+        name = element.attrs.get("class") or ""
+        is_apart = is_heading or (name and rest.endswith(_SENTENCE_ENDS))
+        if (is_apart or _BRACKETED.fullmatch(text)) and element.css_first("a[href], button"):
+            inside = {node.mem_id for node in element.traverse(include_text=True)}
+            others = [node for node in block.nodes if node.mem_id not in inside]
+            piece = Piece(
+                hash_of(f"{is_heading} {element.tag} {name}"), hash_of(text), hash_of(rest)
+            )
+            yield piece, replace(block, text=rest, nodes=others)
+
+
+def _outermost(node: LexborNode, block: HtmlBlock) -> LexborNode | None:
+    """The largest inline element around the node that is short, and less than the block."""
+    found, longest = None, min(_LONGEST, len(block.text) - 1)
+    parent = node.parent
+    for _ in range(_DEEPEST):
+        if parent is None or parent.mem_id == block.element.mem_id:
+            break
+        if len(tidy(parent.text())) > longest:
+            break
+        found, parent = parent, parent.parent
+    return found

@@ -1,0 +1,120 @@
+"""What was learned of a site, and the measures that learning and applying share."""
+
+import hashlib
+from collections.abc import Container, Iterable, Sequence
+from dataclasses import astuple, dataclass
+from functools import cached_property
+
+from crawlproj.maintext.template.sample import (
+    ACTIVE,
+    HEADING,
+    LINKED,
+    POINTER,
+    STAMP,
+    TITLED,
+    Line,
+    Place,
+    key_of,
+)
+
+# The share of a page's own text that its container holds.
+CONTAINED = 0.9
+_LINK_WEIGHT = 0.1
+# So much own text, a date line or a contact, may lie between the template and the container's edge.
+_ABOVE, _BELOW = 40, 100
+
+
+@dataclass(frozen=True)
+class Layout:
+    """The rules for the inside of one container. Places are paths, and texts are keys."""
+
+    container: int
+    # Repeated above and below the content.
+    head: frozenset[int] = frozenset()
+    tail: frozenset[int] = frozenset()
+    # Places that hold only template, and places of links that differ from page to page.
+    frames: frozenset[int] = frozenset()
+    link_lists: frozenset[int] = frozenset()
+
+
+@dataclass(frozen=True)
+class Template:
+    """What a site's pages repeat, and where their content lies. An empty one does nothing."""
+
+    layouts: tuple[Layout, ...] = ()
+    # The keys of texts that many pages have, whether as template or as content.
+    common: frozenset[int] = frozenset()
+    # The texts and the places that are template when they lie outside the content.
+    texts: frozenset[int] = frozenset()
+    frames: frozenset[int] = frozenset()
+    pieces: frozenset[int] = frozenset()
+    site_names: frozenset[int] = frozenset()
+
+    @cached_property
+    def key(self) -> str:
+        """A short hash, which is equal for templates with the same rules."""
+        return hashlib.sha256(repr(_ordered(astuple(self))).encode()).hexdigest()[:16]
+
+
+def _ordered(value: object) -> object:
+    if isinstance(value, tuple):
+        return [_ordered(each) for each in value]
+    return sorted(value) if isinstance(value, frozenset) else value
+
+
+def keys_of(line: Line, places: Sequence[Place]) -> tuple[int, ...]:
+    """The key of its text in its zone, and that of its shape if it has one."""
+    zone = places[line.place].zone
+    exact = key_of(zone, line.text)
+    return (exact, key_of(zone, line.shape)) if line.shape else (exact,)
+
+
+def own_weight(line: Line, keys: Sequence[int], common: Container[int]) -> float:
+    """How much a line says about where the content is. Other pages' lines say nothing."""
+    if line.flags & POINTER or keys[0] in common:
+        return 0
+    if keys[-1] in common and line.flags & (ACTIVE | STAMP):
+        return 0
+    return line.length * (_LINK_WEIGHT if line.flags & LINKED else 1)
+
+
+def totals(places: Sequence[Place], lines: Sequence[Line], values: Iterable[float]) -> list[float]:
+    """For each place, the sum of the values of the lines in it and below it."""
+    sums = [0.0] * len(places)
+    for line, value in zip(lines, values, strict=True):
+        sums[line.place] += value
+    for index in range(len(places) - 1, 0, -1):
+        sums[places[index].parent] += sums[index]
+    return sums
+
+
+def within(places: Sequence[Place], paths: Container[int]) -> list[bool]:
+    """For each place, whether it is at or under one of the paths."""
+    found = [False] * len(places)
+    for index, place in enumerate(places):
+        found[index] = found[place.parent] or place.path in paths
+    return found
+
+
+def content_span(lines: Sequence[Line], inside: Sequence[bool], own: Sequence[float]) -> range:
+    """The container's lines, from the page's headline on if that stands above them."""
+    indexes = [index for index, line in enumerate(lines) if inside[line.place]]
+    titled = [index for index, line in enumerate(lines) if line.flags & TITLED and own[index]]
+    above = [index for index in titled if index < indexes[0]]
+    is_inside = any(inside[lines[index].place] for index in titled)
+    return range(above[-1] if above and not is_inside else indexes[0], indexes[-1] + 1)
+
+
+def edges(lines: Sequence[Line], span: range, own: Sequence[float]) -> tuple[set[int], set[int]]:
+    """The lines of the span that have next to none of the page's own text above, or below them."""
+    body = {index: 0 if lines[index].flags & HEADING else own[index] for index in span}
+    total = sum(body.values())
+    ends: tuple[set[int], set[int]] = (set(), set())
+    for found, order, most in ((ends[0], span, _ABOVE), (ends[1], span[::-1], _BELOW)):
+        passed = 0.0
+        for index in order:
+            if passed > min(most, 0.4 * total):
+                break
+            found.add(index)
+            passed += body[index]
+    return ends
