@@ -3,11 +3,13 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 from itertools import chain
 from typing import NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from crawlproj.maintext.byline import Byline
 from crawlproj.maintext.jsonld import LinkedData
 from crawlproj.maintext.published import iso_published
 
@@ -47,15 +49,16 @@ class Metadata(NamedTuple):
     language: str | None = None
 
 
-def read_metadata(tree: LexborHTMLParser) -> Metadata:
+def read_metadata(tree: LexborHTMLParser, url: str = "") -> Metadata:
+    """A date in `url`, or in the page's canonical URL, only confirms one that the page shows."""
     page = _Page(tree)
     descriptions = chain(page.meta(_DESCRIPTIONS), page.linked.values("description"))
-    dates = chain(page.linked.values("datePublished"), page.meta(_DATES), page.marked_times())
+    dates = chain(page.linked.values("datePublished"), page.meta(_DATES))
     return Metadata(
         title=_title(page),
         description=_first(map(_clean, descriptions)),
-        author=_first(map(_byline, _author_lists(page))),
-        published=_first(map(iso_published, dates)),
+        author=_first(map(_joined_names, _author_lists(page))),
+        published=_first(map(iso_published, dates)) or page.shown_date(url),
         language=_first(map(_language_tag, _languages(page))),
     )
 
@@ -77,7 +80,7 @@ class _Page:
         for element in self._elements["meta"]:
             attributes = element.attributes
             content = attributes.get("content")
-            if not content or ("itemprop" in attributes and _describes_another(element)):
+            if not content or ("itemprop" in attributes and _may_be_anothers(element)):
                 continue
             for attribute in ("name", "property", "itemprop", "http-equiv"):
                 if name := attributes.get(attribute):
@@ -88,12 +91,32 @@ class _Page:
         for name in names:
             yield from self._contents.get(name, ())
 
-    def marked_times(self) -> Iterator[str]:
-        for element in self._elements["time"][:_MOST_ELEMENTS]:
-            attributes = element.attributes
-            is_marked = "datePublished" in (attributes.get("itemprop") or "")
-            if (is_marked or "pubdate" in attributes) and not _describes_another(element):
-                yield attributes.get("datetime") or element.text()
+    @cached_property
+    def byline(self) -> Byline | None:
+        body = self.tree.body
+        return None if body is None else Byline(body, self._headline())
+
+    def shown_date(self, url: str) -> str | None:
+        if self.byline is None:
+            return None
+        canonical = (head := self.tree.head) and head.css_first('link[rel="canonical"]')
+        urls = [url, *self.meta(["og:url"]), (canonical and canonical.attrs.get("href")) or ""]
+        return self.byline.published(self._elements["time"], urls)
+
+    def _headline(self) -> LexborNode | None:
+        """The heading that the title repeats, or else the first h1 that is no logo."""
+        titles = " ".join([self.title(), *self.meta(["og:title"])])
+        first = None
+        for tag in ("h1", "h2", "h3"):
+            headings = (
+                each for each in self.tree.tags(tag)[:_MOST_ELEMENTS] if not _leads_home(each)
+            )
+            texts = [(_clean(each.text()), each) for each in headings]
+            if named := [pair for pair in texts if len(pair[0]) > 1 and pair[0] in titles]:
+                return min(named, key=lambda pair: titles.index(pair[0]))[1]
+            if tag == "h1":
+                first = next((each for text, each in texts if text), None)
+        return first
 
     def title(self) -> str:
         for element in self._elements["title"]:
@@ -122,6 +145,13 @@ def _ancestors(element: LexborNode) -> Iterator[LexborNode]:
             return
         yield parent
         parent = parent.parent
+
+
+def _may_be_anothers(meta: LexborNode) -> bool:
+    """A date or an author in the body is left to `Byline`, which knows whose it is."""
+    is_in_body = meta.parent is not None and meta.parent.tag != "head"
+    is_byline = meta.attrs.get("itemprop") in ("datePublished", "author")
+    return (is_in_body and is_byline) or _describes_another(meta)
 
 
 def _describes_another(element: LexborNode) -> bool:
@@ -169,9 +199,11 @@ def _author_lists(page: _Page) -> Iterator[Iterable[str]]:
     yield from page.linked.authors()
     for name in _AUTHORS:
         yield page.meta([name])
+    if page.byline is not None:
+        yield page.byline.authors()
 
 
-def _byline(authors: Iterable[str]) -> str:
+def _joined_names(authors: Iterable[str]) -> str:
     names = dict.fromkeys(_BY.sub("", _clean(author)) for author in authors)
     people = [name for name in names if name and not _ADDRESS.fullmatch(name)]
     return ", ".join(people[:_MOST_AUTHORS])

@@ -22,10 +22,13 @@ _DATES = [
         rf"{_YEAR} ?[-/.年] ?(?P<month>\d\d?) ?[-/.月] ?{_DAY}(?: ?日)?",
         rf"{_YEAR}(?P<month>\d\d)(?P<day>\d\d)",
         rf"{_DAY}\. ?(?P<month>\d\d?)\. ?{_YEAR}",
-        rf"{_DAY}[ -]{_MONTH},?[ -]{_YEAR}",
+        rf"{_DAY}\.?[ -]{_MONTH},?[ -]{_YEAR}",
         rf"{_MONTH} {_DAY},? {_YEAR}",
     )
 ]
+# The year before each Japanese era's first.
+_ERAS = {"令和": 2018, "平成": 1988}
+_ERA_YEAR = re.compile(rf"^({'|'.join(_ERAS)}) ?(\d\d?|元)")
 _TIME = re.compile(
     r"(?: ?\(\w+\))?[ ,t]*(?:at )?(?P<hour>\d\d?)[:時]?(?P<minute>\d\d)分?"
     r"(?::?(?P<second>\d\d)(?:[.,]\d+)?秒?)? ?(?P<half>[ap]m)? ?(?P<zone>[a-z]*)"
@@ -44,6 +47,7 @@ def iso_published(written: str) -> str | None:
     if len(written) > _LONGEST:
         return None
     text = " ".join(unicodedata.normalize("NFKC", written).lower().split())
+    text = _ERA_YEAR.sub(_common_year, text)
     found = next(filter(None, (spelling.match(text) for spelling in _DATES)), None)
     if found is None:
         return None
@@ -57,6 +61,10 @@ def iso_published(written: str) -> str | None:
     except ValueError:
         return None
     return day.isoformat() if clock is None else iso(datetime.combine(day, clock))
+
+
+def _common_year(found: re.Match[str]) -> str:
+    return str(_ERAS[found[1]] + (1 if found[2] == "元" else int(found[2])))
 
 
 def _zoned_time(text: str) -> time | None:
