@@ -101,37 +101,55 @@ def _is_named_gutter(element: LexborNode) -> bool:
 
 
 def is_gutter(box: LexborNode, text: str) -> bool:
-    """Whether a block is line numbers, in a box of their own beside a <pre>."""
+    """Whether a block is line numbers, in a box or a cell of their own beside a <pre>."""
     if not _NUMBERS.fullmatch(text):
         return False
     gutter = box.parent if box.tag == "li" else box
-    if gutter is None or gutter.tag == "td" or not _is_named_gutter(gutter):
+    if gutter is None or gutter.tag == "td":
         return False
-    return any(each.tag == "pre" for each in first_children(gutter.parent, 8))
+    beside = (each for each in first_children(gutter.parent, 8) if each.mem_id != box.mem_id)
+    if any(each.tag == "pre" for each in beside) and _is_named_gutter(gutter):
+        return True
+    return box.tag == "pre" and _counts_up(text.split()) and _is_in_cell_before_code(box)
+
+
+def _is_in_cell_before_code(pre: LexborNode) -> bool:
+    cell = pre.parent
+    if cell is not None and cell.tag != "td":
+        cell = cell.parent
+    cells = first_children(cell.parent, 3) if cell is not None and cell.tag == "td" else []
+    return (
+        len(cells) == 2
+        and cell is not None
+        and cells[0].mem_id == cell.mem_id
+        and any(each.tag == "pre" for each in first_elements(cells[1], 4))
+        # A table of inputs and results has more rows, and no such names.
+        and (any(map(_is_named_gutter, first_elements(cells[0], 5))) or _is_only_row(cells[0].parent))
+    )
+
+
+def _is_only_row(row: LexborNode | None) -> bool:
+    return row is not None and len(first_children(row.parent, 2)) == 1
 
 
 def numbered_code(table: LexborNode) -> LexborNode | None:
-    """The element with the code, if the table only puts line numbers beside it."""
-    row = next((each for each in first_elements(table, 4) if each.tag == "tr"), None)
+    """The element with the code, if the table is numbered lines."""
+    row = next((each for each in first_elements(table, 3) if each.tag == "tr"), None)
     cells = first_children(row, 3)
-    if row is None or len(cells) != 2 or cells[0].tag != "td":
+    if len(cells) != 2 or not _is_named_gutter(cells[0]):
         return None
     gutter, code = cells
     inside = first_elements(code, 4)
-    pre = next((each for each in inside if each.tag == "pre"), None)
-    if pre is None and not any("code" in class_of(each) for each in inside):
+    if not any("code" in class_of(each) for each in inside):
         return None
     if any(each.tag == "table" for each in first_elements(gutter, 50)):
         return None
     numbers = gutter.text(separator=" ").split()
-    if not _counts_up(numbers):
+    if not (_counts_up(numbers) if numbers else "data-line-number" in gutter.attributes):
         return None
-    rows = first_children(row.parent, 2)
-    if pre is not None and len(rows) == 1 and len(code.css("pre")) == 1:
-        is_listing = len(numbers) > 1 or _is_named_gutter(gutter) or gutter.css_first("pre")
-        return pre if is_listing and code.text().strip() == pre.text().strip() else None
-    is_named = _is_named_gutter(gutter) and (numbers or "data-line-number" in gutter.attributes)
-    return (code if len(rows) == 1 and len(numbers) > 1 else table) if is_named else None
+    if not _is_only_row(row):
+        return table
+    return next((each for each in inside if each.tag == "pre"), code)
 
 
 def _counts_up(numbers: list[str]) -> bool:

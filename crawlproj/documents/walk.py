@@ -117,6 +117,9 @@ class Walk:
                 if kind == BOX:
                     if nodes:
                         self._cut()
+                    if as_seen and node.first_child is None:
+                        node = node.next
+                        continue
                     boxes.append(Box(node, tag, self.box, len(blocks)))
                     self.box = len(boxes) - 1
                 elif kind == LINK:
@@ -183,7 +186,7 @@ class Walk:
     def _code(self, element: LexborNode) -> None:
         self._cut()
         text, nodes = code_text(element)
-        if text:
+        if text and not is_gutter(element, text):
             start = len(self.blocks)
             self.blocks.append(HtmlBlock(text, element, nodes, True, len(self.boxes)))
             self.boxes.append(Box(element, "pre", self.box, start, start + 1))
@@ -213,14 +216,17 @@ class Walk:
         if self.nodes:
             self._cut()
         box = self.boxes[self.box]
-        if box.tag in PICTURED and box.start == len(self.blocks):
-            for picture in pictures_as_text(box.element, box.tag):
-                self._stand_in(*picture)
-            self._cut()
         box.stop = len(self.blocks)
-        self.box = box.parent
-        if box.start == box.stop:
+        if box.start == box.stop and not (box.tag in PICTURED and self._read_pictures(box)):
             self.boxes.pop()
+        self.box = box.parent
+
+    def _read_pictures(self, box: Box) -> bool:
+        for picture in pictures_as_text(box.element, box.tag):
+            self._stand_in(*picture)
+        self._cut()
+        box.stop = len(self.blocks)
+        return box.start < box.stop
 
     def _cut(self) -> None:
         text = tidy("".join(self.pieces))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from selectolax.lexbor import LexborNode
 
-from crawlproj.documents.blanks import tidy
+from crawlproj.documents.blanks import HAS_UNSPACED, tidy
 from crawlproj.documents.nearby import class_of, first_elements
 from crawlproj.maintext.entry import HEADINGS, Entry
 from crawlproj.maintext.published import iso_published
@@ -77,6 +77,7 @@ class Byline:
     def __init__(self, body: LexborNode, headline: LexborNode | None) -> None:
         self._body, self._headline = body, headline
         self._entry = Entry(headline)
+        self._scope = self._entry.scope() or body
         after = self._entry.texts_beside(_TEXTS_AFTER, forwards=True)
         before = self._entry.texts_beside(_TEXTS_BEFORE, forwards=False)
         self._near = after + before
@@ -96,7 +97,7 @@ class Byline:
 
     def _dates(self, times: list[LexborNode]) -> Iterator[tuple[_Sign, _Found]]:
         near = {each.mem_id for text in self._near for each in _holders(text)}
-        for element in times[:_MOST_CANDIDATES] + self._body.css(_DATE_MARKS)[:_MOST_CANDIDATES]:
+        for element in times[:_MOST_CANDIDATES] + self._scope.css(_DATE_MARKS)[:_MOST_CANDIDATES]:
             if value := _date_of(element):
                 yield _sign_of(element, element.mem_id in near), _Found(value, element)
         for node in self._near + self._labels_elsewhere():
@@ -107,7 +108,7 @@ class Byline:
 
     def _labels_elsewhere(self) -> list[LexborNode]:
         """A Japanese page often has its 掲載日 far above the headline, or at the end."""
-        if self._headline is None or self._headline.text().isascii():
+        if self._headline is None or not HAS_UNSPACED.search(self._headline.text()):
             return []
         if not _HAS_UNSPACED_LABEL.search(self._body.text()):
             return []
@@ -116,7 +117,7 @@ class Byline:
         return list(islice(labels, _MOST_CANDIDATES))
 
     def authors(self) -> list[str]:
-        marked = filter(_marks_author, self._body.css(_AUTHOR_MARKS)[: 5 * _MOST_CANDIDATES])
+        marked = filter(_marks_author, self._scope.css(_AUTHOR_MARKS)[: 5 * _MOST_CANDIDATES])
         named = (_Found(_name_in(each), each) for each in islice(marked, _MOST_CANDIDATES))
         found = self._own(named) or self._own(self._labelled_names())
         if not found:

@@ -18,7 +18,7 @@ _OTHERS_WORDS = frozenset(
     """comment comments commentlist respond reply replies trackback trackbacks pingback review
     reviews testimonial testimonials answer answers sidebar side sub related recent latest popular
     ranking recommend recommended trending teaser prev previous next pager nav navigation menu
-    calendar""".split()
+    calendar slide slider carousel""".split()
 )
 # A box named "has-comments" or "category-reviews" is none of those.
 _MODIFIERS = ("has-", "no-", "with-", "category-", "tag-")
@@ -43,6 +43,11 @@ class Entry:
             if self._is_others[key]:
                 return False
         return False
+
+    def scope(self) -> LexborNode | None:
+        """The widest <main> or <article> around the headline."""
+        around = (each for each in _outwards(self._headline) if each.tag in ("main", "article"))
+        return next(reversed(list(around)), None)
 
     def texts_beside(self, count: int, *, forwards: bool) -> list[LexborNode]:
         """The text nodes on one side of the headline, the nearest first."""

@@ -184,6 +184,8 @@ def lines(form, between=""):
 LISTINGS = {
     "Pygments table": f"""<table class=highlighttable><tr><td class=linenos><div class=linenodiv>
         <pre>{NUMBERED}</pre></div><td class=code><div><pre>{CODE}</pre></div></table>""",
+    "MkDocs with a title": f"""<table><tr><th colspan=2 class=filename></th><tr><td class=linenos>
+        <div><pre>{NUMBERED}</pre></div><td class=code><div><pre>{CODE}</pre></div></table>""",
     "Pygments spans": "<pre>" + lines("<span class=linenos> {n}</span>{line}\n") + "</pre>",
     "Chroma spans": "<pre><code>"
     + lines(
