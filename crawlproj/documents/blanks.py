@@ -14,4 +14,6 @@ def tidy(text: str) -> str:
         text = text.replace("\xad", "").replace("\u200b", "").replace("\ufeff", "")
         if "\n" in text and HAS_UNSPACED.search(text):
             text = _WRAPPED_LINE.sub("", text)
-    return " ".join(text.split())
+    text = text.strip()
+    # Of all white space, only the plain blank is printable.
+    return text if "  " not in text and text.isprintable() else " ".join(text.split())

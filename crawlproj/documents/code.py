@@ -124,7 +124,9 @@ def _is_in_cell_before_code(pre: LexborNode) -> bool:
         and cells[0].mem_id == cell.mem_id
         and any(each.tag == "pre" for each in first_elements(cells[1], 4))
         # A table of inputs and results has more rows, and no such names.
-        and (any(map(_is_named_gutter, first_elements(cells[0], 5))) or _is_only_row(cells[0].parent))
+        and (
+            any(map(_is_named_gutter, first_elements(cells[0], 5))) or _is_only_row(cells[0].parent)
+        )
     )
 
 

@@ -88,7 +88,7 @@ def _adds_no_text(node: LexborNode) -> bool:
         return not (node.text_content or "").strip()
     return (
         node.tag in ("img", "svg", "meta", "mjx-math")
-        or node.attrs.get("aria-hidden") == "true"
+        or node.attributes.get("aria-hidden") == "true"
         or "katex-html" in _names(node)
     )
 
@@ -109,7 +109,7 @@ def _is_drawing(node: LexborNode) -> bool:
 
 
 def _names(element: LexborNode) -> str:
-    return (element.attrs.get("class") or "").lower()
+    return (element.attributes.get("class") or "").lower()
 
 
 def _linear(element: LexborNode, depth: int) -> str:

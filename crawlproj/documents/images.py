@@ -44,7 +44,7 @@ class Picture(NamedTuple):
 
 def inline_image_text(image: LexborNode) -> str:
     """The character or formula that the image draws. Empty for any other image."""
-    attributes = image.attrs
+    attributes = image.attributes
     if not (alt := (attributes.get("alt") or "").strip()):
         return ""
     names = attributes.get("class")
@@ -90,7 +90,7 @@ def _text_of(node: LexborNode | None) -> str:
     """Of a neighbour. Another image counts as text, since a name may be two in a row."""
     if node is None:
         return ""
-    return node.text_content or ((node.attrs.get("alt") or "") if node.tag == "img" else "")
+    return node.text_content or ((node.attributes.get("alt") or "") if node.tag == "img" else "")
 
 
 def pictures_as_text(box: LexborNode, tag: str) -> list[Picture]:
@@ -114,18 +114,18 @@ def pictures_as_text(box: LexborNode, tag: str) -> list[Picture]:
 
 def _label(element: LexborNode) -> str:
     if element.tag == "img":
-        return element.attrs.get("alt") or ""
+        return element.attributes.get("alt") or ""
     if element.tag == "title":
         return element.text()
     if element.tag in ("svg", "i", "span"):
-        return element.attrs.get("aria-label") or element.attrs.get("title") or ""
+        return element.attributes.get("aria-label") or element.attributes.get("title") or ""
     return ""
 
 
 def _is_logo(elements: list[LexborNode], links: list[LexborNode]) -> bool:
-    names = (each.attrs.get(key) or "" for each in elements for key in ("class", "id", "src"))
+    names = (each.attributes.get(key) or "" for each in elements for key in ("class", "id", "src"))
     return any("logo" in name.lower() for name in names) or any(
-        _HOME.fullmatch(link.attrs.get("href") or "#") for link in links
+        _HOME.fullmatch(link.attributes.get("href") or "#") for link in links
     )
 
 

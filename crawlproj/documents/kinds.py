@@ -1,5 +1,7 @@
 """What each tag means to a walk through a page."""
 
+from selectolax.lexbor import LexborHTMLParser
+
 # A walk enters the kinds up to STRONG. Plain integers, since they are compared for every node.
 INLINE, BOX, LINK, STRUCK, TIME, STRONG, PRE, BREAK, IMAGE, CONTROL, FORMULA, SKIP = range(12)
 TAGS_BY_KIND = {
@@ -12,10 +14,22 @@ TAGS_BY_KIND = {
     BREAK: "br",
     IMAGE: "img",
     CONTROL: "input select textarea",
-    SKIP: """-comment annotation annotation-xml audio canvas datalist embed head iframe link meta
+    SKIP: """-comment audio canvas datalist embed head iframe link meta
         noembed noframes object rp rt rtc script source style svg template title video""",
 }
 KINDS: dict[str | None, int] = {
     tag: kind for kind, tags in TAGS_BY_KIND.items() for tag in tags.split()
 }
+
+
+def _by_tag_id() -> dict[int, tuple[int, str]]:
+    tree = LexborHTMLParser("<p><!---->")
+    nodes = [tree.create_node(tag) for tag in KINDS if tag and tag != "-comment"]
+    nodes += tree.css("p")[0].iter()
+    return {node.tag_id: (KINDS[node.tag], node.tag or "") for node in nodes}
+
+
+# Reading a node's tag makes a new string each time, which its number does not. Only tags that
+# the parser knows have the same number in every page.
+KINDS_BY_ID = _by_tag_id()
 STRUCK_OUT = ("del", "s", "strike")

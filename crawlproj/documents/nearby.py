@@ -17,4 +17,4 @@ def first_children(parent: LexborNode | None, most: int) -> list[LexborNode]:
 
 
 def class_of(element: LexborNode) -> str:
-    return element.attrs.get("class") or ""
+    return element.attributes.get("class") or ""

@@ -22,7 +22,7 @@ from crawlproj.documents.kinds import (
     FORMULA,
     IMAGE,
     INLINE,
-    KINDS,
+    KINDS_BY_ID,
     LINK,
     PRE,
     SKIP,
@@ -32,6 +32,7 @@ from crawlproj.documents.kinds import (
 # What documentation generators hang on a heading as its link to itself.
 _PERMALINK_SIGNS = frozenset("¶#§🔗\u200b\uf0c1")
 _SIGNS = _PERMALINK_SIGNS | COPY_LABELS
+_UNKNOWN = INLINE, ""
 _LONGEST_LABEL = 100
 _NUMBER = re.compile(r"[-−+]?\d")
 _INDEX_SIGNS: dict[str | None, str] = {"sup": "^", "sub": "_"}
@@ -61,7 +62,7 @@ class Walk:
     # One long function, since a call for each node would double the cost.
     def run(self, special: Callable[[LexborNode, str], int] | None = None) -> Outline:  # noqa: C901
         blocks, boxes, nodes, pieces = self.blocks, self.boxes, self.nodes, self.pieces
-        kind_of, struck, as_seen = KINDS.get, self.appearance.struck, not self.is_literal
+        kind_of, struck, as_seen = KINDS_BY_ID.get, self.appearance.struck, not self.is_literal
         # For each open element, its kind and the node that follows it.
         above: list[tuple[int, LexborNode | None]] = [(BOX, None)]
         in_link = in_strong = 0
@@ -72,7 +73,13 @@ class Walk:
                 if kind == INLINE:
                     continue
                 if kind == BOX:
-                    self._close()
+                    if nodes and as_seen:
+                        self._cut()
+                    # Most boxes have text, and need no more than this.
+                    if (box := boxes[self.box]).start < len(blocks) and as_seen:
+                        box.stop, self.box = len(blocks), box.parent
+                    else:
+                        self._close()
                 elif kind == LINK:
                     in_link -= 1
                 elif kind == STRONG:
@@ -81,8 +88,7 @@ class Walk:
                     self._mark(kind)
                 continue
             if (text := node.text_content) is not None:
-                bare = text.strip()
-                if not bare:
+                if not (bare := text.strip()):
                     if nodes or not node.is_empty_text_node:
                         nodes.append(node)
                         pieces.append(text)
@@ -104,8 +110,11 @@ class Walk:
                         self.strong += len(bare)
                 node = node.next
                 continue
-            tag = node.tag or ""
-            if (kind := special(node, tag) if special else kind_of(tag, INLINE)) == INLINE:
+            if special:
+                kind = special(node, tag := node.tag or "")
+            else:
+                kind, tag = kind_of(node.tag_id, _UNKNOWN)
+            if kind == INLINE:
                 # An inline element that ends its parent leaves nothing to come back to.
                 if (following := node.next) is not None:
                     above.append((kind, following))
@@ -213,20 +222,15 @@ class Walk:
             self._cut()
 
     def _close(self) -> None:
-        if self.nodes:
-            self._cut()
+        """Ends a box without text. It stays only if pictures stand for its text."""
         box = self.boxes[self.box]
-        box.stop = len(self.blocks)
-        if box.start == box.stop and not (box.tag in PICTURED and self._read_pictures(box)):
+        if box.tag in PICTURED:
+            for picture in pictures_as_text(box.element, box.tag):
+                self._stand_in(*picture)
+            self._cut()
+        box.stop, self.box = len(self.blocks), box.parent
+        if box.start == box.stop:
             self.boxes.pop()
-        self.box = box.parent
-
-    def _read_pictures(self, box: Box) -> bool:
-        for picture in pictures_as_text(box.element, box.tag):
-            self._stand_in(*picture)
-        self._cut()
-        box.stop = len(self.blocks)
-        return box.start < box.stop
 
     def _cut(self) -> None:
         text = tidy("".join(self.pieces))

@@ -96,8 +96,9 @@ class Byline:
         return next((each.value for each in others if _is_in_url(each.value, urls)), None)
 
     def _dates(self, times: list[LexborNode]) -> Iterator[tuple[_Sign, _Found]]:
-        near = {each.mem_id for text in self._near for each in _holders(text)}
-        for element in times[:_MOST_CANDIDATES] + self._scope.css(_DATE_MARKS)[:_MOST_CANDIDATES]:
+        marked = times[:_MOST_CANDIDATES] + self._scope.css(_DATE_MARKS)[:_MOST_CANDIDATES]
+        near = {each.mem_id for text in self._near for each in _holders(text)} if marked else ()
+        for element in marked:
             if value := _date_of(element):
                 yield _sign_of(element, element.mem_id in near), _Found(value, element)
         for node in self._near + self._labels_elsewhere():
@@ -276,11 +277,12 @@ def _name_in(element: LexborNode) -> str:
     named = (
         each
         for each in elements
-        if each.attrs.get("itemprop") == "name" or _NAME_CLASS.search(class_of(each))
+        if each.attributes.get("itemprop") == "name" or _NAME_CLASS.search(class_of(each))
     )
     links = (each for each in elements if each.tag == "a" and len(elements) < _LARGEST_MARK)
     texts = (
-        each.attrs.get("content") or _short_text(each) for each in chain(named, links, [element])
+        each.attributes.get("content") or _short_text(each)
+        for each in chain(named, links, [element])
     )
     text = next(filter(None, texts), "")
     label = _AUTHOR_LABEL.match(text)

@@ -232,7 +232,7 @@ def _language(element: LexborNode) -> str:
         if (
             node is not None
             and node.is_element_node
-            and (found := _LANGUAGE.search(node.attrs.get("class") or ""))
+            and (found := _LANGUAGE.search(node.attributes.get("class") or ""))
         ):
             return found[1]
     return ""

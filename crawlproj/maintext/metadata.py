@@ -74,7 +74,7 @@ class _Page:
         self.linked = LinkedData(
             script.text()
             for script in self._elements["script"]
-            if "ld+json" in (script.attrs.get("type") or "").lower()
+            if "ld+json" in (script.attributes.get("type") or "").lower()
         )
         self._contents: dict[str, list[str]] = {}
         for element in self._elements["meta"]:
@@ -100,7 +100,7 @@ class _Page:
         if self.byline is None:
             return None
         canonical = (head := self.tree.head) and head.css_first('link[rel="canonical"]')
-        urls = [url, *self.meta(["og:url"]), (canonical and canonical.attrs.get("href")) or ""]
+        urls = [url, *self.meta(["og:url"]), (canonical and canonical.attributes.get("href")) or ""]
         return self.byline.published(self._elements["time"], urls)
 
     def _headline(self) -> LexborNode | None:
@@ -150,7 +150,7 @@ def _ancestors(element: LexborNode) -> Iterator[LexborNode]:
 def _may_be_anothers(meta: LexborNode) -> bool:
     """A date or an author in the body is left to `Byline`, which knows whose it is."""
     is_in_body = meta.parent is not None and meta.parent.tag != "head"
-    is_byline = meta.attrs.get("itemprop") in ("datePublished", "author")
+    is_byline = meta.attributes.get("itemprop") in ("datePublished", "author")
     return (is_in_body and is_byline) or _describes_another(meta)
 
 
@@ -159,14 +159,14 @@ def _describes_another(element: LexborNode) -> bool:
     for ancestor in _ancestors(element):
         if ancestor.tag in ("head", "body"):
             break
-        if item_type := ancestor.attrs.get("itemtype"):
+        if item_type := ancestor.attributes.get("itemtype"):
             return item_type.endswith(_OTHERS_ITEMS)
     return False
 
 
 def _leads_home(heading: LexborNode) -> bool:
     links = (heading.parent, heading.css_first("a"))
-    return any(each and _HOME.fullmatch(each.attrs.get("href") or "") for each in links)
+    return any(each and _HOME.fullmatch(each.attributes.get("href") or "") for each in links)
 
 
 def _title(page: _Page) -> str | None:
@@ -211,8 +211,8 @@ def _joined_names(authors: Iterable[str]) -> str:
 
 def _languages(page: _Page) -> Iterator[str]:
     if (root := page.tree.root) is not None:
-        yield root.attrs.get("lang") or ""
-        yield root.attrs.get("xml:lang") or ""
+        yield root.attributes.get("lang") or ""
+        yield root.attributes.get("xml:lang") or ""
     yield from page.meta(_LANGUAGES)
     yield from page.linked.values("inLanguage")
 

@@ -88,7 +88,7 @@ class Places:
         if parent is None or parent.tag != "ol":
             return None
         if item.mem_id not in self._numbers:
-            start = parent.attrs.get("start") or ""
+            start = parent.attributes.get("start") or ""
             items = (child.mem_id for child in parent.iter() if child.tag == "li")
             first = int(start) if start.isdecimal() and len(start) < 9 else 1
             self._numbers |= {each: number for number, each in enumerate(items, first)}
@@ -98,7 +98,7 @@ class Places:
 def _styled(element: LexborNode, style: Style) -> Style:
     match element.tag:
         case "a":
-            return style._replace(href=element.attrs.get("href"))
+            return style._replace(href=element.attributes.get("href"))
         case "b" | "strong":
             return style._replace(strong=True)
         case "em" | "i":

@@ -114,7 +114,7 @@ def _may_hold_panels(element: LexborNode) -> bool:
     if first is not None and first.is_text_node:
         first = first.next
     if first is not None and first.tag == "input":
-        return first.attrs.get("type") == "radio"
+        return first.attributes.get("type") == "radio"
     before = element.prev
     if before is not None and before.is_text_node:
         before = before.prev
@@ -132,10 +132,10 @@ def _names_a_tab(names: str) -> bool:
 
 
 def _is_like(element: LexborNode, panel: LexborNode) -> bool:
-    if element.tag != panel.tag or element.attrs.get("role") != panel.attrs.get("role"):
+    if element.tag != panel.tag or element.attributes.get("role") != panel.attributes.get("role"):
         return False
     ours, theirs = set(class_of(panel).split()), set(class_of(element).split())
-    return bool(panel.attrs.get("role") or ours & theirs or not (ours and theirs))
+    return bool(panel.attributes.get("role") or ours & theirs or not (ours and theirs))
 
 
 def _pairs(panels: list[LexborNode]) -> list[tuple[LexborNode, LexborNode]]:
@@ -186,7 +186,7 @@ def _by_reference(
     if not any(map(_is_named_tab, strip[:_LARGEST_LABEL])) and len(by_target) != len(panels):
         return []
     labels = (
-        by_target.get(panel.id or "") or by_id.get(panel.attrs.get("aria-labelledby") or "")
+        by_target.get(panel.id or "") or by_id.get(panel.attributes.get("aria-labelledby") or "")
         for panel in panels
     )
     return [(panel, label) for panel, label in zip(panels, labels, strict=True) if label]
@@ -197,7 +197,7 @@ def _by_order(
 ) -> list[tuple[LexborNode, LexborNode]]:
     if len(panels) < 2:
         return []
-    labels = [each for each in strip if each.attrs.get("role") == "tab"]
+    labels = [each for each in strip if each.attributes.get("role") == "tab"]
     if not labels and (strip[0].tag == "label" or any(map(_is_named_tab, strip))):
         of_tag = ([each for each in strip if each.tag == tag] for tag in _LABEL_TAGS)
         labels = next(filter(None, of_tag), first_children(strip[0], _MOST_TABS))
@@ -214,8 +214,8 @@ def _is_named_tab(element: LexborNode) -> bool:
 
 def _leads_away(element: LexborNode) -> bool:
     """A menu may be drawn as tabs."""
-    href = element.attrs.get("href") or "#"
-    return element.attrs.get("role") != "tab" and not href.startswith(("#", "javascript:"))
+    href = element.attributes.get("href") or "#"
+    return element.attributes.get("role") != "tab" and not href.startswith(("#", "javascript:"))
 
 
 def _text(label: LexborNode) -> str:
@@ -224,5 +224,7 @@ def _text(label: LexborNode) -> str:
         return ""
     # A label may hold its text twice, for two sizes of screen.
     texts = dict.fromkeys(block.text for block in Walk(label).run().blocks)
-    pictured = (each.attrs.get("alt") or each.attrs.get("aria-label") for each in elements)
+    pictured = (
+        each.attributes.get("alt") or each.attributes.get("aria-label") for each in elements
+    )
     return tidy(" ".join(texts) or next(filter(None, pictured), ""))

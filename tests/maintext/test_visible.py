@@ -2,6 +2,7 @@
 
 import pytest
 
+from crawlproj.documents.kinds import KINDS, KINDS_BY_ID
 from crawlproj.documents.outline import literal_outline, segment
 from crawlproj.documents.parse import parse
 from crawlproj.maintext import extract
@@ -263,6 +264,12 @@ def test_spans_cannot_multiply_a_page():
     text = as_text(html)
     assert text.count("x") == 999
     assert len(text) < 10 * len(html)
+
+
+def test_every_tag_of_the_walk_has_the_same_number_in_each_page():
+    tree = parse("")
+    for tag in KINDS.keys() - {"-comment"}:
+        assert KINDS_BY_ID[tree.create_node(tag).tag_id] == (KINDS[tag], tag)
 
 
 def test_versions_of_a_page_are_still_compared_as_written():
