@@ -14,16 +14,18 @@ from crawlproj.maintext.blocks.arrays import Floats
 from crawlproj.maintext.blocks.choice import around_body
 from crawlproj.maintext.blocks.features import features
 from crawlproj.maintext.blocks.measures import Measures
-from training import variants
+from training import layouts, manuals, variants
 from training.data import SETS, Record, peer_text, read
 from training.labels import align, holding
 from training.peers import PEERS
 
 # What a page counts for, beside a fully labelled one of the kind that the focus is for.
 _WEIGHTS = {
-    "page": {"article": 1, "other": 1.3, "snippets": 0.6, "chinese": 1},
-    "article": {"article": 1, "other": 0.1, "snippets": 1, "chinese": 2},
+    "page": {"article": 1, "other": 1.3, "snippets": 0.6, "chinese": 1, "manuals": 0.7},
+    "article": {"article": 1, "other": 0.1, "snippets": 1, "chinese": 2, "manuals": 0.3},
 }
+_LAYOUT_WEIGHT = 0.4
+_PAGES_PER_MANUAL, _LAYOUTS = 12, 400
 _BARE_SHARE = 0.25
 _VARIANT_WEIGHT = 0.4
 _PASSAGE_WEIGHT = 0.06
@@ -49,9 +51,10 @@ class Example:
     def lesson(self, focus: str) -> tuple[Floats, Floats]:
         """Targets and weights."""
         kind = self.set
-        if kind == "wcxb":
+        if kind in ("wcxb", "layouts"):
             kind = "article" if self.record["type"] == "article" else "other"
         weights = self.weights * _WEIGHTS[focus][kind] * (_VARIANT_WEIGHT if self.is_variant else 1)
+        weights *= _LAYOUT_WEIGHT if self.set == "layouts" else 1
         return (self.targets if focus == "page" else self.body_targets), weights
 
     def body_label(self) -> Record:
@@ -62,12 +65,16 @@ class Example:
 
 
 def load(folder: Path) -> list[Example]:
-    return [
-        example
-        for name in SETS
-        for record in read(folder / f"{name}.jsonl.xz")
-        for example in _examples(name, record)
-    ]
+    return [example for name, record in labelled(folder) for example in _examples(name, record)]
+
+
+def labelled(folder: Path) -> Iterator[tuple[str, Record]]:
+    """Every page to train on, with the name of its set."""
+    for name in SETS:
+        yield from ((name, record) for record in read(folder / f"{name}.jsonl.xz"))
+    for manual in manuals.TRAINING:
+        yield from (("manuals", record) for record in manuals.records(manual, _PAGES_PER_MANUAL))
+    yield from (("layouts", record) for record in layouts.records(_LAYOUTS))
 
 
 def _examples(name: str, record: Record) -> Iterator[Example]:
@@ -81,6 +88,8 @@ def _examples(name: str, record: Record) -> Iterator[Example]:
     body = targets * ~around_body(page)
     yield Example(name, record, texts, page, features(page), targets, body, weights, False)
 
+    if name == "layouts":
+        return
     random = np.random.default_rng(crc32(record["id"].encode()))
     is_bare = name == "chinese" or random.random() < _BARE_SHARE
     is_abridged = record["type"] in ("article", "documentation") and random.random() < 0.5

@@ -1,4 +1,4 @@
-"""Fits the two word models and the two forests for one focus."""
+"""Fits the word models and the two forests for one focus."""
 
 from collections.abc import Callable
 from typing import Any, TypeVar
@@ -11,6 +11,7 @@ from crawlproj.maintext.blocks import context
 from crawlproj.maintext.blocks.arrays import Flags, Floats, sigmoid
 from crawlproj.maintext.blocks.forest import LEAVES, Forest
 from crawlproj.maintext.blocks.measures import Measures
+from crawlproj.maintext.blocks.purpose import PURPOSES, purpose_features, purpose_words
 from crawlproj.maintext.blocks.scorer import Scorer
 from crawlproj.maintext.blocks.words import BUCKETS, Words
 from training.examples import Example
@@ -22,6 +23,8 @@ _FOLDS = 4
 # Lighter blocks are sampled, and those drawn stand for the rest.
 _LIGHT = 0.03
 _WORD_PENALTY, _NAME_PENALTY = 0.5, 2.0
+_PURPOSE_PENALTY = 0.5
+_PURPOSE_OF_TYPE = {"documentation": "article", "collection": "listing"}
 _FIRST_TREES, _SECOND_TREES = 120, 140
 _BOOSTING = {
     "objective": "cross_entropy",
@@ -57,9 +60,10 @@ class Fitting:
 
     def run(self) -> Scorer:
         vocabulary, rows = self.fit_vocabulary()
+        purposes, rows = self.fit_purposes(rows)
         first, rows = self.fit_first(rows)
         second = self.forest(self._sample(rows), self.row_folds >= 0, _SECOND_TREES)
-        return Scorer(*vocabulary, first, second)
+        return Scorer(*vocabulary, first, second, purposes)
 
     def fit_vocabulary(self) -> tuple[list[Floats], list[Floats]]:
         pages = [(each.page, drawn) for each, drawn in zip(self.examples, self.drawn, strict=True)]
@@ -74,6 +78,26 @@ class Fitting:
         return whole, [
             np.vstack([example.features, context.vocabulary_features(example.page, *weights)])
             for example, weights in zip(self.examples, unseen, strict=True)
+        ]
+
+    def fit_purposes(self, rows: list[Floats]) -> tuple[Floats, list[Floats]]:
+        """Ridge regression over whole pages, solved with one unknown for each page."""
+        real = [each for each in self.examples if not each.is_variant and each.set != "layouts"]
+        matrix = sparse.vstack([_purpose_row(each.page) for each in real], "csr")
+        types = [_PURPOSE_OF_TYPE.get(each.record["type"], each.record["type"]) for each in real]
+        targets = np.array(types)[:, None] == np.array(PURPOSES)
+        targets = targets - targets.mean(axis=0)
+        products = (matrix @ matrix.T).toarray() + _PURPOSE_PENALTY * np.eye(len(real))
+        folds = np.array([each.fold(_FOLDS, "inner") for each in real])
+
+        def fit(used: Flags) -> Floats:
+            weights = matrix[used].T @ np.linalg.solve(products[used][:, used], targets[used])
+            return np.asarray((weights * 128).round() / 128, np.float32)
+
+        partial = [fit(folds != fold) for fold in range(_FOLDS)]
+        return fit(folds >= 0), [
+            np.vstack([own, purpose_features(example.page, partial[fold])])
+            for example, own, fold in zip(self.examples, rows, self.folds, strict=True)
         ]
 
     def fit_first(self, rows: list[Floats]) -> tuple[Forest, list[Floats]]:
@@ -118,6 +142,13 @@ class Fitting:
 
 def _matrix(words: Words, scales: Floats, owners: int) -> Any:
     return sparse.csr_array((scales, (words.owners, words.buckets)), (owners, BUCKETS))
+
+
+def _purpose_row(page: Measures) -> Any:
+    row = np.zeros((1, BUCKETS))
+    for bag in purpose_words(page):
+        row[0, bag] += max(len(bag), 1) ** -0.5
+    return sparse.csr_array(row)
 
 
 def _word_matrix(page: Measures, drawn: Flags) -> Any:

@@ -32,8 +32,8 @@ def scores():
     return found
 
 
-# Measured: recall 1.00 and precision 0.61. The pages are hard: they have prose in their frames,
+# Measured: recall 1.00 and precision 0.80. The pages are hard: they have prose in their frames,
 # and their class names give no hints.
-@pytest.mark.parametrize(("measure", "floor"), [("recall", 0.97), ("precision", 0.57)])
+@pytest.mark.parametrize(("measure", "floor"), [("recall", 0.97), ("precision", 0.76)])
 def test_the_mean_holds(scores, measure, floor):
     assert mean(page[measure] for page in scores.values()) >= floor, scores

@@ -53,3 +53,8 @@ def group_mean(groups: Ints, values: Column, weights: Floats) -> Floats:
 
 def sigmoid(logits: Floats) -> Floats:
     return 0.5 + 0.5 * np.tanh(logits / 2)
+
+
+def amid(flags: Flags) -> Flags:
+    """From the first flagged place to the last."""
+    return np.logical_or.accumulate(flags) & np.logical_or.accumulate(flags[::-1])[::-1]

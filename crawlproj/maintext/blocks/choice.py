@@ -5,44 +5,62 @@ import numpy as np
 from crawlproj.maintext.blocks.arrays import (
     Flags,
     Floats,
+    amid,
     group_mean,
     last_where,
     next_where,
     shifted,
 )
+from crawlproj.maintext.blocks.continuation import continuation, unfolded
 from crawlproj.maintext.blocks.features import overlap
 from crawlproj.maintext.blocks.hints import HINTS
 from crawlproj.maintext.blocks.measures import Measures
 from crawlproj.maintext.blocks.phrases import stock_phrases
+from crawlproj.maintext.blocks.words import DIGIT
 
 _FURNITURE = "menu side footer advert overlay hidden share".split()
-# As a share of the page's best score.
-_THRESHOLD = {"page": 0.35, "article": 0.5}
+# As a share of the F1 that the scores promise. A half is best in theory; less keeps more in doubt.
+_THRESHOLD = {"page": 0.4, "article": 0.5}
 _LONG_TEXT, _THRESHOLD_IN_LONG_TEXT = 8000, 0.1
 # A simple page has few blocks and means what its markup says. A short one has little text too.
 _SIMPLE_PAGE = 40
 _SHORT_PAGE = 400
+_LITTLE_TEXT = 1000
 _SHORTEST_REPEAT = 50
 _LONGEST_HOLE = 3
 _LONGEST_OPENING = 4
+_LONGEST_DATE, _FEWEST_ENTRIES = 30, 3
 
 
 def choose(page: Measures, scores: Floats, focus: str) -> Flags:
     furniture = page.within("nav_tag", "aside_tag", "footer_tag")
     furniture |= page.within(*_FURNITURE, below=0.5)
     repeats = _repeats(page, scores)
-    kept = (scores >= _THRESHOLD[focus] * scores.max()) & ~repeats
+    kept = (scores >= _THRESHOLD[focus] * _expected_f1(page, scores)) & ~repeats
     if focus == "page" and page.length[kept].sum() > _LONG_TEXT:
         # In a chapter of a manual, a missing stretch costs more than a stray line.
-        kept |= _amid(kept) & (scores > _THRESHOLD_IN_LONG_TEXT) & ~furniture & ~repeats
+        kept |= amid(kept) & (scores > _THRESHOLD_IN_LONG_TEXT) & ~furniture & ~repeats
+    kept |= continuation(page, kept, furniture | repeats, focus)
+    kept |= unfolded(page, kept, furniture | repeats)
     kept |= _rest_of_lists(page, kept) & ~furniture
     kept |= _holes(page, kept, scores, focus) & ~furniture
     if focus == "page":
+        kept |= _dated_links(page, kept) & ~furniture
         kept |= _headings(page, kept) & ~furniture
     if page.size <= _SIMPLE_PAGE:
         kept = _by_markup(page, kept, furniture, focus)
+    elif page.unlinked[kept].sum() < _LITTLE_TEXT:
+        kept = _without(kept, _beside_headline(page))
     kept = _without(kept, stock_phrases(page, kept, focus))
     return kept if focus == "page" else _without(kept, around_body(page))
+
+
+def _expected_f1(page: Measures, scores: Floats) -> float:
+    """That of the best selection, if the scores are true probabilities."""
+    order = (-scores).argsort()
+    length = page.length[order]
+    right = (scores[order] * length).cumsum()
+    return float((2 * right / (length.cumsum() + right[-1])).max())
 
 
 def _without(kept: Flags, unwanted: Flags) -> Flags:
@@ -51,7 +69,8 @@ def _without(kept: Flags, unwanted: Flags) -> Flags:
 
 
 def _by_markup(page: Measures, kept: Flags, furniture: Flags, focus: str) -> Flags:
-    # Beside a line or two of text, an advert or a footer may well be most of the page.
+    # Beside a line or two of text, a sidebar or a notice may well be most of the page.
+    furniture = furniture | _beside_headline(page)
     plain: Flags = ~(furniture | page.within("advert", "footer", below=0.9)) & (page.linked < 0.8)
     if focus == "page":
         # What the page calls its main part is that, even if it is all links.
@@ -61,17 +80,51 @@ def _by_markup(page: Measures, kept: Flags, furniture: Flags, focus: str) -> Fla
             & ~page.within("related", "comments", "promotion", "tags", "form_tag")
         )
         plain, kept = plain | in_main, kept | in_main
+    # A footnote or a list of ingredients is an <aside> too, but within the text.
+    is_inset = amid(kept & ~furniture) & ~page.within("advert")
+    if focus == "page":
+        is_note = page.within("article_tag") & page.within("aside_tag") & (page.linked < 0.5)
+        is_note &= is_inset & ~page.within("related", "promotion", "share", "hidden")
+        plain, kept = plain | is_note, kept | is_note
     if 0 < page.unlinked[plain].sum() < _SHORT_PAGE:
-        return plain
+        return (plain & _around_text(page, kept & plain)) | (kept & ~furniture & is_inset)
     kept = _without(kept, page.within("hidden", "noscript_tag", below=0.2) & ~page.within("answer"))
     is_menu = (page.linked > 0.95) & (page.links >= 3) & (last_where(kept & plain) < 0)
     kept = _without(kept, is_menu)
-    # A footnote is an <aside> too, but within the text.
-    return _without(kept, furniture & ~(_amid(kept & ~furniture) & ~page.within("advert")))
+    return _without(kept, furniture & ~is_inset)
 
 
-def _amid(kept: Flags) -> Flags:
-    return np.logical_or.accumulate(kept) & np.logical_or.accumulate(kept[::-1])[::-1]
+def _beside_headline(page: Measures) -> Flags:
+    """Boxes of any size that are named as furniture, if the page's top heading is elsewhere."""
+    rank = np.where(page.tagged("h1", "h6") & (page.linked < 0.5), page.tag, np.inf)
+    rank[page.within("header", "header_tag") & ~page.within("article_tag", "main_tag")] = np.inf
+    if rank[headline := rank.argmin()] == np.inf:
+        return np.zeros(page.size, bool)
+    is_named = page.hints[[HINTS[hint] for hint in ("side", "overlay", "menu")]].any(axis=0)
+    is_named &= ~page.hints[HINTS["content"]] | page.hints[HINTS["overlay"]]
+    is_beside = (page.start > headline) | (page.stop <= headline)
+    return page.inherited(is_named & is_beside) > 0
+
+
+def _around_text(page: Measures, kept: Flags) -> Flags:
+    """The outermost box that is named as content and has all of the kept text, or else the page."""
+    is_named = page.hints[HINTS["content"]] | page.hints[HINTS["main_tag"]]
+    has_all = page.box_sums(kept) == np.count_nonzero(kept)
+    box = int((is_named & has_all).argmax()) if np.count_nonzero(kept) else 0
+    found: Flags = (page.start[box] <= page.places) & (page.places < page.stop[box])
+    return found | page.tagged("h1")
+
+
+def _dated_links(page: Measures, kept: Flags) -> Flags:
+    """In an index of news, the title beside each date that is kept, and the other way round."""
+    is_date = (page.counts[DIGIT] >= 4) & (page.length <= _LONGEST_DATE) & (page.linked < 0.5)
+    dates = (is_date[:-1] & (page.linked[1:] > 0.5)).nonzero()[0]
+    found = np.zeros(page.size, bool)
+    if len(dates) >= _FEWEST_ENTRIES:
+        dates = dates[np.bincount(page.style[dates])[page.style[dates]] >= _FEWEST_ENTRIES]
+        dates = dates[kept[dates] | kept[dates + 1]]
+        found[dates] = found[dates + 1] = True
+    return found
 
 
 def around_body(page: Measures) -> Flags:
@@ -114,7 +167,7 @@ def _rest_of_lists(page: Measures, kept: Flags) -> Flags:
 
 def _holes(page: Measures, kept: Flags, scores: Floats, focus: str) -> Flags:
     """Code and tables amid the text, and short gaps that look like the text around them."""
-    gaps = _amid(kept) & ~kept
+    gaps = amid(kept) & ~kept
     if not np.count_nonzero(gaps):
         return gaps
     before, after = last_where(kept), next_where(kept)
@@ -133,7 +186,7 @@ def _headings(page: Measures, kept: Flags) -> Flags:
     """Those of kept sections, and the headline with the few plain lines below it."""
     is_heading = page.tagged("h1", "h6") & (page.linked < 0.5)
     # A question that unfolds its answer is a button, which counts as a link.
-    is_heading |= page.tagged("h2", "h6") & (last_where(kept) >= 0) & page.within("answer")
+    is_heading |= page.tagged("h2", "h6") & (last_where(kept) >= 0) & page.within("answer", "fold")
     found: Flags = is_heading & (shifted(kept, 1) > 0)
     first = int(kept.argmax())
     for place in reversed(range(max(first - _LONGEST_OPENING, 0), first)):

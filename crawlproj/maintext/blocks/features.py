@@ -15,8 +15,9 @@ from crawlproj.maintext.blocks.arrays import (
     shifted,
     table,
 )
+from crawlproj.maintext.blocks.cards import card_features
 from crawlproj.maintext.blocks.hints import HINTS, hints_of
-from crawlproj.maintext.blocks.measures import Measures, first_places
+from crawlproj.maintext.blocks.measures import Measures
 
 _PARAGRAPH = 80
 
@@ -25,7 +26,7 @@ def features(page: Measures) -> Floats:
     """A row for each feature, a column for each block."""
     marks = (page.counts[words.STOP] + page.counts[words.COMMA]) * page.length / page.sampled
     prose = np.where((page.unlinked >= _PARAGRAPH) & (marks > 0), page.unlinked, 0)
-    groups = _text, _hints, _headline, _repeats
+    groups = _text, _hints, _headline, _repeats, card_features
     rows = [row for group in groups for row in group(page)]
     rows += [*_place(page, prose), *_surroundings(page, prose), *_containers(page, prose, marks)]
     return table(rows, page.size)
@@ -95,9 +96,8 @@ def _repeats(page: Measures) -> Iterator[Column]:
     length = np.bincount(page.style, page.length)[page.style]
     yield from (count, length / count, length / page.total)
     yield group_mean(page.style, page.linked, page.length)
-    twins = first_places((page.parent * len(page.parent) + page.kind).tolist())
-    sizes = np.bincount(twins)
-    yield from (sizes[twins[page.outermost[ring]]] for ring in page.rings[:2])
+    sizes = np.bincount(page.twin)
+    yield from (sizes[page.twin[page.outermost[ring]]] for ring in page.rings[:2])
     # Words that recur in the page's long paragraphs tell of its subject.
     owners, buckets = page.words.owners, page.words.buckets
     in_paragraph = (page.unlinked >= _PARAGRAPH)[owners]

@@ -42,7 +42,8 @@ _WORDS_BY_HINT = {
     "card": "card teaser item tile grid carousel slide",
     "product": "product price description specs details",
     "review": "review reviews testimonial testimonials rating",
-    "answer": "faq accordion answer question message reply",
+    "fold": "xdetails tabpanel faq accordion",
+    "answer": "answer question message reply",
     "lead": "excerpt summary lead intro standfirst subtitle dek",
 }
 HINTS = {name: row for row, name in enumerate(_WORDS_BY_HINT)}

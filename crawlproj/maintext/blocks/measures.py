@@ -11,7 +11,9 @@ from numpy.typing import NDArray
 from selectolax.lexbor import LexborHTMLParser
 
 from crawlproj.documents.outline import Outline
+from crawlproj.maintext.blocks.anchors import truly_linked
 from crawlproj.maintext.blocks.arrays import Column, Flags, Floats, Ints, last_where, running
+from crawlproj.maintext.blocks.folds import Folds
 from crawlproj.maintext.blocks.hints import HINTS, describe, describe_inline, hints_of
 from crawlproj.maintext.blocks.words import Strings, fair_length, words_of_each
 
@@ -20,13 +22,20 @@ TAGS = {tag: code for code, tag in enumerate(_TAG_ORDER.split())}
 # Enough to judge a block by, and a bound on the memory that a huge one takes.
 _LONGEST_SAMPLE = 1500
 _MOST_SAMPLED = 2_000_000  # in the whole page, at some 40 bytes a character
+_DESCRIPTION = 'meta[name="description"], meta[property="og:description"]'
 
 
 class Measures:
+    """A page as arrays, with a place for each block or for each box.
+
+    The features and the rules of the choice read only these, never the tree.
+    """
+
     def __init__(self, outline: Outline, tree: LexborHTMLParser) -> None:
         self._read_blocks(outline)
         self._read_boxes(outline)
         self._read_names(outline, tree)
+        self._find_folds(outline, tree)
         self._find_ancestors()
 
     def _read_blocks(self, outline: Outline) -> None:
@@ -51,6 +60,7 @@ class Measures:
         self.sampled = fair_length(self.counts)
         self.length: Floats = self.sampled * np.maximum(characters / sample, 1)
         self.total = self.length.sum()
+        self.linked = truly_linked(outline.blocks, self.linked, self.length)
         self.unlinked: Floats = self.length * (1 - self.linked)
         # The first block with the same text.
         self.original = first_places(texts)
@@ -69,15 +79,33 @@ class Measures:
     def _read_names(self, outline: Outline, tree: LexborHTMLParser) -> None:
         descriptions = list(map(describe, outline.boxes))
         # The classes of <body> name the whole page's layout, such as "has-sidebar".
+        page_class = descriptions[0][0]
         descriptions[0] = "xbody", ""
-        self.names, self.inline_names, self.title, self.description = words_of_each(
+        title, description, page_type = _head_texts(tree)
+        self.names, self.inline_names, self.title, self.description, self.declared = words_of_each(
             _sampled([kind + name for kind, name in descriptions]),
             _sampled(list(map(describe_inline, outline.blocks))),
-            *([text[:_LONGEST_SAMPLE]] for text in _head_texts(tree)),
+            *(
+                [text[:_LONGEST_SAMPLE]]
+                for text in (title, description, f"{page_class} og{page_type}")
+            ),
         )
         self.hints = hints_of(self.names, len(descriptions))
         # The first box with the same tag and classes.
         self.kind = first_places([kind for kind, _ in descriptions])
+        # The first such box with the same parent.
+        self.twin = first_places((self.parent * len(self.parent) + self.kind).tolist())
+
+    def _find_folds(self, outline: Outline, tree: LexborHTMLParser) -> None:
+        """Sets `folded`, the boxes that a reader can open. Those do not count as hidden."""
+        hidden, folds = self.hints[HINTS["hidden"]], Folds(tree)
+        self.folded: Flags = self.hints[HINTS["fold"]].copy()
+        if np.count_nonzero(hidden):
+            # Most hidden boxes are menus.
+            is_text = self.box_sums(self.unlinked) > self.box_length / 2
+            for place in (hidden & is_text & ~self.folded).nonzero()[0].tolist():
+                self.folded[place] = folds.can_open(outline.boxes[place].element)
+            hidden &= ~self.folded
 
     def _find_ancestors(self) -> None:
         """Wrappers that add no text are passed over, as themes differ most in those."""
@@ -147,10 +175,13 @@ def first_places(keys: Sequence[Hashable]) -> Ints:
     return np.fromiter(map(seen.setdefault, keys, range(len(keys))), np.intp, len(keys))
 
 
-def _head_texts(tree: LexborHTMLParser) -> tuple[str, str]:
+def _head_texts(tree: LexborHTMLParser) -> tuple[str, str, str]:
+    """The page's title, its description and its Open Graph type."""
     if (head := tree.head) is None:
-        return "", ""
+        return "", "", ""
     title = head.css_first("title")
-    meta = head.css_first('meta[name="description"], meta[property="og:description"]')
-    description = "" if meta is None else meta.attrs.get("content") or ""
-    return "" if title is None else title.text(), description
+    description, page_type = (
+        "" if (meta := head.css_first(selector)) is None else meta.attrs.get("content") or ""
+        for selector in (_DESCRIPTION, 'meta[property="og:type"]')
+    )
+    return "" if title is None else title.text(), description, page_type

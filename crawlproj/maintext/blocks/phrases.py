@@ -12,7 +12,8 @@ _FURNITURE = re.compile(
     r"\W*(?:スポンサー(?:ド)?リンク|広告|advertisement|sponsored links?"
     r"|(?:この記事を)?(?:シェア|共有|ツイート)する|share this(?: article| post)?"
     r"|(?:この)?ページ(?:の先頭|トップ|上部)へ(?:戻る)?|(?:トップ|目次)(?:へ|に)戻る|back to top"
-    r"|you (?:may|might) also like|関連記事|あわせて読みたい)\W*$"
+    r"|you (?:may|might) also like|関連記事|あわせて読みたい"
+    r"|続きを(?:読む|見る|表示)|もっと(?:見る|読む)|(?:read|show) (?:more|less))\W*$"
     r"|あなたは.{1,12}(?:人|番)目|.{0,20}無断(?:転載|複製)|(?:copyright|©)\W*(?:c\W*)?\d{4}"
     r"|.*all rights reserved\W*$|please enable javascript|javascriptを有効",
     re.IGNORECASE,

@@ -8,11 +8,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from crawlproj.maintext.blocks.arrays import Floats
+from crawlproj.maintext.blocks.arrays import Floats, Ints
 from crawlproj.maintext.blocks.context import score_features, vocabulary_features
 from crawlproj.maintext.blocks.features import features
 from crawlproj.maintext.blocks.forest import Forest
 from crawlproj.maintext.blocks.measures import Measures
+from crawlproj.maintext.blocks.purpose import PURPOSES, purpose_features
+from crawlproj.maintext.blocks.words import BUCKETS
 
 
 class Scorer(NamedTuple):
@@ -21,23 +23,26 @@ class Scorer(NamedTuple):
     first: Forest
     # Sees what the first made of each block's neighbours and containers.
     second: Forest
+    purpose_weights: Floats = np.zeros((BUCKETS, len(PURPOSES)), np.float32)
 
     def scores(self, page: Measures) -> Floats:
         vocabulary = vocabulary_features(page, self.word_weights, self.name_weights)
-        rows = np.concatenate([features(page), vocabulary])
+        purpose = purpose_features(page, self.purpose_weights)
+        rows = np.concatenate([features(page), vocabulary, purpose])
         context = score_features(page, self.first.predict(rows))
         return self.second.predict(np.concatenate([rows, context]))
 
     def save(self, path: Path) -> None:
-        arrays = [self.word_weights, self.name_weights, *self.first, *self.second]
+        arrays: list[Floats | Ints] = [self.word_weights, self.name_weights, self.purpose_weights]
+        arrays += [*self.first, *self.second]
         np.savez_compressed(path, *arrays, allow_pickle=False)
 
     @classmethod
     def from_bytes(cls, data: bytes) -> "Scorer":
         with np.load(BytesIO(data), allow_pickle=False) as archive:
-            words, names, *forests = (archive[name] for name in archive.files)
+            words, names, purposes, *forests = (archive[name] for name in archive.files)
         half = len(Forest._fields)
-        return cls(words, names, Forest(*forests[:half]), Forest(*forests[half:]))
+        return cls(words, names, Forest(*forests[:half]), Forest(*forests[half:]), purposes)
 
 
 @cache

@@ -8,7 +8,7 @@ import numpy as np
 from crawlproj.maintext.blocks.arrays import Floats, Ints
 
 BUCKETS = 1 << 15
-OTHER, BLANK, STOP, COMMA, COLON, BAR, NEWLINE, DIGIT, LOWER, UPPER, UNSPACED = range(11)
+OTHER, BLANK, STOP, COMMA, COLON, BAR, NEWLINE, CURRENCY, DIGIT, LOWER, UPPER, UNSPACED = range(12)
 # One Han or kana character says about as much as this many of English.
 _UNSPACED_WEIGHT = 2.5
 _PLANE = 0x10000
@@ -28,6 +28,7 @@ def _kinds() -> Ints:
         (COLON, ":："),
         (BAR, "|/>»›·•©｜・→"),
         (NEWLINE, "\n"),
+        (CURRENCY, "$€£¥￥₹円"),
         (DIGIT, "0123456789０１２３４５６７８９"),
     ):
         kinds[[ord(each) for each in characters]] = kind
