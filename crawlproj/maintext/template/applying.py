@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from enum import Enum, auto
+from itertools import accumulate
 
 from crawlproj.documents.outline import HtmlBlock
 from crawlproj.documents.regions import Role, role_of
@@ -10,7 +11,15 @@ from crawlproj.maintext.template import rules, titles
 from crawlproj.maintext.template.page import Page
 from crawlproj.maintext.template.pieces import pieces_of
 from crawlproj.maintext.template.rules import CONTAINED, Layout, Template
-from crawlproj.maintext.template.sample import ACTIVE, HEADING, LINKED, POINTER, TITLED, key_of
+from crawlproj.maintext.template.sample import (
+    ACTIVE,
+    HEADING,
+    LINKED,
+    POINTER,
+    STAMP,
+    TITLED,
+    key_of,
+)
 
 _SIDE_ROLES = (Role.SIDE, Role.LIKELY_SIDE, Role.RANKING)
 _AROUND_ARTICLE = re.compile(
@@ -18,6 +27,7 @@ _AROUND_ARTICLE = re.compile(
 )
 _LISTS = frozenset({"dl", "ol", "table", "ul"})
 _SHORTEST_PROSE = 60
+_LONGEST_LABEL = 20
 _WORDS = re.compile(r"[a-z]{3,}|(?=([\u30a1-\u30fc\u3400-\u9fff]{2}))")
 
 
@@ -87,58 +97,80 @@ class Judgement:
     def _is_news(self, index: int) -> bool:
         """Whether it is own text where the sampled pages had none."""
         line = self.page.lines[index]
-        if not self.own[index] or line.flags & LINKED:
+        if not self.own[index] or line.flags & (LINKED | STAMP):
             return False
         return bool(line.flags & TITLED) or self.template.common.isdisjoint(self.keys[index])
 
+    def _container(self, layouts: list[Layout]) -> Layout:
+        """The innermost that the page has once, since one of its sections is not its content."""
+        page = self.page
+        counts = Counter(page.places[place].path for place in page.place_of)
+        single = [each for each in layouts if counts[each.container] == 1 and each.container]
+        return (single or layouts)[-1]
+
     def _judge_content(self, layouts: list[Layout], focus: str) -> None:
-        page, layout = self.page, layouts[-1]
+        page, layout = self.page, self._container(layouts)
         inside = rules.within(page.places, {layout.container})
         span = rules.content_span(page.lines, inside, self.own)
         frames = {path for each in layouts for path in each.frames}
-        in_frame = rules.within(
-            page.places, frames | (self.template.frames if not layout.container else set())
-        )
+        if not layout.container:
+            frames |= self.template.frames
+        in_frame = rules.within(page.places, frames)
         in_list = rules.within(page.places, layout.link_lists)
         is_side, is_around = self._marked_boxes(layout.container, focus)
+        body = [index for index in span if not page.lines[index].flags & HEADING]
+        framed = sum(self.own[index] for index in body if in_frame[page.lines[index].place])
+        # On an index page, the links in what is a frame elsewhere are all that there is.
+        is_index = framed > 0.5 * sum(self.own[index] for index in body)
         for index in span:
             line, box = page.lines[index], page.blocks[index].box
-            if in_frame[line.place] and not self._is_news(index):
+            is_spared = self._is_news(index) or (is_index and self._is_entry(index))
+            if in_frame[line.place] and not is_spared:
                 verdict = Verdict.DROP
             elif line.flags & TITLED and self.own[index]:
                 verdict = Verdict.KEEP if focus == "page" else Verdict.ASK
-            elif in_list[line.place]:
+            elif in_list[line.place] and not is_spared:
                 verdict = Verdict.DROP if is_side[box] else Verdict.ASK
             elif not inside[line.place]:
-                is_tool = line.flags & (ACTIVE | POINTER) and self.verdicts[index] is Verdict.DROP
-                verdict = Verdict.DROP if is_tool else Verdict.ASK
-            elif is_side[box] or is_around[box]:
-                verdict = Verdict.ASK
+                verdict = self._below_headline(index, focus)
             else:
-                verdict = Verdict.KEEP
+                verdict = Verdict.ASK if is_side[box] or is_around[box] else Verdict.KEEP
             self.verdicts[index] = verdict
         self._drop_edges(layouts, span)
+
+    def _is_entry(self, index: int) -> bool:
+        line = self.page.lines[index]
+        is_like_others = not self.template.common.isdisjoint(self.keys[index])
+        return bool(self.own[index]) and not (line.flags & STAMP or is_like_others)
+
+    def _below_headline(self, index: int, focus: str) -> Verdict:
+        """For a line between the headline and the container: a lead, a price, or a row of tools."""
+        flags = self.page.lines[index].flags
+        if flags & (ACTIVE | POINTER | STAMP) and self.verdicts[index] is Verdict.DROP:
+            return Verdict.DROP
+        return Verdict.KEEP if focus == "page" and not flags & LINKED else Verdict.ASK
 
     def _marked_boxes(self, container: int, focus: str) -> tuple[list[bool], list[bool]]:
         """The boxes in the container that call themselves side blocks, or not an article's body."""
         page = self.page
         inside = rules.within(page.places, {container})
-        sums = [0.0]
-        for weight in self.own:
-            sums.append(sums[-1] + weight)
+        own = [0.0, *accumulate(self.own)]
+        lengths = [0, *accumulate(line.length for line in page.lines)]
         is_side, is_around = [False] * len(page.boxes), [False] * len(page.boxes)
         for index, box in enumerate(page.boxes):
             place = page.places[page.place_of[index]]
             is_side[index], is_around[index] = is_side[box.parent], is_around[box.parent]
             if not index or not inside[place.parent]:
                 continue
-            is_minor = sums[box.stop] - sums[box.start] < 0.5 * sums[-1]
-            if place.is_named and is_minor:
+            weight = own[box.stop] - own[box.start]
+            is_minor = weight < 0.5 * own[-1]
+            # An aside of the page's own prose is a part of its text, if the container is a tight one.
+            is_prose = container and weight > 0.5 * (lengths[box.stop] - lengths[box.start])
+            if place.is_named and is_minor and not is_prose:
                 is_side[index] |= role_of(box.tag, box.element.attributes) in _SIDE_ROLES
             if focus == "article":
-                names = (
-                    f"{box.element.attrs.get('class')} {box.element.id if box.tag == 'div' else ''}"
-                )
+                names = box.element.attrs.get("class") or ""
+                names += f" {box.element.id}" if box.tag == "div" else ""
                 is_named_so = _AROUND_ARTICLE.search(names) and (is_minor or "comments" in names)
                 is_around[index] |= box.tag in ("h1", "figcaption") or bool(is_named_so)
         return is_side, is_around
@@ -146,6 +178,11 @@ class Judgement:
     def _drop_edges(self, layouts: list[Layout], span: range) -> None:
         lines = self.page.lines
         head, tail = rules.edges(lines, span, self.own)
+        zones = [self.page.places[line.place].zone for line in lines]
+        with_text = {zones[index] for index in span if self._is_news(index)}
+        # Comments may follow what ends other pages. In a zone of its own it is template even so.
+        apart = {index for index in span if zones[index] not in with_text}
+        head, tail = head | apart, tail | apart
         found: dict[int, int] = {}
         for indexes, known in (
             (sorted(head), {key for each in layouts for key in each.head}),
@@ -159,9 +196,20 @@ class Judgement:
                     if taken[lines[index].text] == 1 or not self._is_prose(index):
                         found[index] = lines[index].text
         for index in found.keys() - self._own_subject(list(found), span):
-            if not (lines[index].flags & TITLED and self.own[index]):
+            if not ((lines[index].flags & TITLED and self.own[index]) or self._is_label(index)):
                 self.verdicts[index] = Verdict.DROP
         self._keep_headings(sorted(found), span)
+
+    def _is_label(self, index: int) -> bool:
+        """Whether it is a short line, such as "Price", with this page's value right beside it."""
+        page, value = self.page, index + 1
+        if value == len(page.lines) or not self._is_news(value):
+            return False
+        if (page.lines[index].flags | page.lines[value].flags) & (HEADING | ACTIVE | POINTER):
+            return False
+        parents = {page.boxes[page.blocks[each].box].parent for each in (index, value)}
+        is_short = page.lines[index].length <= _LONGEST_LABEL and not self._is_prose(index)
+        return is_short and len(parents) == 1
 
     def _is_prose(self, index: int) -> bool:
         line = self.page.lines[index]

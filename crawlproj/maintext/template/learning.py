@@ -19,12 +19,13 @@ from crawlproj.maintext.template.sample import (
     key_of,
 )
 
-_NEARLY_ALL = 0.8
+_NEARLY_ALL, _MOST, _RARE = 0.8, 0.6, 0.15
 # A text is common on this share of the pages that have its zone.
 _COMMON = 0.3
 # Two pages may well share a sentence, so it takes three to drop text inside a container.
 _FEWEST_INSIDE = 3
 _SHORTEST_NOTICE = 40
+_MOST_STAMPS = 3
 _MOST_TEXTS_OF_A_PIECE = 4
 
 
@@ -89,11 +90,23 @@ class _Seen:
             rules.own_weight(line, keys_of(line, self.places), common) for line in self.lines
         ]
         sums = totals(self.places, self.lines, self.own)
+        body = totals(
+            self.places,
+            self.lines,
+            (
+                0 if line.flags & HEADING else own
+                for line, own in zip(self.lines, self.own, strict=True)
+            ),
+        )
+        self.body_shares = [each / body[0] if body[0] else 0 for each in body]
+        self.headline = next(
+            (self.places[line.place].path for line in self.lines[::-1] if line.flags & TITLED), None
+        )
         self.shares = [each / sums[0] if sums[0] else 0 for each in sums]
         self.indexes = {place.path: index for index, place in enumerate(self.places)}
         # Unlinked text that is neither repeated nor a pointer makes a place more than a frame.
         self.prose = self.count(
-            line.flags & TITLED or not (keys or line.flags & (LINKED | POINTER))
+            line.flags & TITLED or not (keys or line.flags & (LINKED | POINTER | STAMP))
             for line, keys in zip(self.lines, self.keys, strict=True)
         )
         self.span: range | None = None
@@ -120,6 +133,17 @@ def _by_language(pages: list[_Seen]) -> Iterator[list[_Seen]]:
         yield [page for page in pages if page.language == language]
 
 
+def _by_kind(pages: list[_Seen]) -> Iterator[list[_Seen]]:
+    """Posts and listings share a container, but have their headlines in different places."""
+    for group in _by_language(pages):
+        yield group
+        headlines = {page.headline for page in group}
+        for headline in headlines - {None} if len(headlines) > 1 else ():
+            kind = [page for page in group if page.headline == headline]
+            if len(kind) >= _RARE * len(group):
+                yield kind
+
+
 def _containers(pages: list[_Seen]) -> set[int]:
     """The places that hold a page's own text on nearly every page that has them."""
     shares: defaultdict[int, list[float]] = defaultdict(list)
@@ -133,7 +157,8 @@ def _containers(pages: list[_Seen]) -> set[int]:
     return {
         path
         for path, found in shares.items()
-        if sum(share >= CONTAINED for share in found) >= max(2, _NEARLY_ALL * len(found))
+        if sum(share >= CONTAINED for share in found) >= max(2, 0.5 * len(found))
+        and sum(share >= _MOST for share in found) >= _NEARLY_ALL * len(found)
     }
 
 
@@ -168,12 +193,12 @@ def _layout(container: int, pages: list[_Seen]) -> Layout:
     tail: set[int] = set()
     frames: set[int] = set()
     link_lists: set[int] = set()
-    for group in _by_language(pages):
+    for group in _by_kind(pages):
         least = max(_FEWEST_INSIDE, _NEARLY_ALL * len(group))
         counts = Counter(key for page in group for key in {k for keys in page.keys for k in keys})
         usual = {key for key, count in counts.items() if count >= least}
         for found, ends in zip((head, tail), _edge_keys(container, group), strict=True):
-            found |= {key for key in usual if ends[key] >= _NEARLY_ALL * counts[key]}
+            found |= {key for key in usual if ends[key] >= _MOST * counts[key]}
         for path, is_frame in _inner_frames(container, group, usual, least):
             (frames if is_frame else link_lists).add(path)
     return Layout(container, *map(frozenset, (head, tail, frames, link_lists - frames)))
@@ -205,25 +230,31 @@ def _inner_frames(
     tools: Counter[int] = Counter()
     contents: Counter[int] = Counter()
     links: Counter[int] = Counter()
+    buttons: Counter[int] = Counter()
     for page in pages:
         span, pairs = page.span_of(container), list(zip(page.lines, page.keys, strict=True))
         inside = page.count(index in span for index in range(len(pairs)))
         tool = page.count(_is_tool(page, index, usual) for index in range(len(pairs)))
         pointers = page.count(line.flags & POINTER for line in page.lines)
         others = page.count(not (keys or line.flags & POINTER) for line, keys in pairs)
+        varying = page.count(page.own)
+        button = page.count(line.flags & (LINKED | DATA | HEADING) == LINKED for line in page.lines)
         for index, place in enumerate(page.places):
             if not (place.is_named and inside[index]):
                 continue
-            shares[place.path].append(page.shares[index])
+            shares[place.path].append(page.body_shares[index])
             if not page.prose[index]:
                 bare[place.path] += 1
                 tools[place.path] += tool[index] > 0
                 contents[place.path] += pointers[index] > 1 and not others[index]
+                buttons[place.path] += button[index] > 0 and not varying[index]
                 links[place.path] += others[index] > 0
     for path, found in shares.items():
         if bare[path] < 0.9 * len(found) or median(found) > 0.3:
             continue
-        if tools[path] >= least or contents[path] >= max(2, _NEARLY_ALL * len(found)):
+        # A table of contents or an edit button is only on the pages that are long enough.
+        is_fixed = max(contents[path], buttons[path]) >= max(2, _NEARLY_ALL * len(found))
+        if tools[path] >= least or (is_fixed and len(found) >= _RARE * len(pages)):
             yield path, True
         elif links[path] >= least:
             yield path, False
@@ -232,10 +263,15 @@ def _inner_frames(
 def _is_tool(page: _Seen, index: int, usual: set[int]) -> bool:
     """A repeated link, field or notice. A repeated heading or label is no sign of template."""
     line = page.lines[index]
+    if line.flags & STAMP and not line.flags & DATA:
+        # The dates of a listing's entries are a part of it.
+        return sum(each.place == line.place for each in page.lines) <= _MOST_STAMPS
+    if line.flags & DATA and not line.flags & POINTER:
+        return False
     if usual.isdisjoint(_droppable_keys(page, index)):
         return False
-    is_notice = line.length >= _SHORTEST_NOTICE and not line.flags & (HEADING | DATA)
-    return is_notice or bool(line.flags & (ACTIVE | STAMP))
+    is_notice = line.length >= _SHORTEST_NOTICE and not line.flags & HEADING
+    return is_notice or bool(line.flags & ACTIVE)
 
 
 def _pieces(pages: list[Sample]) -> frozenset[int]:

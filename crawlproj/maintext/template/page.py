@@ -19,7 +19,12 @@ _DATA_TAGS = frozenset("caption dd dt pre td th".split())
 _NAMELESS = frozenset("dd dt li tr tbody".split())
 _NAMED_BY_ID = _LANDMARKS | {"div", "p", "table", "td", "ul"}
 _STATE = re.compile(
-    r"\d\d|^(?:is|has|js|no)[-_]|active|current|selected|^(?:odd|even|first|last|open|clearfix)$"
+    r"\d{3}|^(?:is|has|js|no)[-_]|active|current|selected|^(?:odd|even|first|last|open|clearfix)$"
+)
+_COLUMN = re.compile(r"(?:col|span|grid|large|medium|small)\D*\d\d?")
+# Other ids may be made of a section's title, and then differ on every page.
+_LAYOUT_ID = re.compile(
+    r"(?:main|contents?|side(?:bar)?|navi?|menu|header|footer|left|right|primary|secondary)", re.I
 )
 _NEIGHBOURS = "link[rel][title], a[rel][title], a[accesskey][title]"
 _NEIGHBOUR_LINKS = "a[rel~=prev], a[rel~=next], a[rel~=up]"
@@ -35,9 +40,9 @@ _STAMP = re.compile(
     re.I,
 )
 _KANA = re.compile("[ぁ-ん]")
-_LETTER = re.compile(r"[^\W\d]")
+_LETTER = re.compile(r"[^\W\d年月日]")
 _LONGEST_SHAPE = 200
-_FEWEST_LETTERS = 10
+_FEWEST_LETTERS = 8
 _DEEPEST_IN_LINK = 4
 
 _MOST_PLACES, _MOST_LINES, _MOST_PIECES = 400, 800, 60
@@ -84,7 +89,7 @@ class Page:
                 index = known[parent, step] = len(self.places)
                 outer = self.places[parent]
                 is_named = bool(name) or box.tag in _LANDMARKS
-                zone = hash_of(step) if is_named else outer.zone
+                zone = hash_of(name or step) if is_named else outer.zone
                 self.places.append(Place(hash_of(f">{step}", outer.path), parent, zone, is_named))
             self.place_of.append(index)
 
@@ -166,17 +171,18 @@ def _name(box: Box) -> str:
     if not attributes:
         return ""
     name = _first_class((attributes.get("class") or "")[:300])
-    if name or box.tag not in _NAMED_BY_ID:
-        return name
     written = attributes.get("id")
-    return f"#{written}" if written and not _NUMBER.search(written) else ""
+    if not written or box.tag not in _NAMED_BY_ID or _NUMBER.search(written):
+        return name
+    return f"#{written}" if not name or _LAYOUT_ID.fullmatch(written) else name
 
 
 @lru_cache(maxsize=4096)
 def _first_class(classes: str) -> str:
-    """Later classes tend to name a page's category, tags or state."""
-    names = (name for name in classes.split() if not _STATE.search(name))
-    return next((f".{_NUMBER.sub('', name) if '-' in name else name}" for name in names), "")
+    """Later classes tend to name a page's category or tags, and numbered ones the page itself."""
+    names = [name for name in classes.split() if not _STATE.search(name)]
+    names.sort(key=lambda name: bool(_NUMBER.search(name)) and not _COLUMN.fullmatch(name))
+    return f".{names[0]}" if names else ""
 
 
 def _shape(block: HtmlBlock, flags: int) -> int:
@@ -193,7 +199,7 @@ def _shape(block: HtmlBlock, flags: int) -> int:
     is_fact = not flags & (sample.STAMP | sample.ACTIVE) and (
         letters < _FEWEST_LETTERS or flags & (sample.DATA | sample.HEADING)
     )
-    return 0 if is_fact or not letters else hash_of(text, 1)
+    return 0 if is_fact or letters < 2 else hash_of(text, 1)
 
 
 def _without_link_texts(block: HtmlBlock) -> str:

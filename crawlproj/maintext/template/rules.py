@@ -73,9 +73,8 @@ def own_weight(line: Line, keys: Sequence[int], common: Container[int]) -> float
     """How much a line says about where the content is. Other pages' lines say nothing."""
     if line.flags & POINTER or keys[0] in common:
         return 0
-    if keys[-1] in common and line.flags & (ACTIVE | STAMP):
-        return 0
-    return line.length * (_LINK_WEIGHT if line.flags & LINKED else 1)
+    is_slight = line.flags & (LINKED | STAMP) or (keys[-1] in common and line.flags & ACTIVE)
+    return line.length * (_LINK_WEIGHT if is_slight else 1)
 
 
 def totals(places: Sequence[Place], lines: Sequence[Line], values: Iterable[float]) -> list[float]:
