@@ -13,6 +13,7 @@ from crawlproj.maintext.template.pieces import pieces_of
 from crawlproj.maintext.template.rules import CONTAINED, Layout, Template
 from crawlproj.maintext.template.sample import (
     ACTIVE,
+    DATA,
     HEADING,
     LINKED,
     POINTER,
@@ -25,6 +26,7 @@ _SIDE_ROLES = (Role.SIDE, Role.LIKELY_SIDE, Role.RANKING)
 _AROUND_ARTICLE = re.compile(
     r"comment(?!ary)|byline|(?<![a-z])(?:author|meta|date|posted|time)(?![a-z])|caption", re.I
 )
+_POSTING_DATE = re.compile(r"(?:post|entry)[-_]?date|posted|publish", re.I)
 _LISTS = frozenset({"dl", "ol", "table", "ul"})
 _SHORTEST_PROSE = 60
 _LONGEST_LABEL = 20
@@ -47,6 +49,8 @@ class Judgement:
             rules.own_weight(line, keys, template.common)
             for line, keys in zip(page.lines, self.keys, strict=True)
         ]
+        # How many boxes each place has.
+        self.counts = Counter(page.places[place].path for place in page.place_of)
         self.verdicts = [Verdict.ASK] * len(page.lines)
         layouts = self._layouts()
         self.has_container = bool(layouts)
@@ -103,9 +107,7 @@ class Judgement:
 
     def _container(self, layouts: list[Layout]) -> Layout:
         """The innermost that the page has once, since one of its sections is not its content."""
-        page = self.page
-        counts = Counter(page.places[place].path for place in page.place_of)
-        single = [each for each in layouts if counts[each.container] == 1 and each.container]
+        single = [each for each in layouts if self.counts[each.container] == 1 and each.container]
         return (single or layouts)[-1]
 
     def _judge_content(self, layouts: list[Layout], focus: str) -> None:
@@ -116,7 +118,7 @@ class Judgement:
         if not layout.container:
             frames |= self.template.frames
         in_frame = rules.within(page.places, frames)
-        in_list = rules.within(page.places, layout.link_lists)
+        in_list = rules.within(page.places, {e for e in layout.link_lists if self.counts[e] == 1})
         is_side, is_around = self._marked_boxes(layout.container, focus)
         body = [index for index in span if not page.lines[index].flags & HEADING]
         framed = sum(self.own[index] for index in body if in_frame[page.lines[index].place])
@@ -129,7 +131,7 @@ class Judgement:
                 verdict = Verdict.DROP
             elif line.flags & TITLED and self.own[index]:
                 verdict = Verdict.KEEP if focus == "page" else Verdict.ASK
-            elif in_list[line.place] and not is_spared:
+            elif in_list[line.place] and not (is_spared or line.flags & DATA):
                 verdict = Verdict.DROP if is_side[box] else Verdict.ASK
             elif not inside[line.place]:
                 verdict = self._below_headline(index, focus)
@@ -164,7 +166,7 @@ class Judgement:
                 continue
             weight = own[box.stop] - own[box.start]
             is_minor = weight < 0.5 * own[-1]
-            # An aside of the page's own prose is a part of its text, if the container is a tight one.
+            # An aside of own prose is a part of the text, unless the container is the whole body.
             is_prose = container and weight > 0.5 * (lengths[box.stop] - lengths[box.start])
             if place.is_named and is_minor and not is_prose:
                 is_side[index] |= role_of(box.tag, box.element.attributes) in _SIDE_ROLES
@@ -207,6 +209,8 @@ class Judgement:
             return False
         if (page.lines[index].flags | page.lines[value].flags) & (HEADING | ACTIVE | POINTER):
             return False
+        if _POSTING_DATE.search(page.blocks[value].element.attrs.get("class") or ""):
+            return False
         parents = {page.boxes[page.blocks[each].box].parent for each in (index, value)}
         is_short = page.lines[index].length <= _LONGEST_LABEL and not self._is_prose(index)
         return is_short and len(parents) == 1
@@ -245,7 +249,8 @@ class Judgement:
                 continue
             is_first = not kept or index < kept[0]
             if lines[following].flags & HEADING:
-                is_needed = not is_first and self._tag(following) > self._tag(index)
+                is_frame = not self.template.texts.isdisjoint(self.keys[index])
+                is_needed = not (is_first or is_frame) and self._tag(following) > self._tag(index)
             else:
                 is_needed = not (
                     is_first and (self._tag(index) == "h1" or lines[index].flags & TITLED)

@@ -194,12 +194,12 @@ def _shape(block: HtmlBlock, flags: int) -> int:
     elif not _NUMBER.search(text):
         return 0
     text = _NUMBER.sub("0", _MONTH_OR_DAY.sub("0", text))
-    letters = len(_LETTER.findall(text))
+    letters = len(words := _LETTER.findall(text))
     # "Seats: 30" is a fact, however many pages have such a line.
     is_fact = not flags & (sample.STAMP | sample.ACTIVE) and (
         letters < _FEWEST_LETTERS or flags & (sample.DATA | sample.HEADING)
     )
-    return 0 if is_fact or letters < 2 else hash_of(text, 1)
+    return 0 if is_fact or letters < 2 else hash_of("".join(words), 1)
 
 
 def _without_link_texts(block: HtmlBlock) -> str:

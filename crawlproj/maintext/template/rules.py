@@ -96,12 +96,17 @@ def within(places: Sequence[Place], paths: Container[int]) -> list[bool]:
 
 
 def content_span(lines: Sequence[Line], inside: Sequence[bool], own: Sequence[float]) -> range:
-    """The container's lines, from the page's headline on if that stands above them."""
+    """The container's lines from the page's headline on, whether that is in it or above it."""
     indexes = [index for index, line in enumerate(lines) if inside[line.place]]
+    start, stop = indexes[0], indexes[-1] + 1
     titled = [index for index, line in enumerate(lines) if line.flags & TITLED and own[index]]
-    above = [index for index in titled if index < indexes[0]]
-    is_inside = any(inside[lines[index].place] for index in titled)
-    return range(above[-1] if above and not is_inside else indexes[0], indexes[-1] + 1)
+    inner = next((index for index in titled if inside[lines[index].place]), None)
+    if inner is None:
+        return range(max((index for index in titled if index < start), default=start), stop)
+    is_first = sum(own[start:inner]) <= _ABOVE and not any(
+        own[index] and lines[index].flags & HEADING for index in range(start, inner)
+    )
+    return range(inner if is_first else start, stop)
 
 
 def edges(lines: Sequence[Line], span: range, own: Sequence[float]) -> tuple[set[int], set[int]]:
