@@ -17,7 +17,7 @@ from crawlproj.maintext.places import Places
 from crawlproj.maintext.render import plain_text, without_controls
 from crawlproj.maintext.steady import block_hashes, steady_hash
 from crawlproj.maintext.template import Sample, Template
-from crawlproj.maintext.template.applying import Judgement, Verdict
+from crawlproj.maintext.template.choosing import choose
 from crawlproj.maintext.template.page import Page
 from crawlproj.maintext.template.titles import without_site_name
 from crawlproj.web.urls import MalformedUrlError, resolve
@@ -74,64 +74,21 @@ class Extraction:
         found = Extract(**read_metadata(tree)._asdict())
         if self.select or self.drop:
             found = replace(found, unmatched=selectors.overrule(tree, self.select, self.drop))
-            if self.engine != "blocks" or self.drop:
-                self.html = tree.html or ""
+            # The other engines start from the text of the page.
+            self.html = tree.html or ""
         is_selected = bool(self.select) and "select" not in found.unmatched
         if self.template is None:
             blocks = segment(tree) if is_selected else self._main_blocks(tree)
         else:
             page = Page(tree, found.title or "")
-            hashes = block_hashes([block.text for block in page.blocks])
-            kept: list[tuple[int | None, HtmlBlock]] = list(enumerate(page.blocks))
-            if not is_selected:
-                kept = self._by_template(Judgement(page, self.template, self.focus), tree)
-            blocks = [block for _, block in kept]
-            kept_hashes = frozenset(hashes[index] for index, _ in kept if index is not None)
+            if is_selected:
+                kept = dict(enumerate(page.blocks))
+            else:
+                kept = choose(page, self.template, self.focus, lambda: self._main_blocks(tree))
+            blocks, hashes = list(kept.values()), block_hashes([each.text for each in page.blocks])
+            kept_hashes = frozenset(hashes[index] for index in kept)
             found = replace(found, kept_blocks=kept_hashes, page_blocks=frozenset(hashes))
         return replace(found, text=without_controls(self._render(blocks, tree)))
-
-    def _by_template(
-        self, judgement: Judgement, tree: LexborHTMLParser
-    ) -> list[tuple[int | None, HtmlBlock]]:
-        """The kept blocks, each with its index in the page unless the engine has cut it anew."""
-        page, verdicts = judgement.page, judgement.verdicts
-        chosen = self._chosen(judgement, tree) if Verdict.ASK in verdicts else []
-        if judgement.has_container:
-            asked = {index for index, _ in chosen}
-            kept: list[tuple[int | None, HtmlBlock]] = [
-                (index, page.blocks[index])
-                for index, verdict in enumerate(verdicts)
-                if verdict is Verdict.KEEP or (verdict is Verdict.ASK and index in asked)
-            ]
-        else:
-            kept = [(i, block) for i, block in chosen if i is None or verdicts[i] is Verdict.ASK]
-        # A page that is all template is about that.
-        kept = kept or chosen or self._chosen(judgement, tree)
-        return [
-            (i, block if i is None else judgement.without_pieces(block, page.is_heading(block)))
-            for i, block in kept
-        ]
-
-    def _chosen(
-        self, judgement: Judgement, tree: LexborHTMLParser
-    ) -> list[tuple[int | None, HtmlBlock]]:
-        """The engine's blocks, matched with the page's by their nodes, or else by their text."""
-        blocks = judgement.page.blocks
-        by_node = {each.nodes[0].mem_id: i for i, each in enumerate(blocks) if each.nodes}
-        by_text: dict[str, list[int]] = {}
-        for index in reversed(range(len(blocks))):
-            by_text.setdefault(blocks[index].text, []).append(index)
-        chosen: list[tuple[int | None, HtmlBlock]] = []
-        last = -1
-        for block in self._main_blocks(tree):
-            found = by_node.get(block.nodes[0].mem_id) if block.nodes else None
-            if found is None and (same := by_text.get(block.text)):
-                while len(same) > 1 and same[-1] <= last:
-                    same.pop()
-                found = same[-1]
-            last = last if found is None else found
-            chosen.append((found, block if found is None else blocks[found]))
-        return chosen
 
     def _main_blocks(self, tree: LexborHTMLParser) -> list[HtmlBlock]:
         if self.engine == "extractcontent":

@@ -33,6 +33,8 @@ _POSTING = re.compile(
     r"post|updat|publish|edit|modif|ask|answer|repl|comment|wrote|generated|rendered|copyright|©"
     r"|更新|投稿|公開|配信|編集|掲載|ログイン|時刻|日時|[今本]日は"
 )
+# After は a span is mostly a rule, but not in "この記事は3時間前に更新".
+_POSTED_AGO = re.compile(r"は(?=約?\d{1,4} ?\w{1,2}前に(?:更新|投稿|公開|配信|編集|掲載))")
 _LONGEST_LABEL = 20
 
 
@@ -69,8 +71,8 @@ def _plain(line: str) -> str:
 
 
 def _without_times(line: str, before: str) -> str:
-    masked = mask_clocks(line, countdowns=False)
-    if masked == line:
+    masked = mask_clocks(_POSTED_AGO.sub(" ", line), countdowns=False)
+    if masked.count(MASK) == line.count(MASK):
         return line
     label = before if masked.startswith(MASK) and len(before) <= _LONGEST_LABEL else ""
     is_statement = _SENTENCE.search(masked) and not _POSTING.search(line)

@@ -5,11 +5,9 @@ from collections import Counter
 from enum import Enum, auto
 from itertools import accumulate
 
-from crawlproj.documents.outline import HtmlBlock
 from crawlproj.documents.regions import Role, role_of
 from crawlproj.maintext.template import rules, titles
 from crawlproj.maintext.template.page import Page
-from crawlproj.maintext.template.pieces import pieces_of
 from crawlproj.maintext.template.rules import CONTAINED, Layout, Template
 from crawlproj.maintext.template.sample import (
     ACTIVE,
@@ -19,7 +17,6 @@ from crawlproj.maintext.template.sample import (
     POINTER,
     STAMP,
     TITLED,
-    key_of,
 )
 
 _SIDE_ROLES = (Role.SIDE, Role.LIKELY_SIDE, Role.RANKING)
@@ -30,6 +27,7 @@ _POSTING_DATE = re.compile(r"(?:post|entry)[-_]?date|posted|publish", re.I)
 _LISTS = frozenset({"dl", "ol", "table", "ul"})
 _SHORTEST_PROSE = 60
 _LONGEST_LABEL = 20
+_LONGEST_LIST = 1000
 _WORDS = re.compile(r"[a-z]{3,}|(?=([\u30a1-\u30fc\u3400-\u9fff]{2}))")
 
 
@@ -53,17 +51,10 @@ class Judgement:
         self.counts = Counter(page.places[place].path for place in page.place_of)
         self.verdicts = [Verdict.ASK] * len(page.lines)
         layouts = self._layouts()
-        self.has_container = bool(layouts)
         self._judge_outside()
         if layouts:
             self._judge_content(layouts, focus)
         self._keep_labels()
-
-    def without_pieces(self, block: HtmlBlock, is_heading: bool) -> HtmlBlock:
-        for piece, rest in pieces_of(block, is_heading) if self.template.pieces else ():
-            if key_of(piece.style, piece.text) in self.template.pieces:
-                return rest
-        return block
 
     def _layouts(self) -> list[Layout]:
         """Those whose container holds this page's own text, from the outside in."""
@@ -185,19 +176,19 @@ class Judgement:
         # Comments may follow what ends other pages. In a zone of its own it is template even so.
         apart = {index for index in span if zones[index] not in with_text}
         head, tail = head | apart, tail | apart
-        found: dict[int, int] = {}
+        found: set[int] = set()
         for indexes, known in (
             (sorted(head), {key for each in layouts for key in each.head}),
             (sorted(tail, reverse=True), {key for each in layouts for key in each.tail}),
         ):
             # Of a paragraph that the page has twice, the inner copy is its content.
-            taken: Counter[int] = Counter()
+            taken: set[int] = set()
             for index in indexes:
-                if not known.isdisjoint(self.keys[index]):
-                    taken[lines[index].text] += 1
-                    if taken[lines[index].text] == 1 or not self._is_prose(index):
-                        found[index] = lines[index].text
-        for index in found.keys() - self._own_subject(list(found), span):
+                is_copy = lines[index].text in taken and self._is_prose(index)
+                if not (is_copy or known.isdisjoint(self.keys[index])):
+                    found.add(index)
+                    taken.add(lines[index].text)
+        for index in found - self._own_subject(found, span):
             if not ((lines[index].flags & TITLED and self.own[index]) or self._is_label(index)):
                 self.verdicts[index] = Verdict.DROP
         self._keep_headings(sorted(found), span)
@@ -221,11 +212,16 @@ class Judgement:
             len(self.page.blocks[index].text.encode(errors="replace")) >= _SHORTEST_PROSE
         )
 
-    def _own_subject(self, repeated: list[int], span: range) -> set[int]:
+    def _own_subject(self, repeated: set[int], span: range) -> set[int]:
         """The repeated paragraphs that this page is about: by its title, or for want of others."""
         page = self.page
+        kept = {
+            page.lines[index].text
+            for index in span
+            if index not in repeated and self.verdicts[index] is Verdict.KEEP
+        }
         prose = [index for index in repeated if self._is_prose(index)]
-        if not prose:
+        if not prose or any(page.lines[index].text in kept for index in prose):
             return set()
         title = _words(titles.without_site_name(page.title, self.template.site_names))
         about = {
@@ -265,7 +261,7 @@ class Judgement:
         """In a table or a list of the page's own facts, the repeated headers and items stay."""
         page = self.page
         for box in page.boxes:
-            if box.tag not in _LISTS:
+            if box.tag not in _LISTS or box.stop - box.start > _LONGEST_LIST:
                 continue
             indexes = range(box.start, box.stop)
             dropped = [index for index in indexes if self.verdicts[index] is Verdict.DROP]

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from statistics import median
 
-from crawlproj.maintext.template import rules, titles, witnesses
+from crawlproj.maintext.template import copies, rules, titles
 from crawlproj.maintext.template.rules import CONTAINED, Layout, Template, keys_of, totals
 from crawlproj.maintext.template.sample import (
     ACTIVE,
@@ -31,8 +31,9 @@ _MOST_TEXTS_OF_A_PIECE = 4
 
 def learn(samples: Iterable[Sample]) -> Template:
     """The order of the samples makes no difference. One page alone teaches nothing."""
-    pages = witnesses.distinct(list(samples))
-    common = _common(pages)
+    given = list(samples)
+    pages = copies.distinct(given)
+    common = _common(pages, copies.repeated_keys(pages, copies.own_headlines(given)))
     seen = [_Seen(page, common) for page in pages]
     containers = _containers(seen)
     for page in seen:
@@ -56,8 +57,7 @@ def learn(samples: Iterable[Sample]) -> Template:
     )
 
 
-def _common(pages: list[Sample]) -> set[int]:
-    repeated = witnesses.repeated_keys(pages)
+def _common(pages: list[Sample], repeated: set[int]) -> set[int]:
     zones = Counter(
         (page.language, zone) for page in pages for zone in {place.zone for place in page.places}
     )
@@ -109,6 +109,7 @@ class _Seen:
             line.flags & TITLED or not (keys or line.flags & (LINKED | POINTER | STAMP))
             for line, keys in zip(self.lines, self.keys, strict=True)
         )
+        self.lines_in = Counter(line.place for line in self.lines)
         self.span: range | None = None
 
     def count(self, values: Iterable[object]) -> list[float]:
@@ -265,7 +266,7 @@ def _is_tool(page: _Seen, index: int, usual: set[int]) -> bool:
     line = page.lines[index]
     if line.flags & STAMP and not line.flags & DATA:
         # The dates of a listing's entries are a part of it.
-        return sum(each.place == line.place for each in page.lines) <= _MOST_STAMPS
+        return page.lines_in[line.place] <= _MOST_STAMPS
     if line.flags & DATA and not line.flags & POINTER:
         return False
     if usual.isdisjoint(_droppable_keys(page, index)):

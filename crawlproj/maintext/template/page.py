@@ -88,7 +88,7 @@ class Page:
             if (index := known.get((parent, step))) is None:
                 index = known[parent, step] = len(self.places)
                 outer = self.places[parent]
-                is_named = bool(name) or box.tag in _LANDMARKS
+                is_named = int(bool(name) or box.tag in _LANDMARKS)
                 zone = hash_of(name or step) if is_named else outer.zone
                 self.places.append(Place(hash_of(f">{step}", outer.path), parent, zone, is_named))
             self.place_of.append(index)
@@ -119,13 +119,14 @@ class Page:
         return is_part or (tag == "h1" and bool(self.title) and self.title in text)
 
     def sample(self) -> Sample:
-        kept_places = self._largest_places()
+        kept_places = self._outermost_places()
         by_place: defaultdict[int, list[int]] = defaultdict(list)
+        # The lines of a place that is left out go to the nearest one above it.
+        nearest: list[int] = []
+        for old, each in enumerate(self.places):
+            nearest.append(kept_places[old] if old in kept_places else nearest[each.parent])
         for index, line in enumerate(self.lines):
-            place = line.place
-            while place not in kept_places:
-                place = self.places[place].parent
-            by_place[kept_places[place]].append(index)
+            by_place[nearest[line.place]].append(index)
         count = _LINES_AT_EACH_END
         while count > 1 and sum(min(len(e), 2 * count) for e in by_place.values()) > _MOST_LINES:
             count -= 1
@@ -148,14 +149,14 @@ class Page:
             self.language,
             affixes_of(self.title, self.headings),
             tuple(
-                Place(each.path, kept_places[each.parent], each.zone, int(each.is_named))
+                Place(each.path, kept_places[each.parent], each.zone, each.is_named)
                 for each in map(self.places.__getitem__, kept_places)
             ),
             tuple(line for _, line in sorted(lines.items())),
             tuple(pieces)[:_MOST_PIECES],
         )
 
-    def _largest_places(self) -> dict[int, int]:
+    def _outermost_places(self) -> dict[int, int]:
         """The outermost places, each with its index in the sample."""
         depths = [0]
         for place in self.places[1:]:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from selectolax.lexbor import LexborNode
 
 from crawlproj.documents.outline import HtmlBlock, tidy
-from crawlproj.maintext.template.sample import Piece, hash_of
+from crawlproj.maintext.template.sample import Piece, hash_of, key_of
 
 _LONGEST = 40
 _DEEPEST = 6
@@ -23,7 +23,8 @@ def pieces_of(block: HtmlBlock, is_heading: bool) -> Iterator[tuple[Piece, HtmlB
     for at_end in (True, False) if is_heading else (True,):
         nodes = reversed(block.nodes) if at_end else iter(block.nodes)
         edge = next((node for node in nodes if (node.text_content or "").strip()), None)
-        element = _outermost(edge, block) if edge is not None else None
+        far_end = block.nodes[0 if at_end else -1]
+        element = _outermost(edge, far_end, block) if edge is not None else None
         if element is None:
             continue
         text = tidy(element.text())
@@ -41,14 +42,26 @@ def pieces_of(block: HtmlBlock, is_heading: bool) -> Iterator[tuple[Piece, HtmlB
             yield piece, replace(block, text=rest, nodes=others)
 
 
-def _outermost(node: LexborNode, block: HtmlBlock) -> LexborNode | None:
+def without_pieces(block: HtmlBlock, is_heading: bool, known: frozenset[int]) -> HtmlBlock:
+    for piece, rest in pieces_of(block, is_heading) if known else ():
+        if key_of(piece.style, piece.text) in known:
+            return rest
+    return block
+
+
+def _outermost(node: LexborNode, far_end: LexborNode, block: HtmlBlock) -> LexborNode | None:
     """The largest inline element around the node that is short, and less than the block."""
     found, longest = None, min(_LONGEST, len(block.text) - 1)
-    parent = node.parent
-    for _ in range(_DEEPEST):
-        if parent is None or parent.mem_id == block.element.mem_id:
+    shared = {block.element.mem_id, *(each.mem_id for each in _ancestors(far_end))}
+    for parent in _ancestors(node):
+        if parent.mem_id in shared or len(tidy(parent.text())) > longest:
             break
-        if len(tidy(parent.text())) > longest:
-            break
-        found, parent = parent, parent.parent
+        found = parent
     return found
+
+
+def _ancestors(node: LexborNode) -> Iterator[LexborNode]:
+    for _ in range(_DEEPEST):
+        if (parent := node.parent) is None:
+            return
+        yield (node := parent)

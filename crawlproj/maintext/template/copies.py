@@ -41,17 +41,21 @@ def _is_copy(
     return sum(added) <= min(_ADDED * total, _LONGEST_NOTE) and total > 0
 
 
-def repeated_keys(samples: list[Sample]) -> set[int]:
-    """The keys on two pages or more, except those of a post that listing pages show again.
-
-    Such a text stands under the same page's headline wherever it is found.
-    """
+def own_headlines(samples: list[Sample]) -> set[int]:
+    """The headings that belong to the title of one page alone, as the site's name does not."""
     titles: defaultdict[int, set[int]] = defaultdict(set)
     for sample in samples:
         for text in _headlines(sample):
             titles[text].add(sample.title)
     has_titles = len({sample.title for sample in samples}) > 1
-    headlines = {text for text, seen in titles.items() if len(seen) == 1 and has_titles}
+    return {text for text, seen in titles.items() if len(seen) == 1 and has_titles}
+
+
+def repeated_keys(samples: list[Sample], headlines: set[int]) -> set[int]:
+    """The keys on two pages or more, except those of a post that listing pages show again.
+
+    Such a text stands under the same page's headline wherever it is found.
+    """
     counts: Counter[int] = Counter()
     subjects: defaultdict[int, set[int]] = defaultdict(set)
     for number, sample in enumerate(samples):
