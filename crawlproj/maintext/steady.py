@@ -16,7 +16,10 @@ _LONGEST_MASKED = 200
 _BATCH = 5000
 _LINE = re.compile(r"[^\n]+")
 _MARKUP = re.compile(r"[*\\]|(?<=\])\([^\s()]*\)")
-# A batch without one of these has nothing to mask, and most batches have none.
+# A count may stand this many lines away from its label.
+_NEAR = 2
+_NUMBER_OR_DAY = re.compile(r"[\d今昨先前]| ago|ust now|[oe]r?day|ast (?:week|month|year)|さっき")
+# Only a line with one of these, or beside such a line, can have something to mask.
 _HINT = re.compile(
     r"ago|just now|day|last |time|date|currently|rated|dered|served|cached|ieved|ed in|queries"
     r"|view|visit|hit|count|pv|online|brows|since|like|retweet|repost|clap|reaction|favo|bookmark"
@@ -54,16 +57,34 @@ def block_hashes(texts: list[str]) -> list[int]:
 
 def _steady(lines: Iterator[str]) -> Iterator[str]:
     while batch := list(islice(lines, _BATCH)):
-        plain = [_plain(line) if len(line) <= _LONGEST_MASKED else "" for line in batch]
-        if not _HINT.search("\n".join(plain).lower()):
-            yield from batch
-            continue
-        counted = mask_counters([line.lower() or "…text" for line in mask_ages(plain)])
+        hinted = {index for index, line in enumerate(batch) if _may_move(line)}
+        near = sorted(
+            {each for index in hinted for each in range(index - _NEAR, index + _NEAR + 1)}
+        )
+        near = [
+            each for each in near if 0 <= each < len(batch) and len(batch[each]) <= _LONGEST_MASKED
+        ]
+        # A line that is no count stands in for each gap, so that no label reaches over it.
+        indexes: list[int | None] = []
+        for index in near:
+            indexes += [index] if indexes and indexes[-1] == index - 1 else [None, index]
+        plain = ["gap" if each is None else _plain(batch[each]) for each in indexes]
         before = ""
-        for written, line in zip(batch, counted, strict=True):
-            masked = _without_times(line, before) if _HINT.search(line) else line
-            yield masked if MASK in masked else written
+        counted = mask_counters([line.lower() for line in mask_ages(plain)])
+        for place, line in zip(indexes, counted, strict=True):
+            masked = _without_times(line, before) if place in hinted else line
+            if place is not None and MASK in masked:
+                batch[place] = masked
             before = line
+        yield from batch
+
+
+def _may_move(line: str) -> bool:
+    if len(line) > _LONGEST_MASKED:
+        return False
+    if len(line) > _LONGEST_LABEL and not _NUMBER_OR_DAY.search(line):
+        return False
+    return bool(_HINT.search(unicodedata.normalize("NFKC", line).lower()))
 
 
 def _plain(line: str) -> str:

@@ -8,7 +8,7 @@ from itertools import accumulate
 from crawlproj.documents.regions import Role, role_of
 from crawlproj.maintext.template import rules, titles
 from crawlproj.maintext.template.page import Page
-from crawlproj.maintext.template.rules import CONTAINED, Layout, Template
+from crawlproj.maintext.template.rules import Layout, Template
 from crawlproj.maintext.template.sample import (
     ACTIVE,
     DATA,
@@ -69,7 +69,7 @@ class Judgement:
         found = [
             known[place.path]
             for place, held in zip(places, sums, strict=True)
-            if place.path in known and held >= CONTAINED * sums[0] > 0
+            if place.path in known and rules.holds(held, sums[0])
         ]
         # Every page has a body, so that alone does not show the layout to be a known one.
         if len(found) == 1 and not self._has_usual_body(found[0]):
@@ -96,13 +96,22 @@ class Judgement:
             return False
         return bool(line.flags & TITLED) or self.template.common.isdisjoint(self.keys[index])
 
-    def _container(self, layouts: list[Layout]) -> Layout:
-        """The innermost that the page has once, since one of its sections is not its content."""
+    def _container(self, layouts: list[Layout], focus: str) -> Layout:
+        """The innermost that the page has once, since one of its sections is not its content.
+
+        For the focus `page`, one that has the headline too comes first.
+        """
+        page = self.page
         single = [each for each in layouts if self.counts[each.container] == 1 and each.container]
-        return (single or layouts)[-1]
+        pairs = zip(page.lines, self.own, strict=True)
+        titled = (bool(line.flags & TITLED and own) for line, own in pairs)
+        sums = zip(page.places, rules.totals(page.places, page.lines, titled), strict=True)
+        with_headline = {place.path for place, count in sums if count and focus == "page"}
+        whole = [each for each in single if each.container in with_headline]
+        return (whole or single or layouts)[-1]
 
     def _judge_content(self, layouts: list[Layout], focus: str) -> None:
-        page, layout = self.page, self._container(layouts)
+        page, layout = self.page, self._container(layouts, focus)
         inside = rules.within(page.places, {layout.container})
         span = rules.content_span(page.lines, inside, self.own)
         frames = {path for each in layouts for path in each.frames}
@@ -139,7 +148,8 @@ class Judgement:
     def _below_headline(self, index: int, focus: str) -> Verdict:
         """For a line between the headline and the container: a lead, a price, or a row of tools."""
         flags = self.page.lines[index].flags
-        if flags & (ACTIVE | POINTER | STAMP) and self.verdicts[index] is Verdict.DROP:
+        is_caption = flags & HEADING or self._is_label(index)
+        if self.verdicts[index] is Verdict.DROP and not is_caption:
             return Verdict.DROP
         return Verdict.KEEP if focus == "page" and not flags & LINKED else Verdict.ASK
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from statistics import median
 
 from crawlproj.maintext.template import copies, rules, titles
-from crawlproj.maintext.template.rules import CONTAINED, Layout, Template, keys_of, totals
+from crawlproj.maintext.template.rules import Layout, Template, keys_of, totals
 from crawlproj.maintext.template.sample import (
     ACTIVE,
     DATA,
@@ -19,6 +19,7 @@ from crawlproj.maintext.template.sample import (
     key_of,
 )
 
+_CONTAINED = 0.9
 _NEARLY_ALL, _MOST, _RARE = 0.8, 0.6, 0.15
 # A text is common on this share of the pages that have its zone.
 _COMMON = 0.3
@@ -89,7 +90,7 @@ class _Seen:
         self.own = [
             rules.own_weight(line, keys_of(line, self.places), common) for line in self.lines
         ]
-        sums = totals(self.places, self.lines, self.own)
+        self.sums = sums = totals(self.places, self.lines, self.own)
         body = totals(
             self.places,
             self.lines,
@@ -116,7 +117,9 @@ class _Seen:
         return totals(self.places, self.lines, map(bool, values))
 
     def holds(self, container: int) -> bool:
-        return container in self.indexes and self.shares[self.indexes[container]] >= CONTAINED
+        return container in self.indexes and rules.holds(
+            self.sums[self.indexes[container]], self.sums[0]
+        )
 
     def span_of(self, container: int) -> range:
         return rules.content_span(self.lines, rules.within(self.places, {container}), self.own)
@@ -158,7 +161,7 @@ def _containers(pages: list[_Seen]) -> set[int]:
     return {
         path
         for path, found in shares.items()
-        if sum(share >= CONTAINED for share in found) >= max(2, 0.5 * len(found))
+        if sum(share >= _CONTAINED for share in found) >= max(2, 0.5 * len(found))
         and sum(share >= _MOST for share in found) >= _NEARLY_ALL * len(found)
     }
 
@@ -237,6 +240,10 @@ def _inner_frames(
         inside = page.count(index in span for index in range(len(pairs)))
         tool = page.count(_is_tool(page, index, usual) for index in range(len(pairs)))
         pointers = page.count(line.flags & POINTER for line in page.lines)
+        fixed = page.count(
+            line.flags & POINTER or (keys and line.flags & (LINKED | HEADING))
+            for line, keys in pairs
+        )
         others = page.count(not (keys or line.flags & POINTER) for line, keys in pairs)
         varying = page.count(page.own)
         button = page.count(line.flags & (LINKED | DATA | HEADING) == LINKED for line in page.lines)
@@ -244,20 +251,25 @@ def _inner_frames(
             if not (place.is_named and inside[index]):
                 continue
             shares[place.path].append(page.body_shares[index])
+            contents[place.path] += pointers[index] > 0 and fixed[index] >= max(
+                2, _MOST * inside[index]
+            )
             if not page.prose[index]:
                 bare[place.path] += 1
                 tools[place.path] += tool[index] > 0
-                contents[place.path] += pointers[index] > 1 and not others[index]
                 buttons[place.path] += button[index] > 0 and not varying[index]
                 links[place.path] += others[index] > 0
     for path, found in shares.items():
-        if bare[path] < 0.9 * len(found) or median(found) > 0.3:
+        if median(found) > 0.3:
             continue
+        is_bare = bare[path] >= 0.9 * len(found)
         # A table of contents or an edit button is only on the pages that are long enough.
-        is_fixed = max(contents[path], buttons[path]) >= max(2, _NEARLY_ALL * len(found))
-        if tools[path] >= least or (is_fixed and len(found) >= _RARE * len(pages)):
+        most = max(2, _NEARLY_ALL * len(found))
+        is_contents = contents[path] >= most and bare[path] >= 0.5 * len(found)
+        is_fixed = is_contents or (is_bare and buttons[path] >= most)
+        if (is_bare and tools[path] >= least) or (is_fixed and len(found) >= _RARE * len(pages)):
             yield path, True
-        elif links[path] >= least:
+        elif is_bare and links[path] >= least:
             yield path, False
 
 

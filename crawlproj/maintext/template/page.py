@@ -59,7 +59,8 @@ class Page:
         self.place_of: list[int] = []
         self._place_boxes()
         self.headings = [each.text for each in self.blocks if self.is_heading(each)]
-        self._names = {self.title, *(rest for _, _, rest in splits(self.title))}
+        self._own_names = {self.title, *(rest for _, _, rest in splits(self.title))} - {""}
+        self._names = set(self._own_names)
         self._names |= {tidy(each.attrs.get("title") or "") for each in tree.css(_NEIGHBOURS)}
         self._names |= {tidy(each.text()) for each in tree.css(_NEIGHBOUR_LINKS)}
         self.lines = [self._line(block) for block in self.blocks]
@@ -116,7 +117,7 @@ class Page:
         if text in self._names:
             return True
         is_part = text in self.title and (tag == "h1" or 2 * len(text) > len(self.title))
-        return is_part or (tag == "h1" and bool(self.title) and self.title in text)
+        return is_part or (tag == "h1" and any(part in text for part in self._own_names))
 
     def sample(self) -> Sample:
         kept_places = self._outermost_places()

@@ -17,8 +17,6 @@ from crawlproj.maintext.template.sample import (
     key_of,
 )
 
-# The share of a page's own text that its container holds.
-CONTAINED = 0.9
 _LINK_WEIGHT = 0.1
 # So much own text, a date line or a contact, may lie between the template and the container's edge.
 _ABOVE, _BELOW = 40, 100
@@ -75,6 +73,11 @@ def own_weight(line: Line, keys: Sequence[int], common: Container[int]) -> float
         return 0
     is_slight = line.flags & (LINKED | STAMP) or (keys[-1] in common and line.flags & ACTIVE)
     return line.length * (_LINK_WEIGHT if is_slight else 1)
+
+
+def holds(held: float, total: float) -> bool:
+    """Whether a container has the page's own text, but for a line or a tenth of it."""
+    return held > 0.5 * total and total - held <= max(0.1 * total, _ABOVE)
 
 
 def totals(places: Sequence[Place], lines: Sequence[Line], values: Iterable[float]) -> list[float]:
