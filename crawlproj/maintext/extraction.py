@@ -80,7 +80,7 @@ class Extraction:
         if self.template is None:
             blocks = segment(tree) if is_selected else self._main_blocks(tree)
         else:
-            page = Page(tree, found.title or "")
+            page = Page(tree, found.title or "", self.url)
             if is_selected:
                 kept = dict(enumerate(page.blocks))
             else:
@@ -134,14 +134,14 @@ class Extraction:
         return joined((Block(piece) for piece in pieces if piece), self.format)
 
 
-def sample_page(html: str) -> Sample | None:
+def sample_page(html: str, url: str) -> Sample | None:
     if _is_binary(html[:2000]):
         return None
     try:
         tree = parse(_keep_numbers_apart(html))
     except TooCostlyError:
         return None
-    page = Page(tree, read_metadata(tree).title or "")
+    page = Page(tree, read_metadata(tree).title or "", url)
     return page.sample() if page.blocks else None
 
 

@@ -237,6 +237,18 @@ def test_a_page_of_another_layout_is_left_to_the_engine():
     assert text_among(CITY, html) == extract(html).text == own("祭り") * 4
 
 
+def test_the_id_of_a_wiki_page_above_its_headline_is_dropped():
+    pages = {
+        f"http://wiki.test/?id={name}": page(
+            e, f"<p>{own(e)}</p>", before=f"<p class=id>{name}</p>"
+        )
+        for name, e in zip(FRUITS, TOPICS, strict=True)
+    }
+    template = learn(sample_of(html, url) for url, html in pages.items())
+    url = "http://wiki.test/?id=apple"
+    assert extract(pages[url], url, template=template).text.startswith(TOPICS[0])
+
+
 def test_a_title_that_the_headline_repeats_is_whole():
     pages = [f"<title>Jam - {e}</title><h1>Jam - {e}</h1><p>{own(e)}" for e in FRUITS]
     assert extract(pages[0], template=learned(pages)).title == "Jam - apple"

@@ -12,4 +12,4 @@ def sample_of(html: str, url: str) -> Sample | None:
     # The parser loads only when a page is first sampled.
     from crawlproj.maintext.extraction import sample_page
 
-    return sample_page(html)
+    return sample_page(html, url)

@@ -185,8 +185,10 @@ class Judgement:
         with_text = {zones[index] for index in span if self._is_news(index)}
         # Comments may follow what ends other pages. In a zone of its own it is template even so.
         apart = {index for index in span if zones[index] not in with_text}
+        # What lies outside the container on other pages lies at its edge if this one is wider.
+        outer = self.template.texts
+        found = {index for index in (head | tail) & apart if not outer.isdisjoint(self.keys[index])}
         head, tail = head | apart, tail | apart
-        found: set[int] = set()
         for indexes, known in (
             (sorted(head), {key for each in layouts for key in each.head}),
             (sorted(tail, reverse=True), {key for each in layouts for key in each.tail}),

@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from functools import lru_cache
+from urllib.parse import unquote_plus
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
@@ -52,7 +53,7 @@ _LINES_AT_EACH_END = 12
 class Page:
     """A page's blocks, with a line for each and the place of each box."""
 
-    def __init__(self, tree: LexborHTMLParser, title: str) -> None:
+    def __init__(self, tree: LexborHTMLParser, title: str, url: str) -> None:
         found = outline(tree)
         self.blocks, self.boxes, self.title = found.blocks, found.boxes, tidy(title)
         self.places: list[Place] = []
@@ -64,6 +65,7 @@ class Page:
         self._names |= {tidy(each.attrs.get("title") or "") for each in tree.css(_NEIGHBOURS)}
         self._names |= {tidy(each.text()) for each in tree.css(_NEIGHBOUR_LINKS)}
         self.lines = [self._line(block) for block in self.blocks]
+        self._mark_ids(url)
         declared = tree.root.attrs.get("lang") if tree.root is not None else ""
         has_kana = any(_KANA.search(block.text) for block in self.blocks)
         self.language = hash_of(f"{(declared or '')[:2].lower()} {has_kana}")
@@ -112,6 +114,16 @@ class Page:
                 flags |= sample.STAMP
             shape = _shape(block, flags)
         return Line(self.place_of[block.box], hash_of(text), shape, len(text), flags)
+
+    def _mark_ids(self, url: str) -> None:
+        """Some wikis show a page's id, as its URL's query has it, above the headline."""
+        query = url.partition("#")[0].partition("?")[2]
+        ids = {unquote_plus(field.partition("=")[2]) for field in query.split("&")}
+        titled = (index for index, line in enumerate(self.lines) if line.flags & sample.TITLED)
+        for index in range(next(titled, 0)):
+            if self.blocks[index].text in ids:
+                line = self.lines[index]
+                self.lines[index] = line._replace(flags=line.flags | sample.POINTER)
 
     def _is_titled(self, text: str, tag: str) -> bool:
         if text in self._names:
