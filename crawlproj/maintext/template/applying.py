@@ -51,7 +51,7 @@ class Judgement:
         self.counts = Counter(page.places[place].path for place in page.place_of)
         self.verdicts = [Verdict.ASK] * len(page.lines)
         layouts = self._layouts()
-        self._judge_outside()
+        self._judge_outside(layouts)
         if layouts:
             self._judge_content(layouts, focus)
         self._keep_labels()
@@ -82,11 +82,14 @@ class Judgement:
             key in layout.head or key in layout.tail for keys in self.keys for key in keys
         )
 
-    def _judge_outside(self) -> None:
-        in_frame = rules.within(self.page.places, self.template.frames)
+    def _judge_outside(self, layouts: list[Layout]) -> None:
+        # The rules of a wider container hold for what lies around a narrower one.
+        frames = self.template.frames.union(*(each.frames for each in layouts))
+        texts = self.template.texts.union(*(each.head | each.tail for each in layouts))
+        in_frame = rules.within(self.page.places, frames)
         for index, line in enumerate(self.page.lines):
             is_framed = in_frame[line.place] and not self._is_news(index)
-            if is_framed or not self.template.texts.isdisjoint(self.keys[index]):
+            if is_framed or not texts.isdisjoint(self.keys[index]):
                 self.verdicts[index] = Verdict.DROP
 
     def _is_news(self, index: int) -> bool:

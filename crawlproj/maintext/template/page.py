@@ -120,7 +120,7 @@ class Page:
         query = url.partition("#")[0].partition("?")[2]
         ids = {unquote_plus(field.partition("=")[2]) for field in query.split("&")}
         titled = (index for index, line in enumerate(self.lines) if line.flags & sample.TITLED)
-        for index in range(next(titled, 0)):
+        for index in range(max(titled, default=0)):
             if self.blocks[index].text in ids:
                 line = self.lines[index]
                 self.lines[index] = line._replace(flags=line.flags | sample.POINTER)
