@@ -2,7 +2,7 @@
 
 from crawlproj.distributed.job import LAST
 
-KEYS = ("crawl", "queue", "seen", "leases", "ranks", "claims", "starts", "feeds")
+KEYS = ("crawl", "queue", "seen", "leases", "ranks", "claims", "starts", "feeds", "samples")
 _LEASE_SECONDS = 15
 _ABANDONED_AFTER = 7 * 24 * 3600
 _END_REMEMBERED = 24 * 3600
@@ -88,6 +88,20 @@ if is_full(ARGV[2]) then return 0 end
 redis.call('HINCRBY', crawl, 'pages', 1)
 for _, name in ipairs(takes) do redis.call('HSETNX', claims, name, own) end
 return own
+"""
+
+# The job waits for its site's template from now on, so it no longer holds its level open.
+ADD_SAMPLE = f"""{_WHILE_RUNNING}
+local job, site, sample, most = unpack(ARGV, 2)
+redis.call('ZREM', ranks, job)
+if tonumber(redis.call('HGET', samples, site) or 0) < tonumber(most) then
+    redis.call('HSET', samples, site .. ' ' .. redis.call('HINCRBY', samples, site, 1), sample)
+end
+"""
+
+PAGES_TO_COME = f"""{_WHILE_RUNNING}
+local waiting = redis.call('ZCOUNT', queue, '-inf', is_full(ARGV[2]) and -1 or '+inf')
+return waiting + redis.call('ZCARD', ranks)
 """
 
 NOTE_START = f"{_WHILE_RUNNING} return redis.call('HSET', starts, ARGV[2], ARGV[3])"

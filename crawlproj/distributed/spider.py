@@ -1,6 +1,7 @@
 import os
 import socket
 from collections.abc import AsyncIterator
+from functools import partial
 from typing import Any, ClassVar, Self, cast
 
 from scrapy import Request, signals
@@ -13,12 +14,17 @@ from crawlproj.distributed.crawl import SharedCrawl
 from crawlproj.distributed.delay import SharedDelayMiddleware
 from crawlproj.distributed.feeds import refuse_buffered_feeds, share_feeds
 from crawlproj.distributed.job import Job
+from crawlproj.distributed.sampling import SharedSampler
 from crawlproj.distributed.store import RedisCrawlStore
 from crawlproj.downloader.results import fault_of, request_of
 from crawlproj.extensions.outcome import abort
-from crawlproj.middlewares.offline import local_callback
+from crawlproj.extensions.stores import give_store
+from crawlproj.middlewares.offline import call_soon, local_callback
 from crawlproj.options.site import SiteOptions
+from crawlproj.items import PageItem
+from crawlproj.site.duplicates import FoundPage
 from crawlproj.site.identity import clean
+from crawlproj.site.templates import Templates
 from crawlproj.spiders.site import Output, SiteSpider
 from crawlproj.utils.errors import InputError
 from crawlproj.utils.text import counted
@@ -92,6 +98,11 @@ class SiteWorker(SiteSpider):
         self.window, self.origins = limits.window, set(map(origin, starts))
         self.has_joined, self.has_ended, self.jobs_left = False, False, 0
         self.busy: set[Job] = set()
+        # Jobs whose page waits for its site's template.
+        self.parked: set[Job] = set()
+        self.shared_sampler = None
+        if self.learns:
+            self.shared_sampler = SharedSampler(self.ledger, give_store(self.crawler, Templates()))
         # Jobs pass from one list to the next at a report, by when the feeds have been flushed.
         self.just_done: list[Job] = []
         self.done: list[Job] = []
@@ -123,15 +134,19 @@ class SiteWorker(SiteSpider):
     async def work(self, response: Response, **arguments: Any) -> Output:
         job = response.meta["job"]
         self.crawl.open(job)
-        items = self.parse(response, **arguments)
-        jobs = self.crawl.take_jobs()
+        self.parse(response, **arguments)
+        jobs, pages = self.crawl.take_jobs(), self.crawl.take_found()
         if job.is_start and self.use_sitemaps and self.crawl.scope.covers(job.visit.url):
             # Seeds go first, so that a page that is also linked has their depth.
             await self.seed_from_sitemaps([job.visit.url])
             if not self.crawler.engine.running:
                 return []
         self.queue_jobs(jobs)
-        return items
+        if pages and self.shared_sampler and self.shared_sampler.hold(job, pages[0]):
+            self.busy.discard(job)
+            self.parked.add(response.meta.pop("job"))
+            return []
+        return [self.item_with_template(found) for found in pages]
 
     def failed(self, failure: Failure) -> Output:
         if fault_of(failure.value).kind is not FaultKind.STOPPED:
@@ -141,7 +156,19 @@ class SiteWorker(SiteSpider):
         return []
 
     def advance(self, response: Response | None = None) -> Output:
-        return [self.item(found) for found in self.crawl.take_found()]
+        """The scheduler gives out the requests, and `work` yields the items."""
+        return []
+
+    def item_with_template(self, found: FoundPage) -> PageItem:
+        sampler = self.shared_sampler
+        return self.item(found, sampler.templates.key_for(found.page.url) if sampler else None)
+
+    def unpark(self, job: Job, response: Response) -> Output:
+        assert self.shared_sampler is not None
+        self.parked.remove(job)
+        self.busy.add(job)
+        response.meta["job"] = job
+        return [self.item_with_template(self.shared_sampler.take(job))]
 
     def queue_jobs(self, earlier: list[Job] | None = None) -> None:
         """At once, and not as output: they must be in Redis before their page is done."""
@@ -163,15 +190,18 @@ class SiteWorker(SiteSpider):
 
     def report(self, *, is_leaving: bool = False) -> int:
         """Tell Redis what is done and what is still in hand. Gives the number of jobs left."""
-        outcome, done, held = self.outcome, self.done, [*self.busy, *self.just_done]
+        outcome, done, held = self.outcome, self.done, [*self.busy, *self.parked, *self.just_done]
         if is_leaving:
-            done, held = done + self.just_done, list(self.busy)
+            done, held = done + self.just_done, [*self.busy, *self.parked]
         if outcome.items_lost:
             done, held = [], held + done
         # A failure that stops only this worker is not the crawl's.
         failure = outcome.failures[0] if outcome.failures and not outcome.items_lost else ""
         held, returned = ([], held) if is_leaving else (held, [])
         self.jobs_left = self.ledger.report(done, held, returned, failure)
+        if self.shared_sampler and not is_leaving:
+            for job in self.shared_sampler.release():
+                call_soon(self.crawler, partial(self.unpark, job))
         if not outcome.items_lost:
             self.done, self.just_done = self.just_done, []
         return self.jobs_left

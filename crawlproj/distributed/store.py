@@ -94,6 +94,21 @@ class RedisCrawlStore:
         stored = self._command("HGETALL", self.key("starts"))
         return {url.decode(): gist.decode() for url, gist in stored.items()}
 
+    def add_sample(self, job: Job, site: str, url: str, sample: str, most: int) -> None:
+        self._run(scripts.ADD_SAMPLE, job.encoded(), site, f"{url} {sample}", most)
+
+    def sample_count(self, site: str) -> int:
+        return int(self._command("HGET", self.key("samples"), site) or 0)
+
+    def samples(self, site: str, count: int) -> dict[str, str]:
+        """By URL."""
+        names = [f"{site} {number + 1}" for number in range(count)]
+        stored = self._command("HMGET", self.key("samples"), *names) if names else []
+        return dict(each.decode().partition(" ")[::2] for each in stored if each)
+
+    def has_pages_to_come(self) -> bool:
+        return bool(self._run(scripts.PAGES_TO_COME, self._most_pages))
+
     def is_first_to_write(self, feed: str) -> bool:
         return bool(self._run(scripts.NOTE_FEED, feed))
 

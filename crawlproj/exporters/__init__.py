@@ -1,9 +1,12 @@
 """Feed formats in which text from the network stays text."""
 
 import codecs
+import csv
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from io import BytesIO
+from pathlib import Path
 from typing import Any
 
 from scrapy import Field
@@ -25,10 +28,23 @@ class SpreadsheetCsvExporter(CsvItemExporter):
         kwargs.setdefault("join_multivalued", "\n")
         kwargs.setdefault("errors", "xmlcharrefreplace")
         super().__init__(file, **kwargs)
+        if (
+            appending
+            and isinstance(self.fields_to_export, list)
+            and "url" in (own := self._header(file))
+        ):
+            self.fields_to_export = own  # a run with further fields must not shift the columns
         # Without the mark Excel reads UTF-8 in the computer's own code page.
         self._needs_bom = (
             bom and not appending and codecs.lookup(self.stream.encoding).name == "utf-8"
         )
+
+    def _header(self, file: BytesIO) -> list[str]:
+        with suppress(OSError, AttributeError, TypeError, ValueError, csv.Error):
+            with Path(file.name).open(encoding=self.stream.encoding, newline="") as earlier:
+                line = earlier.readline(4096).removeprefix("\ufeff")
+            return next(csv.reader([line], self.csv_writer.dialect))
+        return []
 
     def start_exporting(self) -> None:
         if self._needs_bom:

@@ -2,7 +2,7 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from crawlproj.maintext import ENGINES, FOCUSES, FORMATS
+from crawlproj.maintext import ENGINES, FOCUSES, FORMATS, check_selector
 from crawlproj.maintext.extractcontent import Parameters
 from crawlproj.options import Options, option, values
 from crawlproj.utils.errors import InputError
@@ -12,6 +12,11 @@ _DEFAULTS = Parameters()
 
 def _pattern_source(value: Any) -> str:
     return values.pattern(value).source
+
+
+def _selector(value: Any) -> str:
+    check_selector(text := values.text(value))
+    return text
 
 
 @dataclass(frozen=True)
@@ -30,6 +35,12 @@ class MaintextOptions(Options):
         "captions or comments).",
     )
     format: str = option(values.one_of(*FORMATS), "text", "`text` or `markdown`.")
+    template: bool = option(values.flag, True, "Learn each site's template from its pages.")
+    select: str | None = option(
+        _selector, None, "A CSS selector: the text is what it matches, on pages where it does."
+    )
+    drop: str | None = option(_selector, None, "A CSS selector: leave out what it matches.")
+    links: bool = option(values.flag, True, "Whether Markdown keeps the targets of links.")
 
 
 @dataclass(frozen=True)
@@ -67,8 +78,14 @@ def extraction_arguments(settings: Mapping[Any, Any]) -> dict[str, Any]:
     """The keyword arguments of `maintext.extract` that the settings stand for."""
     options = MaintextOptions.read(settings)
     parameters = Parameters(**asdict(ExtractContentOptions.read(settings)))
+    arguments = asdict(options)
+    del arguments["template"]
+    # Stored texts are named by these arguments, and stay valid while the later ones are unused.
+    for name in ("select", "drop", "links"):
+        if arguments[name] == getattr(MaintextOptions, name):
+            del arguments[name]
     if options.engine == "extractcontent":
-        return asdict(options) | {"parameters": parameters}
+        return arguments | {"parameters": parameters}
     if parameters != _DEFAULTS:
         raise InputError("the EXTRACTCONTENT_* options need -a engine=extractcontent")
-    return asdict(options)
+    return arguments

@@ -50,6 +50,7 @@ class SiteOptions(Options):
         "all",
         "`all`, or `changed` for new, changed and gone pages only.",
     )
+    html: bool = option(values.flag, False, "Add each page's `html` to the feed.")
 
     def __post_init__(self) -> None:
         if self.emit == "changed" and not self.state:

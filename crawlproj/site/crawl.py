@@ -1,5 +1,7 @@
 """The rules of one crawl: what to visit next, and what each answer leads to."""
 
+from collections.abc import Callable
+
 from crawlproj.documents.document import Document
 from crawlproj.documents.readers import BUILT_IN, Readers
 from crawlproj.options.site import SiteOptions
@@ -59,6 +61,8 @@ class Crawl:
         self.yielded: set[str] = set()
         self.unread: dict[str, Patience] = {}
         self.has_depth_limit = limits.max_depth is not None
+        # Called when a level has got its URLs, before any of them is given out.
+        self.on_level: Callable[[], None] = lambda: None
         self._max_pages = options.max_pages
         self._max_redirects = limits.max_redirects
         self._outcome = outcome
@@ -83,6 +87,7 @@ class Crawl:
         self.wants_seeds = False
         for visit in visits:
             self._follow(visit._replace(url=clean(visit.url)))
+        self.on_level()
 
     def next_visit(self) -> Visit | None:
         """None if the crawl is over, or must wait for an answer."""
@@ -241,7 +246,7 @@ class Crawl:
 
     def _hold(self, found: FoundPage, preferred: str) -> None:
         self._held.setdefault(preferred, []).append(found)
-        self._keep_html(found.page)
+        self.keep_html(found.page)
 
     def _preferred_url(self, found: FoundPage) -> str | None:
         """A URL to hear from first: the canonical one, or that of last time's item."""
@@ -259,7 +264,7 @@ class Crawl:
         page = found.page
         if original := self._originals.original_of(page):
             self._note_duplicate(page.url, original)
-            self._keep_html(page)
+            self.keep_html(page)
             # Equal bodies alone may be one error page in the place of many.
             if self._originals.canonical_of(page) or page_key(original) == page_key(page.url):
                 self.left[page.url] = page.status
@@ -278,7 +283,7 @@ class Crawl:
     def _note_duplicate(self, url: str, original: str) -> None:
         self._outcome.skipped.add(DUPLICATE, f"{url} = {original}")
 
-    def _keep_html(self, page: CrawledPage) -> None:
+    def keep_html(self, page: CrawledPage) -> None:
         if self._memory:
             self._memory.keep_html(page)
 
@@ -331,7 +336,9 @@ class Crawl:
                 self._offer(found)
         while self.start_pages:
             self._queue_links(self.start_pages.pop(0))
-        return self.frontier.descend()
+        if has_level := self.frontier.descend():
+            self.on_level()
+        return has_level
 
     def _lost(self, visit: Visit, cause: Fault | str) -> None:
         if visit.url in self.starts:

@@ -18,7 +18,7 @@ from crawlproj.utils import times
 from crawlproj.utils.text import counted
 
 _DETAILS = ("title", "description", "author", "published", "language")
-EXTRACTED_FIELDS = (*_DETAILS, "text", "content_hash")
+EXTRACTED_FIELDS = (*_DETAILS, "text", "content_hash", "fingerprint")
 # An interrupted crawl that is older than this is last night's, and its answers are out of date.
 _RESUMED_WITHIN = timedelta(hours=12)
 
@@ -26,7 +26,8 @@ _RESUMED_WITHIN = timedelta(hours=12)
 class History:
     """Compares a crawl with what earlier ones reported, and counts the changes."""
 
-    def __init__(self, memory: SiteStore, outcome: Outcome) -> None:
+    def __init__(self, memory: SiteStore, outcome: Outcome, keeps_html: bool = False) -> None:
+        self._kept_fields = (*EXTRACTED_FIELDS, "html") if keeps_html else EXTRACTED_FIELDS
         self.memory = memory
         self.changes: Counter[str] = Counter()
         self.replayed = 0
@@ -75,10 +76,12 @@ class History:
             item["html"] is not None or item.get("body") is not None
         ):  # else the text came from the state
             self.memory.keep_text(
-                item["url"], body_hash, {name: item[name] for name in EXTRACTED_FIELDS}
+                item["url"], body_hash, {name: item.get(name) for name in self._kept_fields}
             )
         details = [item[name] for name in _DETAILS]
-        change = self.memory.report(item["url"], body_hash, item["content_hash"], details)
+        change = self.memory.report(
+            item["url"], body_hash, item["content_hash"], details, item.get("fingerprint")
+        )
         self.changes[change] += 1
         return change
 

@@ -11,9 +11,11 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from crawlproj import __version__
 from crawlproj.run.receipt import Receipt
 from crawlproj.site.identity import clean, page_key
 from crawlproj.site.page import CrawledPage
+from crawlproj.site.versions import PageVersion
 from crawlproj.utils.state import StateFile, StateFormat
 
 _FORMAT = StateFormat(
@@ -39,11 +41,14 @@ _FORMAT = StateFormat(
         # `details` holds the metadata that was reported. `bounds` names the options of the crawl
         # that last found the page. `pending` is a change that no successful run has reported yet,
         # and `is_sent` marks those in the feed of the last run, if that reached its end.
+        # Each site's template is learnt from its `samples`.
         """
         ALTER TABLE reported ADD details TEXT;
         ALTER TABLE reported ADD bounds TEXT;
         ALTER TABLE reported ADD pending TEXT;
         ALTER TABLE reported ADD is_sent INTEGER NOT NULL DEFAULT 0;
+        ALTER TABLE reported ADD fingerprint TEXT;
+        CREATE TABLE samples (url TEXT PRIMARY KEY, body_hash TEXT NOT NULL, sample BLOB NOT NULL);
         UPDATE reported SET details = (
             SELECT json_extract(
                 fields, '$.title', '$.description', '$.author', '$.published', '$.language'
@@ -136,6 +141,16 @@ class SiteStore:
             packed = zlib.compress(page.html.encode(errors="replace"), 1)
             self._file.write("UPDATE answers SET html = ? WHERE url = ?", packed, page.url)
 
+    def sample_of(self, page: CrawledPage) -> str | None:
+        query = "SELECT sample FROM samples WHERE url = ? AND body_hash = ?"
+        row = self._file.row(query, page.url, f"{page.body_hash} {__version__}")
+        with self._file.decoding():
+            return zlib.decompress(row[0]).decode() if row else None
+
+    def keep_sample(self, page: CrawledPage, sample: str) -> None:
+        row = page.url, f"{page.body_hash} {__version__}", zlib.compress(sample.encode())
+        self._file.write("REPLACE INTO samples VALUES (?, ?, ?)", *row)
+
     def links_of(self, url: str) -> list[str]:
         row = self._file.row("SELECT targets FROM links WHERE url = ?", url)
         return list(row[0].split()) if row else []
@@ -172,7 +187,12 @@ class SiteStore:
         return None if clean(page.url) in urls else min(urls, default=None)
 
     def report(
-        self, url: str, body_hash: str, content_hash: str, details: Sequence[Any] | None = None
+        self,
+        url: str,
+        body_hash: str,
+        content_hash: str,
+        details: Sequence[Any] | None = None,
+        fingerprint: str | None = None,
     ) -> str:
         """How the page has changed since the last run that exited with 0.
 
@@ -180,22 +200,27 @@ class SiteStore:
         a run that then fails, so the page is reported again even if it has changed back.
         """
         stored = None if details is None else json.dumps(details, ensure_ascii=False, default=str)
-        query = "SELECT content_hash, details, pending FROM reported WHERE url = ?"
+        query = "SELECT content_hash, details, fingerprint, pending FROM reported WHERE url = ?"
         row = self._file.row(query, url)
         self._reporting[url] = body_hash, content_hash, stored
         if row is None:
             self._file.write(
-                "INSERT INTO reported VALUES (?, ?, ?, ?, 0, ?, ?, 'new', 0)",
-                *(url, page_key(url), body_hash, content_hash, stored, self._bounds),
+                "INSERT INTO reported VALUES (?, ?, ?, ?, 0, ?, ?, 'new', 0, ?)",
+                *(url, page_key(url), body_hash, content_hash, stored, self._bounds, fingerprint),
             )
-        if row is None or row[2] == "new":
             return "new"
         with self._file.decoding():
-            has_same_details = not (row[1] and stored) or json.loads(row[1]) == json.loads(stored)
-        if row[0] == content_hash and has_same_details and not row[2]:
-            return "unchanged"
-        self._file.write("UPDATE reported SET pending = 'changed' WHERE url = ?", url)
-        return "changed"
+            before = PageVersion(row[0], json.loads(row[1] or "null"), row[2])
+            now = PageVersion(content_hash, json.loads(stored or "null"), fingerprint)
+            change = "new" if row[3] == "new" else "changed"
+            pending = None if not row[3] and now.is_same_as(before) else change
+        if (pending, fingerprint) != (row[3], row[2]):
+            self._file.write(
+                "UPDATE reported SET content_hash = ?, details = ?, fingerprint = ?, pending = ?"
+                " WHERE url = ?",
+                *(content_hash, stored, fingerprint, pending, url),
+            )
+        return pending or "unchanged"
 
     def report_gone(self, urls: Iterable[str]) -> None:
         with self._file.transaction() as db:
@@ -237,6 +262,7 @@ class SiteStore:
             )
             db.executemany("DELETE FROM texts WHERE url = ?", gone_rows + forgotten_rows)
             db.executemany("DELETE FROM answers WHERE url = ?", forgotten_rows)
+            db.executemany("DELETE FROM samples WHERE url = ?", forgotten_rows)
             db.executemany("DELETE FROM links WHERE url = ?", forgotten_rows)
             db.execute("DELETE FROM notes")
             db.execute("INSERT INTO notes VALUES ('crawl', ?)", (self._crawl + 1,))

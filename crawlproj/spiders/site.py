@@ -13,10 +13,11 @@ from twisted.python.failure import Failure
 
 from crawlproj import __version__
 from crawlproj.documents.document import HTML_TYPES, Document
+from crawlproj.downloader import patches
 from crawlproj.downloader.results import document_of, fault_of, request_of
 from crawlproj.extensions.stores import give_store
 from crawlproj.feeds.checks import local_feeds, refuse_as_feed
-from crawlproj.items import PageItem
+from crawlproj.items import PageItem, feed_fields
 from crawlproj.middlewares.credentials import take_secret_headers
 from crawlproj.middlewares.offline import call_soon, local_callback
 from crawlproj.middlewares.robots import robots_of
@@ -32,9 +33,11 @@ from crawlproj.site.logins import Logins
 from crawlproj.site.lookahead import CrawlLookahead, Fetched
 from crawlproj.site.page import CrawledPage, is_empty, read_page
 from crawlproj.site.revisits import conditions_for, confirm, contradicts
+from crawlproj.site.sampling import Sampler
 from crawlproj.site.scope import describe_bounds
 from crawlproj.site.seeds import LARGEST_SITEMAP, SitemapReader
 from crawlproj.site.store import SiteStore
+from crawlproj.site.templates import Templates
 from crawlproj.spiders.base import ProjectSpider, exact_request
 from crawlproj.spiders.timer import call_when
 from crawlproj.utils import times
@@ -91,8 +94,14 @@ class SiteSpider(ProjectSpider):
         self.outcome.progress = self.progress
         self.subject_url = next((normalize(url) for url in urls), self.subject_url)
         self.readers = readers_of(self.settings)
+        maintext = MaintextOptions.read(self.settings)
+        self.learns = maintext.template and maintext.engine != "none"
+        self.sampler: Sampler | None = None
+        if options.html and not self.settings.getpriority("FEED_EXPORT_FIELDS"):
+            self.settings.set("FEED_EXPORT_FIELDS", [*feed_fields(PageItem), "html"], "default")
         extraction = f"{__version__} {extraction_arguments(self.settings)}"
-        self.plan(options, urls, extraction + self.readers.describe_added())
+        extraction += self.readers.describe_added() + " html" * options.html
+        self.plan(options, urls, extraction + " no template" * (not maintext.template))
         connections = self.settings.getint("CONCURRENT_REQUESTS")
         self.ahead = CrawlLookahead(self.crawl, self.settle, connections)
         self.has_asked_for_seeds = False
@@ -108,18 +117,25 @@ class SiteSpider(ProjectSpider):
         limits = self.limits(options.depth)
         bounds = describe_bounds(options, urls, limits.max_depth)
         memory = SiteStore(options.state, extraction, bounds) if options.state else None
-        self.history = memory and give_store(self.crawler, History(memory, self.outcome))
+        self.history = memory and give_store(
+            self.crawler, History(memory, self.outcome, options.html)
+        )
         self.crawl = Crawl(options, limits, self.outcome, memory, self.readers)
         for url in urls:
             self.crawl.start_at(url)
         if self.history:
             self.history.begin(self.crawl.starts, local_feeds(self.settings))
+        if self.learns:
+            templates = give_store(self.crawler, Templates(memory))
+            self.sampler = Sampler(self.crawl, templates, self.needs_extraction)
         self.crawler.signals.connect(self.idle, signals.spider_idle)
         self.crawler.signals.connect(self.stopped, signals.engine_stopped)
         self.gone: deque[tuple[str, int | None]] | None = None
 
     async def start(self) -> AsyncIterator[Any]:
         call_when(self.crawler, self.ahead.tick, TICK, self.advance)
+        if self.sampler is not None:
+            call_when(self.crawler, self.sampler.release_if_stalled, TICK, self.advance)
         yield local_callback(self.advance)
 
     def advance(self, response: Response | None = None) -> Output:
@@ -141,7 +157,20 @@ class SiteSpider(ProjectSpider):
         if self.crawl.is_ready_for_seeds and not self.has_asked_for_seeds:
             self.has_asked_for_seeds = True
             requests.append(local_callback(self.read_sitemaps))
-        return requests + [self.item(found) for found in self.crawl.take_found()]
+        return requests + self.ready_items()
+
+    def ready_items(self) -> Output:
+        if self.sampler is None:
+            return [self.item(found) for found in self.crawl.take_found()]
+        # A spider that is closing gets no further callback.
+        is_closing = patches.is_closing(self.crawler.engine)
+        is_ending = is_closing or self.crawl.is_full or self.crawl.is_finished
+        ready = self.sampler.take(_BATCH if is_closing else _HELD_BATCH, is_ending=is_ending)
+        more = [local_callback(self.advance)] if self.sampler.has_ready else []
+        return [*(self.item(found, template) for found, template in ready), *more]
+
+    def needs_extraction(self, page: CrawledPage) -> bool:
+        return page.html is not None and not (self.history and self.history.memory.text_of(page))
 
     def request_or_replay(self, visit: Visit, *, is_early: bool) -> Request | None:
         """None if the state has the answer from an interrupted run of this crawl."""
@@ -205,7 +234,7 @@ class SiteSpider(ProjectSpider):
         self.ahead.receive(arguments["visit"], Fetched(arguments["last_answer"], fault))
         return self.advance()
 
-    def item(self, found: FoundPage) -> PageItem:
+    def item(self, found: FoundPage, template: str | None = None) -> PageItem:
         visit, page = found
         stored = self.history and self.history.memory.text_of(page)
         return PageItem(
@@ -217,6 +246,7 @@ class SiteSpider(ProjectSpider):
             last_modified=times.iso_or_none(times.parse_http_date(page.last_modified or "")),
             fetched_at=page.fetched_at,
             body_hash=page.body_hash,
+            template=template,
             **(stored or _source_of(page)),
         )
 
@@ -261,6 +291,8 @@ class SiteSpider(ProjectSpider):
     def work_left(self) -> str | None:
         if self.crawl.is_waiting or not (self.crawl.is_full or self.crawl.is_finished):
             return counted(len(self.crawl.frontier), "URL")
+        if self.sampler:
+            return counted(len(self.sampler), "page")
         return "the pages that are gone" if self.history and self.gone != deque() else None
 
     def progress(self) -> str:

@@ -1,7 +1,7 @@
 """The URLs that wait to be visited, given out so that depth is the shortest distance."""
 
 from collections import Counter, deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from typing import NamedTuple
 
 from crawlproj.web.urls import origin
@@ -45,6 +45,7 @@ class Frontier:
         self._next_level: dict[str, Visit] = {}
         self._out: Counter[str] = Counter()
         self._unfinished = 0
+        self._open: set[str] = set()
 
     def __contains__(self, url: str) -> bool:
         return url in self._seen
@@ -102,6 +103,18 @@ class Frontier:
     def room_at(self, host: str) -> int:
         return self._limits.window - self._out[host]
 
+    def is_open(self, url: str) -> bool:
+        """Whether it belongs to the present level, and is not finished."""
+        return url in self._open
+
+    def queued(self) -> dict[str, list[str]]:
+        """By origin, the URLs of the present level that have not been given out."""
+        return {host: [visit.url for visit in queue] for host, queue in self._level.items()}
+
+    def promote(self, host: str, urls: Container[str]) -> None:
+        if host in self._level:
+            self._level[host] = deque(sorted(self._level[host], key=lambda x: x.url not in urls))
+
     def take(self) -> Visit | None:
         """A visit of the present level that may start now."""
         for host, queue in self._level.items():
@@ -116,6 +129,7 @@ class Frontier:
     def finish(self, visit: Visit) -> None:
         self._out[origin(visit.url)] -= 1
         self._unfinished -= 1
+        self._open.discard(visit.url)
 
     @property
     def visits_out(self) -> int:
@@ -150,3 +164,4 @@ class Frontier:
         queue = self._level.setdefault(origin(visit.url), deque())
         queue.insert(0 if first else len(queue), visit)
         self._unfinished += 1
+        self._open.add(visit.url)

@@ -32,17 +32,19 @@ class Spool(Generic[Value]):
             self._in_memory[key] = packed
             self._memory_left -= len(packed)
 
-    def pop(self, key: str) -> Value:
-        if key in self._in_memory:
-            packed = self._in_memory.pop(key)
-            self._memory_left += len(packed)
-        else:
-            offset, size = self._in_file.pop(key)
+    def get(self, key: str) -> Value:
+        if (packed := self._in_memory.get(key)) is None:
+            offset, size = self._in_file[key]
             self._file.seek(offset)
             packed = self._file.read(size)
-            if not self._in_file:
-                self._end = 0
         return cast(Value, pickle.loads(zlib.decompress(packed)))
+
+    def pop(self, key: str) -> Value:
+        value = self.get(key)
+        self._memory_left += len(self._in_memory.pop(key, b""))
+        if self._in_file.pop(key, None) and not self._in_file:
+            self._end = 0
+        return value
 
     def _write(self, key: str, packed: bytes) -> bool:
         if self._end + len(packed) <= self._most_disk:
