@@ -215,6 +215,9 @@ class Crawl:
             self._follow(onward)
         elif self._may_move_start(page, target):
             self.starts.add(target)
+            if visit.url in self.unread and self._memory and not self._memory.is_reported(page.url):
+                # It has only ever redirected, like /latest, so a new target is a move.
+                self.unread[visit.url] = Patience.SUSPICION
             self.frontier.add(onward)
         else:
             self._lost(

@@ -21,6 +21,8 @@ class Departures:
     doubted: dict[str, int] = field(default_factory=dict)
     # No longer needed in the state.
     forgotten: list[str] = field(default_factory=list)
+    # How many were not looked for, because of the user's options.
+    out_of_bounds: int = 0
 
 
 def find_departures(crawl: Crawl, memory: SiteStore) -> Departures:
@@ -29,18 +31,20 @@ def find_departures(crawl: Crawl, memory: SiteStore) -> Departures:
     found = Departures({url: status for url, status in crawl.left.items() if url in reported})
     # A failed run has told of these already, and its feed may have been applied.
     found.gone = dict.fromkeys(memory.pending_gone() - crawl.yielded) | found.gone
-    if crawl.is_full:
-        return found
     known = memory.linking_urls()
     linked = _linked(crawl, memory, known)
-    out_of_bounds = (memory.reported_with_other_bounds() & linked) - crawl.copies
+    other_bounds = memory.reported_with_other_bounds()
+    # Under a page limit, the order of answers decides which of the linked pages get in.
+    excused = other_bounds | linked if crawl.is_full else other_bounds & linked
+    out_of_bounds = (excused & reported.keys()) - crawl.copies - found.gone.keys()
+    found.out_of_bounds = len(out_of_bounds)
     hidden = _hidden(crawl, memory)
     missed = [
         url
         for url in reported.keys() - found.gone.keys()
         if hidden.get(url) is not Patience.OUTAGE and (url in hidden or url not in out_of_bounds)
     ]
-    least = Patience.SUSPICION if crawl.had_failures else Patience.NONE
+    least = Patience.SUSPICION if crawl.had_failures or crawl.is_full else Patience.NONE
     if crawl.pages <= 2 and len(missed) >= 4:
         least = Patience.COLLAPSE
     for url in missed:
@@ -48,7 +52,7 @@ def find_departures(crawl: Crawl, memory: SiteStore) -> Departures:
             found.gone[url] = None
         else:
             found.doubted[url] = reported[url] + 1
-    needed = linked | hidden.keys() | found.doubted.keys()
+    needed = linked | out_of_bounds | hidden.keys() | found.doubted.keys()
     found.forgotten = [url for url in known if url not in needed]
     return found
 

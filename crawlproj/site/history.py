@@ -105,6 +105,11 @@ class History:
         elif departures.doubted:
             missing = counted(len(departures.doubted), "page")
             done.append(f"Not called gone yet, in case of an outage: {missing}.")
+        if departures and departures.out_of_bounds:
+            self._outcome.advice.append(
+                f"{counted(departures.out_of_bounds, 'page')} of earlier crawls went unchecked "
+                "under these options. If the site has moved, add its old start URL for one run."
+            )
         if self._outcome.failures and self.changes.total() > self.changes["unchanged"]:
             self._outcome.advice.append("The next run reports these changes again.")
 

@@ -80,7 +80,15 @@ def describe_bounds(options: SiteOptions, urls: Iterable[str], max_depth: int | 
     """Equal for two crawls that would find the same pages on the same site."""
     patterns = [each and each.source for each in (options.allow, options.deny)]
     starts = sorted(set(map(normalize, urls)))
-    bounds = (starts, options.scope, patterns, max_depth, options.use_sitemaps, options.traps)
+    bounds = (
+        starts,
+        options.scope,
+        patterns,
+        max_depth,
+        options.max_pages,
+        options.use_sitemaps,
+        options.traps,
+    )
     return hashlib.sha256(repr(bounds).encode()).hexdigest()[:16]
 
 

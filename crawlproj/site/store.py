@@ -56,7 +56,10 @@ _FORMAT = StateFormat(
             FROM texts WHERE texts.url = reported.url AND texts.body_hash = reported.body_hash
         );
         UPDATE answers SET page = json_set(page, '$.has_robots_header', json('true'))
-        WHERE json_extract(page, '$.noindex')
+        WHERE json_extract(page, '$.noindex');
+        -- A page without links may have had a nofollow header, so its next 304 is its last.
+        UPDATE answers SET page = json_set(page, '$.answers_trusted', 6)
+        WHERE json_array_length(page, '$.links') = 0
         """,
     ],
 )

@@ -89,6 +89,27 @@ def test_a_folder_that_moves_takes_its_pages_along(server, night):
     }
 
 
+def test_a_start_url_that_redirects_elsewhere_has_moved(server, night):
+    server.routes = {"/latest": redirect("/v1/", 302), "*": lambda seen: page(seen.path, "x")}
+    night("/latest")
+    server.routes["/latest"] = redirect("/v2/", 302)
+    assert night("/latest") == {"/v2/": "new", "/v2/x": "new"}
+    assert night("/latest") == {"/v1/": "gone", "/v1/x": "gone"}
+
+
+def test_a_page_limit_keeps_no_unlinked_page_alive(server, night):
+    night(max_pages=2)
+    server.routes["/"] = tagged("home", "b")
+    assert night(max_pages=2) == {"/b": "new"}
+    assert night(max_pages=2) == {"/a": "gone"}
+
+
+def test_pages_beyond_new_options_are_counted(crawl, server, night):
+    night()
+    run = crawl("site", url=server.url(), state="site.db", depth=0)
+    assert "2 pages of earlier crawls went unchecked" in run.stderr
+
+
 def test_a_sitemap_part_that_stays_missing_keeps_no_page_alive(server, night):
     def listing(root, *paths):
         entries = "".join(f"<loc>{path}</loc>" for path in paths)

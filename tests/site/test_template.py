@@ -52,7 +52,9 @@ def test_the_order_of_answers_changes_no_text(serve, crawl):
     routes = city(70)
     # Whether this line counts as template depends on which pages are sampled.
     for path in list(routes)[1::2]:
-        routes[path] = city_page(path[1:], more="<p>窓口は平日の八時半から五時まで開いています。</p>")
+        routes[path] = city_page(
+            path[1:], more="<p>窓口は平日の八時半から五時まで開いています。</p>"
+        )
     server, found = serve(routes), []
     for seed in (1, 2):
         delays = random.Random(seed)
@@ -126,7 +128,9 @@ def test_selectors_overrule_and_are_counted_where_they_match_nothing(serve, craw
 
 @pytest.mark.parametrize("links", [True, False])
 def test_markdown_with_and_without_link_targets(serve, crawl, links):
-    server = serve({"/": city_page("home", more='<p>詳しくは<a href="/x">案内</a>にあります。</p>')})
+    server = serve(
+        {"/": city_page("home", more='<p>詳しくは<a href="/x">案内</a>にあります。</p>')}
+    )
     (item,) = crawl("site", url=server.url(), depth=0, format="markdown", links=links).items
     assert ("[案内](" in item["text"], "案内" in item["text"]) == (links, True)
 
