@@ -19,9 +19,9 @@ from crawlproj.distributed.store import RedisCrawlStore
 from crawlproj.downloader.results import fault_of, request_of
 from crawlproj.extensions.outcome import abort
 from crawlproj.extensions.stores import give_store
+from crawlproj.items import PageItem
 from crawlproj.middlewares.offline import call_soon, local_callback
 from crawlproj.options.site import SiteOptions
-from crawlproj.items import PageItem
 from crawlproj.site.duplicates import FoundPage
 from crawlproj.site.identity import clean
 from crawlproj.site.templates import Templates

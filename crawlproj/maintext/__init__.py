@@ -27,9 +27,11 @@ class Extract:
     unmatched: tuple[str, ...] = ()
     # A hash of `text` that view counts and relative times do not change.
     steady_hash: str = field(default="", compare=False, repr=False)
+    # The title before a template took the site's name off.
+    full_title: str | None = field(default=None, compare=False, repr=False)
     # With a template: such hashes, of 32 bits, for the kept blocks and for all the page's blocks.
     kept_blocks: frozenset[int] | None = field(default=None, compare=False, repr=False)
-    page_blocks: frozenset[int] | None = field(default=None, compare=False, repr=False)
+    page_blocks: tuple[int, ...] | None = field(default=None, compare=False, repr=False)
 
 
 def check_selector(text: str) -> None:

@@ -9,7 +9,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 from crawlproj.documents.block import Block
 from crawlproj.documents.outline import HtmlBlock, segment, tidy
-from crawlproj.documents.parse import MOST_TAGS, TooCostlyError, parse
+from crawlproj.documents.parse import TooCostlyError, parse
 from crawlproj.maintext import Extract, extractcontent, selectors
 from crawlproj.maintext.markdown import block_markdown, markdown
 from crawlproj.maintext.metadata import read_metadata
@@ -31,8 +31,6 @@ _BATCH = 1000
 _SHORT_PAGE = 400
 _HEAD_LENGTH = 10_000
 _CONTROLS = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
-_EXPONENT = re.compile(r"<sup>(?<=\d<sup>)(?=[-−+]?\d)")
-_STRUCK_OUT = re.compile(r"</del>(?<=\d</del>)")
 
 
 @dataclass
@@ -53,12 +51,13 @@ class Extraction:
         title = found.title
         if title and self.template:
             title = without_site_name(title, self.template.site_names)
-        return replace(found, title=title, steady_hash=steady_hash(found.text))
+        return replace(
+            found, title=title, full_title=found.title, steady_hash=steady_hash(found.text)
+        )
 
     def _extract(self) -> Extract:
         if _is_binary(self.html[:2000]):
             return Extract(problem="not text")
-        self.html = _keep_numbers_apart(self.html)
         try:
             return self._parsed()
         except TooCostlyError as error:
@@ -71,7 +70,7 @@ class Extraction:
 
     def _parsed(self) -> Extract:
         tree = parse(self.html, copies=_COPIES[self.engine])
-        found = Extract(**read_metadata(tree)._asdict())
+        found = Extract(**read_metadata(tree, self.url)._asdict())
         if self.select or self.drop:
             found = replace(found, unmatched=selectors.overrule(tree, self.select, self.drop))
             # The other engines start from the text of the page.
@@ -87,7 +86,7 @@ class Extraction:
                 kept = choose(page, self.template, self.focus, lambda: self._main_blocks(tree))
             blocks, hashes = list(kept.values()), block_hashes([each.text for each in page.blocks])
             kept_hashes = frozenset(hashes[index] for index in kept)
-            found = replace(found, kept_blocks=kept_hashes, page_blocks=frozenset(hashes))
+            found = replace(found, kept_blocks=kept_hashes, page_blocks=tuple(hashes))
         return replace(found, text=without_controls(self._render(blocks, tree)))
 
     def _main_blocks(self, tree: LexborHTMLParser) -> list[HtmlBlock]:
@@ -138,7 +137,7 @@ def sample_page(html: str, url: str) -> Sample | None:
     if _is_binary(html[:2000]):
         return None
     try:
-        tree = parse(_keep_numbers_apart(html))
+        tree = parse(html)
     except TooCostlyError:
         return None
     page = Page(tree, read_metadata(tree).title or "", url)
@@ -151,11 +150,6 @@ def joined(blocks: Iterable[Block], format: str) -> str:
     # Millions of short strings would take many times the memory of their text.
     batches = iter(lambda: list(islice(texts, _BATCH)), [])
     return "\n\n".join(without_controls("\n\n".join(batch)) for batch in batches)
-
-
-def _keep_numbers_apart(html: str) -> str:
-    """Without their markup, a power of ten would read 106, and an old and a new price as one."""
-    return _STRUCK_OUT.sub("</del> ", _EXPONENT.sub("<sup>^", html, MOST_TAGS), MOST_TAGS)
 
 
 def _is_binary(start: str) -> bool:

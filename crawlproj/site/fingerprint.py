@@ -33,7 +33,7 @@ class TextFingerprint(NamedTuple):
         return cls(
             *(content_hash, _digest(settings), template, found.steady_hash),
             *(found.title, found.full_title, _digest(targets)),
-            *(_pack(sorted(found.kept_blocks)), _pack(found.page_blocks)),
+            *(_pack(sorted(found.kept_blocks or ())), _pack(found.page_blocks or ())),
         )
 
     def encode(self) -> str:
