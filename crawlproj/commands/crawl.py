@@ -22,7 +22,7 @@ from twisted.python.failure import Failure
 from crawlproj.commands._settings import check_assignments, check_scrapy_settings
 from crawlproj.extensions.components import add_project_components, require
 from crawlproj.extensions.outcome import outcome_of
-from crawlproj.feeds.checks import local_feeds
+from crawlproj.feeds.checks import append_on_ftp, local_feeds
 from crawlproj.feeds.last_good import LastGoodFeed
 from crawlproj.options.help import describe_options
 from crawlproj.options.run import RunOptions
@@ -55,6 +55,8 @@ class Command(crawl.Command):
             check_assignments(opts.set)
             given = [each.partition("=") for each in opts.spargs]
             super().process_options(args, opts)
+            if opts.output:
+                append_on_ftp(self.settings)
             check_scrapy_settings(self.settings)
             add_project_components(self.settings)
             require(self.settings, "EXTENSIONS", ["crawlproj.extensions.outcome.OutcomeExtension"])

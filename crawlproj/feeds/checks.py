@@ -63,6 +63,18 @@ def name_recurs(uri: str, settings: BaseSettings) -> bool:
     )
 
 
+def append_on_ftp(settings: BaseSettings) -> None:
+    """For `-o`, which Scrapy lets replace a remote file. JSON Lines can always be appended to."""
+    feeds = settings.getdict("FEEDS")
+    for uri, options in feeds.items():
+        if (
+            urlsplit(str(uri)).scheme in ("ftp", "ftps")
+            and options.get("format") in _JSON_FORMATS[1:]
+        ):
+            options.setdefault("overwrite", False)
+    settings.set("FEEDS", feeds, "cmdline")
+
+
 def local_feeds(settings: BaseSettings) -> dict[Path, dict[str, Any]]:
     """The options of each feed that is a file."""
     return {file: options for uri, options in _feeds(settings) if (file := local_path(uri))}

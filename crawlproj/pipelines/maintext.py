@@ -84,7 +84,8 @@ class MaintextPipeline:
         if html is not None:
             html = decode(html).text if isinstance(html, bytes) else html
             if "text/html" not in self.readers.added:
-                template = self.templates and self.templates.find(url, page.get("template"))
+                key = page.get("template")
+                template = self.templates.find(url, key) if self.templates else None
                 return extract(html, url, template=template, **self.arguments)
             body, media_type = html.encode(errors="replace"), "text/html; charset=utf-8"
         if not isinstance(body, bytes) or not media_type:

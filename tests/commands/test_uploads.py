@@ -166,6 +166,11 @@ def test_an_ftp_account_that_cannot_rename_still_gets_its_feed(crawl, site, remo
     assert lines_in(remote)["pages.jsonl"] == 2
 
 
+def test_a_small_o_appends_on_ftp(crawl, site, remote, ftp):
+    crawl("site", "-o", f"{ftp()}/pages.jsonl", url=site.url(), engine="none")
+    assert lines_in(remote)["pages.jsonl"] == 3
+
+
 def test_a_refused_upload_fails_the_run_and_keeps_the_changes(crawl, site, remote, ftp, s3):
     uris = f"{ftp('read')}/pages.jsonl", f"{ftp('full')}/pages.jsonl", "s3://closed/pages.jsonl"
     options = {"url": site.url(), "state": "site.db", "emit": "changed", "engine": "none"}

@@ -142,7 +142,7 @@ def test_a_heading_gives_the_title_without_its_ruby():
 
 def test_numbers_stay_apart():
     html = "<p>10<sup>6</sup> sold at <del>$59</del><ins>$39</ins>"
-    assert extract(html).text.replace("~~ $", "~~$") == "10^6 sold at ~~$59~~$39"
+    assert extract(html).text == "10^6 sold at ~~$59~~$39"
 
 
 def test_a_large_script_is_not_taken_for_tags():

@@ -5,6 +5,7 @@ from collections import Counter
 
 import pytest
 
+from tests.site.test_template import NOTICE, city
 from tests.support.command import wait_until
 from tests.support.redis_server import RedisServer
 from tests.support.server import Answer, page, redirect
@@ -70,6 +71,16 @@ def test_two_workers_cover_a_site_and_the_same_command_then_starts_anew(
     site.routes = tree(20, 0)
     crawl.wait(worker(site, "a.jsonl"))
     assert paths_in(crawl, site, "a.jsonl") == sorted(site.routes)
+
+
+@pytest.mark.parametrize(("size", "depth"), [(6, 2), (90, "none")])
+def test_workers_learn_the_template_together(serve, crawl, worker, redis, size, depth):
+    site = serve(routes := city(size))
+    routes["/"] = held_until(both_joined(redis), routes["/"])
+    for process in [worker(site, "all.jsonl", engine="blocks", depth=depth) for _ in range(2)]:
+        crawl.wait(process)
+    assert paths_in(crawl, site, "all.jsonl") == sorted(site.paths) == sorted(routes)
+    assert NOTICE not in (crawl.folder / "all.jsonl").read_text("utf-8")
 
 
 def test_a_killed_workers_pages_return_when_their_leases_end(serve, crawl, worker, redis):
