@@ -69,6 +69,7 @@ EXTENSIONS = {
 
 FEED_EXPORT_ENCODING = "utf-8"
 FEED_EXPORTERS = {
+    **dict.fromkeys(("jsonl", "jsonlines", "jl"), "crawlproj.exporters.SlicingJsonLinesExporter"),
     "csv": "crawlproj.exporters.SpreadsheetCsvExporter",
     "xml": "crawlproj.exporters.WellFormedXmlExporter",
 }

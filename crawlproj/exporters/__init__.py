@@ -10,13 +10,41 @@ from pathlib import Path
 from typing import Any
 
 from scrapy import Field
-from scrapy.exporters import CsvItemExporter, XmlItemExporter
+from scrapy.exporters import CsvItemExporter, JsonLinesItemExporter, XmlItemExporter
 
 from crawlproj.utils.text import xml_safe
 
 # Japanese spreadsheets also take the full-width signs for the start of a formula.
 _FORMULA = re.compile(r"[\t\r]|[\s\ufeff]*[-=+@－＝＋＠]")
+_SLICE = 1024**2
 _CONTROLS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]")
+
+
+class SlicingJsonLinesExporter(JsonLinesItemExporter):
+    """Writes a huge text in slices, since encoding it whole would take three copies of it."""
+
+    def export_item(self, item: Any) -> None:
+        fields = dict(self.get_serialized_fields(item))
+        if not any(map(_is_huge, fields.values())):
+            self._write(self.encoder.encode(fields) + "\n")
+            return
+        for place, (name, value) in enumerate(fields.items()):
+            self._write(f"{', ' if place else '{'}{self.encoder.encode(name)}: ")
+            if _is_huge(value):
+                self._write('"')
+                for start in range(0, len(value), _SLICE):
+                    self._write(self.encoder.encode(value[start : start + _SLICE])[1:-1])
+                self._write('"')
+            else:
+                self._write(self.encoder.encode(value))
+        self._write("}\n")
+
+    def _write(self, text: str) -> None:
+        self.file.write(text.encode(self.encoding or "utf-8"))
+
+
+def _is_huge(value: Any) -> bool:
+    return isinstance(value, str) and len(value) > 8 * _SLICE
 
 
 class SpreadsheetCsvExporter(CsvItemExporter):

@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from crawlproj.exporters import SpreadsheetCsvExporter
+from crawlproj.exporters import SlicingJsonLinesExporter, SpreadsheetCsvExporter
 from crawlproj.items import CheckItem, PageItem, ResourceItem, feed_fields
 from tests.support.server import page
 
@@ -65,3 +65,9 @@ def test_appending_keeps_csv_valid_and_is_refused_for_json(serve, crawl):
     crawl("site", "-o", "out.csv", url=url)
     assert [row["url"] for row in read_rows(crawl.folder / "out.csv")] == [url, url]
     assert "-O" in crawl("site", "-o", "out.json", url=url, expect=2).stderr
+
+
+def test_a_huge_text_is_the_same_json_line_as_any_other():
+    item, file = {"url": "u", "text": '😀 "a"\n' * 1_500_000, "depth": None}, io.BytesIO()
+    SlicingJsonLinesExporter(file, encoding="utf-8").export_item(item)
+    assert file.getvalue() == f"{json.dumps(item, ensure_ascii=False)}\n".encode()
