@@ -16,7 +16,7 @@ MIB = 2**20
 ANSWERS = {
     "arriving": endless(head(""), b"x" * MIB),
     "unpacking": lambda: packed(gzip.compress(bytes(MIB)) * 500, "gzip"),
-    "reading": lambda: whole(b"<p>ab" * MIB),
+    "reading": lambda: whole("<p>😀".encode() + b"some words " * MIB),
 }
 
 
