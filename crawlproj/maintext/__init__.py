@@ -25,13 +25,18 @@ class Extract:
     problem: str | None = None
     # Which of "select" and "drop" was given and matched nothing.
     unmatched: tuple[str, ...] = ()
-    # A hash of `text` that view counts and relative times do not change.
-    steady_hash: str = field(default="", compare=False, repr=False)
     # The title before a template took the site's name off.
     full_title: str | None = field(default=None, compare=False, repr=False)
-    # With a template: such hashes, of 32 bits, for the kept blocks and for all the page's blocks.
+    # With a template: steady hashes of the kept blocks, and of all the page's blocks in order.
     kept_blocks: frozenset[int] | None = field(default=None, compare=False, repr=False)
     page_blocks: tuple[int, ...] | None = field(default=None, compare=False, repr=False)
+
+    @property
+    def steady_hash(self) -> str:
+        """A hash of `text` that view counts and relative times do not change."""
+        from crawlproj.maintext.steady import steady_hash
+
+        return steady_hash(self.text)
 
 
 def check_selector(text: str) -> None:
@@ -80,9 +85,8 @@ def extract(
 def extract_blocks(blocks: "list[Block]", *, format: str = "text") -> Extract:
     """The text of a reader's blocks outside the site's frame. The first heading is the title."""
     from crawlproj.maintext.extraction import joined
-    from crawlproj.maintext.steady import steady_hash
 
     kept = [block for block in blocks if block.region != "frame" and block.text.strip()]
     headings = (joined([block], "text") for block in kept if block.kind == "heading")
     text = joined(kept, format)
-    return Extract(text, title=next(headings, None), steady_hash=steady_hash(text))
+    return Extract(text, title=next(headings, None))

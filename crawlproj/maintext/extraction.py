@@ -15,7 +15,7 @@ from crawlproj.maintext.markdown import block_markdown, markdown
 from crawlproj.maintext.metadata import read_metadata
 from crawlproj.maintext.places import Places
 from crawlproj.maintext.render import plain_text, without_controls
-from crawlproj.maintext.steady import block_hashes, steady_hash
+from crawlproj.maintext.steady import block_hashes
 from crawlproj.maintext.template import Sample, Template
 from crawlproj.maintext.template.choosing import choose
 from crawlproj.maintext.template.page import Page
@@ -51,9 +51,7 @@ class Extraction:
         title = found.title
         if title and self.template:
             title = without_site_name(title, self.template.site_names)
-        return replace(
-            found, title=title, full_title=found.title, steady_hash=steady_hash(found.text)
-        )
+        return replace(found, title=title, full_title=found.title)
 
     def _extract(self) -> Extract:
         if _is_binary(self.html[:2000]):

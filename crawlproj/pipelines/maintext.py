@@ -15,6 +15,7 @@ from crawlproj.options.documents import readers_of
 from crawlproj.options.maintext import extraction_arguments
 from crawlproj.run.outcome import Outcome
 from crawlproj.site.fingerprint import TextFingerprint
+from crawlproj.site.history import History
 from crawlproj.site.templates import Templates
 from crawlproj.web.decoding import decode
 
@@ -34,8 +35,10 @@ class MaintextPipeline:
         outcome: Outcome,
         readers: Readers = BUILT_IN,
         templates: Templates | None = None,
+        fingerprints: bool = False,
     ) -> None:
         self.templates = templates
+        self.fingerprints = fingerprints
         self.readers = readers
         self.arguments = arguments
         self.outcome = outcome
@@ -50,6 +53,7 @@ class MaintextPipeline:
             outcome_of(crawler),
             readers_of(crawler.settings),
             store_of(crawler, Templates),
+            fingerprints=store_of(crawler, History) is not None,
         )
 
     def process_item(self, item: Any) -> Any:
@@ -63,7 +67,7 @@ class MaintextPipeline:
         values = {name: getattr(found, name) for name in _METADATA if not page.get(name)}
         values["text"] = found.text
         values["content_hash"] = hashlib.sha256(found.text.encode(errors="replace")).hexdigest()
-        if page.get("body_hash") and found.steady_hash:
+        if self.fingerprints:
             values["fingerprint"] = TextFingerprint.of(
                 found, values["content_hash"], repr(self.arguments), page.get("template")
             ).encode()
