@@ -21,8 +21,8 @@ from training.peers import PEERS
 
 # What a page counts for, beside a fully labelled one of the kind that the focus is for.
 _WEIGHTS = {
-    "page": {"article": 1, "other": 1.3, "snippets": 0.6, "chinese": 1, "manuals": 0.7},
-    "article": {"article": 1, "other": 0.1, "snippets": 1, "chinese": 2, "manuals": 0.3},
+    "page": {"article": 1, "other": 1.3, "snippets": 0.6, "chinese": 1.5, "manuals": 0.7},
+    "article": {"article": 1, "other": 0.1, "snippets": 1, "chinese": 3, "manuals": 0.3},
 }
 _LAYOUT_WEIGHT = 0.4
 _PAGES_PER_MANUAL, _LAYOUTS = 12, 400

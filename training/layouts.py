@@ -23,6 +23,10 @@ _PARTS = {
     "consent": ("div", "cookie-notice gdpr consent-bar notice"),
     "footer": ("footer", "footer foot l-footer tmp_footer bottom"),
 }
+_TABLES = (
+    "{}<table><tr><td>{}</td><td>{}</td></tr></table>{}",
+    "<table><tr><td>{}</td></tr><tr><td>{}</td><td>{}</td></tr><tr><td>{}</td></tr></table>",
+)
 _SCRIPTS = range(0x3041, 0x3094), range(0x30A1, 0x30F4), range(0x4E00, 0x9FA0)
 # So few sentences are soon known by heart. Scrambled, they leave only the layout to learn from.
 _SCRAMBLED_SHARE = 0.7
@@ -36,7 +40,7 @@ class _Layout:
     def __init__(self, number: int) -> None:
         self.name = f"layout-{number}"
         self.random = Random(number)
-        self.markup = self.random.choice(["html5", "named", "named", "opaque", "opaque", "table"])
+        self.markup = self.random.choice(["html5", "named", "named", "opaque", "table", "table"])
 
     def record(self) -> Record:
         prose = [self.notice, self.sections, self.sections, self.diary]
@@ -66,6 +70,8 @@ class _Layout:
 
     def part(self, kind: str, inner: str) -> str:
         tag, names = _PARTS[kind]
+        if self.markup == "table" and self.random.random() < 0.7:
+            return inner if kind in ("content", "entry", "side") else f"<div>{inner}</div>"
         name = self.random.choice(names.split())
         if self.markup in ("opaque", "table"):
             name = "".join(self.random.choices("bcdfgkmpqvwz", k=3))
@@ -179,17 +185,14 @@ class _Layout:
         main = self.part("content", trail + entry + ending)
         side = self.some(lambda: choice([self.profile, self.link_list, self.link_list])(), 0, 4)
         columns = self.random.sample([main, self.part("side", side)], 2)
-        body = choice(["{}{}", "<div>{}{}</div>"])
+        page = choice(["{}{}{}{}", "{}<div>{}{}</div>{}"])
         if self.markup == "table":
-            body = "<table><tr><td>{}</td><td>{}</td></tr></table>"
+            page = choice(_TABLES)
         motto = self.some(lambda: f"<p>{self.say('motto')}</p>", 0, 2)
         menu = self.part("menu", self.links("menu", 9))
         footer = self.some(lambda: self.links("menu", 6), 0, 2)
         footer += self.some(lambda: f"<p>{self.say('footer')}</p>", 1, 3)
         consent = self.part("consent", f"<p>{self.say('consent')}</p><button>OK</button>")
-        return (
-            self.part("header", f'<div><a href="/">{site}</a></div>{motto}{menu}')
-            + body.format(*columns)
-            + self.part("footer", footer)
-            + choice(["", "", "", consent])
-        )
+        header = self.part("header", f'<div><a href="/">{site}</a></div>{motto}{menu}')
+        html = page.format(header, *columns, self.part("footer", footer))
+        return html + choice(["", "", "", consent])

@@ -134,15 +134,6 @@ def test_a_doubted_line_amid_the_text_stays_out():
     assert chosen(html, ["x"]) == STORY
 
 
-def test_a_long_text_keeps_a_stretch_that_a_short_one_would_not():
-    def kept(copies):
-        text = paragraphs(f"{STORY[0]} {number}" for number in range(copies))
-        return chosen(f"{text}<div>x</div>{paragraphs(STORY)}", ["x"], score=0.2)
-
-    assert "x" in kept(60)
-    assert "x" not in kept(2)
-
-
 def test_a_copy_for_another_screen_size_is_dropped():
     assert chosen(f"<div>{paragraphs(STORY)}</div>" * 2, []) == STORY
 

@@ -19,9 +19,8 @@ from crawlproj.maintext.blocks.phrases import stock_phrases
 from crawlproj.maintext.blocks.words import DIGIT
 
 _FURNITURE = "menu side footer advert overlay hidden share".split()
-# As a share of the F1 that the scores promise. A half is best in theory; less keeps more in doubt.
-_THRESHOLD = {"page": 0.4, "article": 0.5}
-_LONG_TEXT, _THRESHOLD_IN_LONG_TEXT = 8000, 0.1
+# For a page that the model is sure of. In theory a half is best.
+_THRESHOLD = {"page": 0.46, "article": 0.5}
 # A simple page has few blocks and means what its markup says. A short one has little text too.
 _SIMPLE_PAGE = 40
 _SHORT_PAGE = 400
@@ -36,19 +35,17 @@ def choose(page: Measures, scores: Floats, focus: str) -> Flags:
     furniture = page.within("nav_tag", "aside_tag", "footer_tag")
     furniture |= page.within(*_FURNITURE, below=0.5)
     repeats = _repeats(page, scores)
-    kept = (scores >= _THRESHOLD[focus] * _expected_f1(page, scores)) & ~repeats
-    if focus == "page" and page.length[kept].sum() > _LONG_TEXT:
-        # In a chapter of a manual, a missing stretch costs more than a stray line.
-        kept |= amid(kept) & (scores > _THRESHOLD_IN_LONG_TEXT) & ~furniture & ~repeats
+    # The less sure the model is of a page, the more is kept.
+    kept = (scores >= _THRESHOLD[focus] * _expected_f1(page, scores) ** 1.5) & ~repeats
     kept |= continuation(page, kept, furniture | repeats, focus)
-    kept |= unfolded(page, kept, furniture | repeats)
+    kept |= unfolded(page, kept, furniture | repeats, focus)
     kept |= _rest_of_lists(page, kept) & ~furniture
     kept |= _holes(page, kept, scores, focus) & ~furniture
     if focus == "page":
         kept |= _dated_links(page, kept) & ~furniture
         kept |= _headings(page, kept) & ~furniture
     if page.size <= _SIMPLE_PAGE:
-        kept = _by_markup(page, kept, furniture, focus)
+        kept = _by_markup(page, kept, kept & (scores > 0.7 * scores.max()), furniture, focus)
     elif page.unlinked[kept].sum() < _LITTLE_TEXT:
         kept = _without(kept, _beside_headline(page))
     kept = _without(kept, stock_phrases(page, kept, focus))
@@ -68,7 +65,7 @@ def _without(kept: Flags, unwanted: Flags) -> Flags:
     return rest if np.count_nonzero(rest) else kept
 
 
-def _by_markup(page: Measures, kept: Flags, furniture: Flags, focus: str) -> Flags:
+def _by_markup(page: Measures, kept: Flags, is_sure: Flags, furniture: Flags, focus: str) -> Flags:
     # Beside a line or two of text, a sidebar or a notice may well be most of the page.
     furniture = furniture | _beside_headline(page)
     plain: Flags = ~(furniture | page.within("advert", "footer", below=0.9)) & (page.linked < 0.8)
@@ -87,7 +84,7 @@ def _by_markup(page: Measures, kept: Flags, furniture: Flags, focus: str) -> Fla
         is_note &= is_inset & ~page.within("related", "promotion", "share", "hidden")
         plain, kept = plain | is_note, kept | is_note
     if 0 < page.unlinked[plain].sum() < _SHORT_PAGE:
-        return (plain & _around_text(page, kept & plain)) | (kept & ~furniture & is_inset)
+        return (plain | (kept & ~furniture & is_inset)) & _around_text(page, is_sure & plain)
     kept = _without(kept, page.within("hidden", "noscript_tag", below=0.2) & ~page.within("answer"))
     is_menu = (page.linked > 0.95) & (page.links >= 3) & (last_where(kept & plain) < 0)
     kept = _without(kept, is_menu)
@@ -96,21 +93,24 @@ def _by_markup(page: Measures, kept: Flags, furniture: Flags, focus: str) -> Fla
 
 def _beside_headline(page: Measures) -> Flags:
     """Boxes of any size that are named as furniture, if the page's top heading is elsewhere."""
+    hints = page.hints
+    is_named = (hints[HINTS["side"]] | hints[HINTS["menu"]]) & ~hints[HINTS["content"]]
+    is_named |= hints[HINTS["overlay"]]
+    if not np.count_nonzero(is_named):
+        return np.zeros(page.size, bool)
     rank = np.where(page.tagged("h1", "h6") & (page.linked < 0.5), page.tag, np.inf)
     rank[page.within("header", "header_tag") & ~page.within("article_tag", "main_tag")] = np.inf
     if rank[headline := rank.argmin()] == np.inf:
         return np.zeros(page.size, bool)
-    is_named = page.hints[[HINTS[hint] for hint in ("side", "overlay", "menu")]].any(axis=0)
-    is_named &= ~page.hints[HINTS["content"]] | page.hints[HINTS["overlay"]]
     is_beside = (page.start > headline) | (page.stop <= headline)
     return page.inherited(is_named & is_beside) > 0
 
 
-def _around_text(page: Measures, kept: Flags) -> Flags:
-    """The outermost box that is named as content and has all of the kept text, or else the page."""
+def _around_text(page: Measures, sure: Flags) -> Flags:
+    """The outermost box that is named as content and has all the sure text, or else the page."""
     is_named = page.hints[HINTS["content"]] | page.hints[HINTS["main_tag"]]
-    has_all = page.box_sums(kept) == np.count_nonzero(kept)
-    box = int((is_named & has_all).argmax()) if np.count_nonzero(kept) else 0
+    has_all = page.box_sums(sure) == np.count_nonzero(sure)
+    box = int((is_named & has_all).argmax()) if np.count_nonzero(sure) else 0
     found: Flags = (page.start[box] <= page.places) & (page.places < page.stop[box])
     return found | page.tagged("h1")
 

@@ -33,12 +33,13 @@ def name_scales(page: Measures) -> Floats:
 
 
 def _per_word(words: Words) -> Floats:
-    return 1 / np.sqrt(np.bincount(words.owners)[words.owners])
+    return (1 / np.sqrt(np.maximum(np.bincount(words.owners), 1))).take(words.owners)
 
 
 def vocabulary_features(page: Measures, word_weights: Floats, name_weights: Floats) -> Floats:
     words, names = page.words, page.names
-    wording = np.bincount(words.owners, word_weights[words.buckets] * word_scales(page), page.size)
+    sums = np.bincount(words.owners, word_weights.take(words.buckets), page.size)
+    wording = sums / np.sqrt(page.word_count)
     boxes = len(page.parent)
     of_box = np.bincount(names.owners, name_weights[names.buckets] * name_scales(page), boxes)
     inline = page.inline_names

@@ -22,6 +22,8 @@ _OTHER_MATTER = [HINTS[hint] for hint in (*_NOT_FOLDS, "related")]
 
 def continuation(page: Measures, kept: Flags, unwanted: Flags, focus: str) -> Flags:
     """What lies in the text's container, as far as its paragraphs or its sections go on."""
+    if page.unlinked[~(kept | unwanted)].sum() < _LEAST_LOST[focus]:
+        return kept
     is_prose = (page.unlinked >= _PARAGRAPH) & (page.linked < 0.5)
     weights = page.length * (kept & is_prose)
     if not (total := weights.sum()):
@@ -47,14 +49,11 @@ def continuation(page: Measures, kept: Flags, unwanted: Flags, focus: str) -> Fl
 def _container(page: Measures, held: Floats) -> int:
     """The smallest box around the text, or the one above if the text is one of its sections."""
     smallest = int((held >= 0.9).nonzero()[0][-1])
-    box = smallest
-    while box and page.box_length[box] <= 1.2 * page.box_length[smallest]:
-        parent = int(page.parent[box])
-        twins = (page.twin == page.twin[box]) & _is_section(page)
-        if twins[box] and np.count_nonzero(twins) > 1:
-            return parent
-        box = parent
-    return smallest
+    is_section = _is_section(page)
+    has_twin = np.bincount(page.twin, is_section)[page.twin] > 1
+    is_like_it = (held >= 0.9) & (page.box_length <= 1.2 * page.box_length[smallest])
+    sections = (is_like_it & is_section & has_twin).nonzero()[0]
+    return int(page.parent[sections[-1]]) if len(sections) else smallest
 
 
 def _is_section(page: Measures) -> Flags:
@@ -71,21 +70,23 @@ def _like_sections(page: Measures, container: int, held: Floats) -> Flags:
     return page.inherited(sections & (np.bincount(page.kind, held * sections)[page.kind] > 0.5)) > 0
 
 
-def unfolded(page: Measures, kept: Flags, unwanted: Flags) -> Flags:
+def unfolded(page: Measures, kept: Flags, unwanted: Flags, focus: str) -> Flags:
     """What a reader can open within the text, with the line that opens it."""
     if not np.count_nonzero(page.folded):
         return kept
     in_fold = page.inherited(page.folded) > 0
+    if not np.count_nonzero(in_fold & ~unwanted):
+        return kept
     # A fold is judged by the nearest prose that is open already.
     is_open = ~in_fold & ~unwanted & ((page.unlinked >= _PARAGRAPH) | page.tagged("h1"))
     around, around_kept = page.box_sums(np.array([is_open, is_open & kept]) * page.length)
     box = page.nearest(around > 0)[page.box]
     # The body is around everything, so there the fold must follow the text closely.
-    is_near = amid(kept) | (page.inherited(page.folded & _follows(page, kept)) > 0)
+    belongs = amid(kept) | (page.inherited(page.folded & _follows(page, kept)) > 0)
+    if focus == "page":
+        belongs |= (box > 0) & (last_where(kept) >= 0)
     allowed = ~unwanted & ~page.within(*_NOT_FOLDS, below=0.5)
-    found: Flags = (
-        in_fold & allowed & (around_kept[box] > 0.6 * around[box]) & ((box > 0) | is_near)
-    )
+    found: Flags = in_fold & belongs & allowed & (around_kept[box] > 0.6 * around[box])
     found &= (page.linked < 0.8) | page.tagged("h2", "summary") | page.tagged("dt")
     panels = page.folded & (found | kept)[page.start] & (page.start > page.start[page.parent])
     openers = page.start[panels] - 1

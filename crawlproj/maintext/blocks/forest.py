@@ -12,7 +12,7 @@ from crawlproj.maintext.blocks.arrays import Floats, Ints, sigmoid
 
 LEAVES = 16
 # Keeps the working arrays in the processor's cache, however long the page.
-_CHUNK = 256
+_CHUNK = 128
 _masks = np.arange(1 << LEAVES)
 _FIRST_CLEAR_BIT = np.log2(~_masks & (_masks + 1)).astype(np.uint8)
 
@@ -32,7 +32,7 @@ class Forest(NamedTuple):
 
     def _logits(self, rows: Floats) -> Floats:
         goes_right = rows.take(self.features, axis=0) > self.thresholds[..., None]
-        masks = goes_right.astype(np.uint16)
+        masks = goes_right.view(np.uint8).astype(np.uint16)
         masks *= self.left_leaves[..., None]
         firsts = np.arange(0, self.leaf_values.size, LEAVES)
         leaves = _FIRST_CLEAR_BIT.take(np.bitwise_or.reduce(masks)) + firsts[:, None]

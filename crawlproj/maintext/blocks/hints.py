@@ -63,7 +63,7 @@ def describe(box: Box) -> tuple[str, str]:
     kind = f"x{box.tag} {get('class') or ''}"[:_LONGEST_NAME]
     if len(attributes) == 1 and "class" in attributes:
         return kind, ""
-    if hides(attributes):
+    if ("style" in attributes or "hidden" in attributes) and hides(attributes):
         kind += " xhidden"
     # The id of a section or heading is made from its title, and says nothing of the layout.
     is_titled = box.tag in ("h2", "h3", "h4", "dt") or get("class") == "section"

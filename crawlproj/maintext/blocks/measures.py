@@ -32,6 +32,7 @@ class Measures:
     """
 
     def __init__(self, outline: Outline, tree: LexborHTMLParser) -> None:
+        self._tagged: dict[tuple[str, str], Flags] = {}
         self._read_blocks(outline)
         self._read_boxes(outline)
         self._read_names(outline, tree)
@@ -91,6 +92,7 @@ class Measures:
             ),
         )
         self.hints = hints_of(self.names, len(descriptions))
+        self._has_hint = np.logical_or.reduce(self.hints, axis=1).tolist()
         # The first box with the same tag and classes.
         self.kind = first_places([kind for kind, _ in descriptions])
         # The first such box with the same parent.
@@ -146,15 +148,17 @@ class Measures:
 
     def within(self, *hints: str, below: float = 1.1) -> Flags:
         """Blocks in a box with one of the hints and less than a share of the page's text."""
-        flags = reduce(or_, [self.hints[HINTS[hint]] for hint in hints])
-        if not np.count_nonzero(flags):
+        rows = [self.hints[HINTS[hint]] for hint in hints if self._has_hint[HINTS[hint]]]
+        if not rows:
             return np.zeros(self.size, bool)
-        return self.inherited(flags & (self.share < below)) > 0
+        flags = reduce(or_, rows)
+        return self.inherited(flags if below > 1 else flags & (self.share < below)) > 0
 
     def tagged(self, first: str, last: str = "") -> Flags:
-        if last:
-            return (self.tag >= TAGS[first]) & (self.tag <= TAGS[last])
-        flags: Flags = self.tag == TAGS[first]
+        if (flags := self._tagged.get((first, last))) is None:
+            flags = (self.tag >= TAGS[first]) & (self.tag <= TAGS[last or first])
+            flags.flags.writeable = False
+            self._tagged[first, last] = flags
         return flags
 
 

@@ -22,7 +22,10 @@ def purpose_words(page: Measures) -> list[Ints]:
 
 def purpose_features(page: Measures, weights: Floats) -> Floats:
     """A row for each purpose. `weights` has a row for each bucket and a column for each purpose."""
-    bags = (weights.take(bag, 0).sum(0) / max(len(bag), 1) ** 0.5 for bag in purpose_words(page))
+    bags = (
+        np.full(len(bag), max(len(bag), 1) ** -0.5, np.float32) @ weights.take(bag, 0)
+        for bag in purpose_words(page)
+    )
     return page.for_all(*np.add(*bags)).astype(np.float32)
 
 

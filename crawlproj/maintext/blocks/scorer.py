@@ -16,6 +16,8 @@ from crawlproj.maintext.blocks.measures import Measures
 from crawlproj.maintext.blocks.purpose import PURPOSES, purpose_features
 from crawlproj.maintext.blocks.words import BUCKETS
 
+_SURE = 0.975
+
 
 class Scorer(NamedTuple):
     word_weights: Floats
@@ -29,8 +31,13 @@ class Scorer(NamedTuple):
         vocabulary = vocabulary_features(page, self.word_weights, self.name_weights)
         purpose = purpose_features(page, self.purpose_weights)
         rows = np.concatenate([features(page), vocabulary, purpose])
-        context = score_features(page, self.first.predict(rows))
-        return self.second.predict(np.concatenate([rows, context]))
+        scores = self.first.predict(rows)
+        # The second forest would not turn a verdict so clear, and most blocks have one.
+        unsure = (abs(scores - 0.5) < _SURE - 0.5).nonzero()[0]
+        if len(unsure):
+            context = score_features(page, scores)
+            scores[unsure] = self.second.predict(np.concatenate([rows, context]).take(unsure, 1))
+        return scores
 
     def save(self, path: Path) -> None:
         arrays: list[Floats | Ints] = [self.word_weights, self.name_weights, self.purpose_weights]
