@@ -7,7 +7,7 @@ from selectolax.lexbor import LexborNode
 from crawlproj.documents.blanks import tidy
 from crawlproj.documents.boxes import HtmlBlock, Outline
 from crawlproj.documents.kinds import BOX, INLINE, PRE, SKIP, STRUCK, STRUCK_OUT, TAGS_BY_KIND, TIME
-from crawlproj.documents.walk import Walk
+from crawlproj.documents.walk import TreeWalk
 
 _PREFORMATTED = frozenset({*TAGS_BY_KIND[PRE].split(), "textarea"})
 _LITERAL_KINDS = {
@@ -30,7 +30,7 @@ def is_box(tag: str) -> bool:
     return _LITERAL_KINDS.get(tag) == BOX
 
 
-class _LiteralWalk(Walk):
+class _LiteralWalk(TreeWalk):
     is_literal = True
 
     def __init__(self, root: LexborNode, is_left_out: Callable[[LexborNode, str], bool]) -> None:

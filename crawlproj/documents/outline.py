@@ -7,7 +7,7 @@ from crawlproj.documents.boxes import Box, HtmlBlock, Outline
 from crawlproj.documents.formulas import FORMULAS
 from crawlproj.documents.kinds import STRUCK_OUT
 from crawlproj.documents.literal import is_box, literal_outline
-from crawlproj.documents.walk import Walk
+from crawlproj.documents.walk import TreeWalk
 
 __all__ = [
     "STRUCK_OUT",
@@ -37,7 +37,7 @@ def segment(tree: LexborHTMLParser) -> list[HtmlBlock]:
 def outline(tree: LexborHTMLParser) -> Outline:
     if (body := tree.body) is None:
         return Outline()
-    walk = Walk(body)
+    walk = TreeWalk(body)
     for element in body.css(_RARE):
         if element.tag in ("math", "script"):
             walk.formulas.add(element)

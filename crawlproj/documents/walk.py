@@ -38,7 +38,7 @@ _NUMBER = re.compile(r"[-−+]?\d")
 _INDEX_SIGNS: dict[str | None, str] = {"sup": "^", "sub": "_"}
 
 
-class Walk:
+class TreeWalk:
     """Goes through a tree once, and gathers its blocks and boxes as a reader would see them."""
 
     # A literal walk reads the text nodes as they are written.

@@ -18,7 +18,7 @@ from crawlproj.maintext.render import plain_text, without_controls
 from crawlproj.maintext.steady import block_hashes
 from crawlproj.maintext.template import Sample, Template
 from crawlproj.maintext.template.choosing import choose
-from crawlproj.maintext.template.page import Page
+from crawlproj.maintext.template.page import PlacedPage
 from crawlproj.maintext.template.titles import without_site_name
 from crawlproj.web.urls import MalformedUrlError, resolve
 from crawlproj.web.visible import paragraphs
@@ -77,7 +77,7 @@ class Extraction:
         if self.template is None:
             blocks = segment(tree) if is_selected else self._main_blocks(tree)
         else:
-            page = Page(tree, found.title or "", self.url)
+            page = PlacedPage(tree, found.title or "", self.url)
             if is_selected:
                 kept = dict(enumerate(page.blocks))
             else:
@@ -138,7 +138,7 @@ def sample_page(html: str, url: str) -> Sample | None:
         tree = parse(html)
     except TooCostlyError:
         return None
-    page = Page(tree, read_metadata(tree).title or "", url)
+    page = PlacedPage(tree, read_metadata(tree).title or "", url)
     return page.sample() if page.blocks else None
 
 

@@ -10,7 +10,7 @@ from selectolax.lexbor import LexborNode
 from crawlproj.documents.boxes import Appearance, HtmlBlock
 from crawlproj.documents.nearby import class_of, first_children, first_elements
 from crawlproj.documents.outline import tidy
-from crawlproj.documents.walk import Walk
+from crawlproj.documents.walk import TreeWalk
 from crawlproj.maintext.places import CONTAINERS
 
 _MOST_TABS = 50
@@ -223,7 +223,7 @@ def _text(label: LexborNode) -> str:
     if len(elements) == _LARGEST_LABEL:
         return ""
     # A label may hold its text twice, for two sizes of screen.
-    texts = dict.fromkeys(block.text for block in Walk(label).run().blocks)
+    texts = dict.fromkeys(block.text for block in TreeWalk(label).run().blocks)
     pictured = (
         each.attributes.get("alt") or each.attributes.get("aria-label") for each in elements
     )

@@ -9,7 +9,7 @@ from crawlproj.options.sitemap import SitemapOptions
 from crawlproj.pipelines.base import PublishingPipeline
 from crawlproj.sitemap.report.contents import build_report
 from crawlproj.sitemap.report.page import render
-from crawlproj.sitemap.report.records import Record, record_of
+from crawlproj.sitemap.report.records import ReportRow, record_of
 from crawlproj.sitemap.store import RunFacts
 from crawlproj.utils import times
 from crawlproj.utils.errors import InputError
@@ -28,7 +28,7 @@ class ReportPipeline(PublishingPipeline):
             raise NotConfigured
         super().__init__(crawler)
         self.facts, self.options = facts, options
-        self.records: list[Record] = []
+        self.records: list[ReportRow] = []
         for name, other in (("output", options.output), ("state", options.state)):
             if other and other.resolve() == report.resolve():
                 raise InputError(

@@ -7,7 +7,7 @@ from itertools import accumulate
 
 from crawlproj.documents.regions import Role, role_of
 from crawlproj.maintext.template import rules, titles
-from crawlproj.maintext.template.page import Page
+from crawlproj.maintext.template.page import PlacedPage
 from crawlproj.maintext.template.rules import Layout, Template
 from crawlproj.maintext.template.sample import (
     ACTIVE,
@@ -31,16 +31,16 @@ _LONGEST_LIST = 1000
 _WORDS = re.compile(r"[a-z]{3,}|(?=([\u30a1-\u30fc\u3400-\u9fff]{2}))")
 
 
-class Verdict(Enum):
+class BlockVerdict(Enum):
     KEEP = auto()
     DROP = auto()
     ASK = auto()
 
 
-class Judgement:
+class PageVerdicts:
     """One page under a template. Without a known container, nothing is kept for sure."""
 
-    def __init__(self, page: Page, template: Template, focus: str) -> None:
+    def __init__(self, page: PlacedPage, template: Template, focus: str) -> None:
         self.page, self.template = page, template
         self.keys = [rules.keys_of(line, page.places) for line in page.lines]
         self.own = [
@@ -49,7 +49,7 @@ class Judgement:
         ]
         # How many boxes each place has.
         self.counts = Counter(page.places[place].path for place in page.place_of)
-        self.verdicts = [Verdict.ASK] * len(page.lines)
+        self.verdicts = [BlockVerdict.ASK] * len(page.lines)
         layouts = self._layouts()
         self._judge_outside(layouts)
         if layouts:
@@ -90,7 +90,7 @@ class Judgement:
         for index, line in enumerate(self.page.lines):
             is_framed = in_frame[line.place] and not self._is_news(index)
             if is_framed or not texts.isdisjoint(self.keys[index]):
-                self.verdicts[index] = Verdict.DROP
+                self.verdicts[index] = BlockVerdict.DROP
 
     def _is_news(self, index: int) -> bool:
         """Whether it is own text where the sampled pages had none."""
@@ -127,19 +127,23 @@ class Judgement:
         framed = sum(self.own[index] for index in body if in_frame[page.lines[index].place])
         # On an index page, the links in what is a frame elsewhere are all that there is.
         is_index = framed > 0.5 * sum(self.own[index] for index in body)
+        own_text = [index for index in body if self._is_news(index)] or [span.start]
         for index in span:
             line, box = page.lines[index], page.blocks[index].box
             is_spared = self._is_news(index) or (is_index and self._is_entry(index))
             if in_frame[line.place] and not is_spared:
-                verdict = Verdict.DROP
+                verdict = BlockVerdict.DROP
             elif line.flags & TITLED and self.own[index]:
-                verdict = Verdict.KEEP if focus == "page" else Verdict.ASK
+                verdict = BlockVerdict.KEEP if focus == "page" else BlockVerdict.ASK
             elif in_list[line.place] and not (is_spared or line.flags & DATA):
-                verdict = Verdict.DROP if is_side[box] else Verdict.ASK
+                # Links amid the page's own text continue it. At its edge they may be a menu.
+                is_amid = own_text[0] < index < own_text[-1] and focus == "page"
+                verdict = BlockVerdict.KEEP if is_amid and self.own[index] else BlockVerdict.ASK
+                verdict = BlockVerdict.DROP if is_side[box] else verdict
             elif not inside[line.place]:
                 verdict = self._below_headline(index, focus)
             else:
-                verdict = Verdict.ASK if is_side[box] or is_around[box] else Verdict.KEEP
+                verdict = BlockVerdict.ASK if is_side[box] or is_around[box] else BlockVerdict.KEEP
             self.verdicts[index] = verdict
         self._drop_edges(layouts, span)
 
@@ -148,13 +152,13 @@ class Judgement:
         is_like_others = not self.template.common.isdisjoint(self.keys[index])
         return bool(self.own[index]) and not (line.flags & STAMP or is_like_others)
 
-    def _below_headline(self, index: int, focus: str) -> Verdict:
+    def _below_headline(self, index: int, focus: str) -> BlockVerdict:
         """For a line between the headline and the container: a lead, a price, or a row of tools."""
         flags = self.page.lines[index].flags
         is_caption = flags & HEADING or self._is_label(index)
-        if self.verdicts[index] is Verdict.DROP and not is_caption:
-            return Verdict.DROP
-        return Verdict.KEEP if focus == "page" and not flags & LINKED else Verdict.ASK
+        if self.verdicts[index] is BlockVerdict.DROP and not is_caption:
+            return BlockVerdict.DROP
+        return BlockVerdict.KEEP if focus == "page" and not flags & LINKED else BlockVerdict.ASK
 
     def _marked_boxes(self, container: int, focus: str) -> tuple[list[bool], list[bool]]:
         """The boxes in the container that call themselves side blocks, or not an article's body."""
@@ -205,7 +209,7 @@ class Judgement:
                     taken.add(lines[index].text)
         for index in found - self._own_subject(found, span):
             if not ((lines[index].flags & TITLED and self.own[index]) or self._is_label(index)):
-                self.verdicts[index] = Verdict.DROP
+                self.verdicts[index] = BlockVerdict.DROP
         self._keep_headings(sorted(found), span)
 
     def _is_label(self, index: int) -> bool:
@@ -233,7 +237,7 @@ class Judgement:
         kept = {
             page.lines[index].text
             for index in span
-            if index not in repeated and self.verdicts[index] is Verdict.KEEP
+            if index not in repeated and self.verdicts[index] is BlockVerdict.KEEP
         }
         prose = [index for index in repeated if self._is_prose(index)]
         if not prose or any(page.lines[index].text in kept for index in prose):
@@ -251,12 +255,12 @@ class Judgement:
     def _keep_headings(self, repeated: list[int], span: range) -> None:
         """A heading that every page has stays with the text below it."""
         lines = self.page.lines
-        kept = [index for index in span if self.verdicts[index] is not Verdict.DROP]
+        kept = [index for index in span if self.verdicts[index] is not BlockVerdict.DROP]
         for index in reversed(repeated):
             following = index + 1
             if not lines[index].flags & HEADING or following not in span:
                 continue
-            if self.verdicts[following] is Verdict.DROP:
+            if self.verdicts[following] is BlockVerdict.DROP:
                 continue
             is_first = not kept or index < kept[0]
             if lines[following].flags & HEADING:
@@ -279,11 +283,11 @@ class Judgement:
             if box.tag not in _LISTS or box.stop - box.start > _LONGEST_LIST:
                 continue
             indexes = range(box.start, box.stop)
-            dropped = [index for index in indexes if self.verdicts[index] is Verdict.DROP]
+            dropped = [index for index in indexes if self.verdicts[index] is BlockVerdict.DROP]
             if not dropped:
                 continue
             facts = [
-                i for i in indexes if self.verdicts[i] is not Verdict.DROP and self._is_news(i)
+                i for i in indexes if self.verdicts[i] is not BlockVerdict.DROP and self._is_news(i)
             ]
             if not facts or any(page.lines[i].flags & TITLED for i in facts):
                 continue

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 
 from crawlproj.documents.outline import HtmlBlock, tidy
-from crawlproj.maintext.template.applying import Judgement, Verdict
-from crawlproj.maintext.template.page import Page
+from crawlproj.maintext.template.applying import BlockVerdict, PageVerdicts
+from crawlproj.maintext.template.page import PlacedPage
 from crawlproj.maintext.template.pieces import without_pieces
 from crawlproj.maintext.template.rules import Template
 
@@ -13,16 +13,16 @@ _MOST_SEARCHING = 1_000_000_000
 
 
 def choose(
-    page: Page, template: Template, focus: str, engine: Callable[[], list[HtmlBlock]]
+    page: PlacedPage, template: Template, focus: str, engine: Callable[[], list[HtmlBlock]]
 ) -> dict[int, HtmlBlock]:
     """The kept blocks by their index in the page. The engine runs only if it has a say."""
-    verdicts = Judgement(page, template, focus).verdicts
-    is_sure = Verdict.KEEP in verdicts and Verdict.ASK not in verdicts
+    verdicts = PageVerdicts(page, template, focus).verdicts
+    is_sure = BlockVerdict.KEEP in verdicts and BlockVerdict.ASK not in verdicts
     chosen = set() if is_sure else _indexes(engine(), page.blocks)
     kept = [
         index
         for index, verdict in enumerate(verdicts)
-        if verdict is Verdict.KEEP or (verdict is Verdict.ASK and index in chosen)
+        if verdict is BlockVerdict.KEEP or (verdict is BlockVerdict.ASK and index in chosen)
     ]
     # A page that is all template is about that.
     blocks = ((index, page.blocks[index]) for index in kept or sorted(chosen))

@@ -10,7 +10,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from crawlproj.documents.outline import Box, HtmlBlock, outline, tidy
 from crawlproj.maintext.template import sample
 from crawlproj.maintext.template.pieces import pieces_of
-from crawlproj.maintext.template.sample import Line, Place, Sample, hash_of
+from crawlproj.maintext.template.sample import Line, Sample, TreePlace, hash_of
 from crawlproj.maintext.template.titles import affixes_of, splits
 
 HEADING_TAGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
@@ -50,13 +50,13 @@ _MOST_PLACES, _MOST_LINES, _MOST_PIECES = 400, 800, 60
 _LINES_AT_EACH_END = 12
 
 
-class Page:
+class PlacedPage:
     """A page's blocks, with a line for each and the place of each box."""
 
     def __init__(self, tree: LexborHTMLParser, title: str, url: str) -> None:
         found = outline(tree)
         self.blocks, self.boxes, self.title = found.blocks, found.boxes, tidy(title)
-        self.places: list[Place] = []
+        self.places: list[TreePlace] = []
         self.place_of: list[int] = []
         self._place_boxes()
         self.headings = [each.text for each in self.blocks if self.is_heading(each)]
@@ -76,7 +76,7 @@ class Page:
     def _place_boxes(self) -> None:
         if not self.boxes:
             return
-        self.places.append(Place(0, 0, 0, 0))
+        self.places.append(TreePlace(0, 0, 0, 0))
         self.place_of.append(0)
         known: dict[tuple[int, str], int] = {}
         columns: Counter[int] = Counter()
@@ -93,7 +93,9 @@ class Page:
                 outer = self.places[parent]
                 is_named = int(bool(name) or box.tag in _LANDMARKS)
                 zone = hash_of(name or step) if is_named else outer.zone
-                self.places.append(Place(hash_of(f">{step}", outer.path), parent, zone, is_named))
+                self.places.append(
+                    TreePlace(hash_of(f">{step}", outer.path), parent, zone, is_named)
+                )
             self.place_of.append(index)
 
     def _line(self, block: HtmlBlock) -> Line:
@@ -162,7 +164,7 @@ class Page:
             self.language,
             affixes_of(self.title, self.headings),
             tuple(
-                Place(each.path, kept_places[each.parent], each.zone, each.is_named)
+                TreePlace(each.path, kept_places[each.parent], each.zone, each.is_named)
                 for each in map(self.places.__getitem__, kept_places)
             ),
             tuple(line for _, line in sorted(lines.items())),

@@ -13,7 +13,7 @@ from crawlproj.maintext.template.sample import (
     STAMP,
     TITLED,
     Line,
-    Place,
+    TreePlace,
     key_of,
 )
 
@@ -60,7 +60,7 @@ def _ordered(value: object) -> object:
     return sorted(value) if isinstance(value, frozenset) else value
 
 
-def keys_of(line: Line, places: Sequence[Place]) -> tuple[int, ...]:
+def keys_of(line: Line, places: Sequence[TreePlace]) -> tuple[int, ...]:
     """The key of its text in its zone, and that of its shape if it has one."""
     zone = places[line.place].zone
     exact = key_of(zone, line.text)
@@ -80,7 +80,9 @@ def holds(held: float, total: float) -> bool:
     return held > 0.5 * total and total - held <= max(0.1 * total, _ABOVE)
 
 
-def totals(places: Sequence[Place], lines: Sequence[Line], values: Iterable[float]) -> list[float]:
+def totals(
+    places: Sequence[TreePlace], lines: Sequence[Line], values: Iterable[float]
+) -> list[float]:
     """For each place, the sum of the values of the lines in it and below it."""
     sums = [0.0] * len(places)
     for line, value in zip(lines, values, strict=True):
@@ -90,7 +92,7 @@ def totals(places: Sequence[Place], lines: Sequence[Line], values: Iterable[floa
     return sums
 
 
-def within(places: Sequence[Place], paths: Container[int]) -> list[bool]:
+def within(places: Sequence[TreePlace], paths: Container[int]) -> list[bool]:
     """For each place, whether it is at or under one of the paths."""
     found = [False] * len(places)
     for index, place in enumerate(places):

@@ -31,7 +31,7 @@ def key_of(zone: int, text: int) -> int:
     return crc32(text.to_bytes(4), zone)
 
 
-class Place(NamedTuple):
+class TreePlace(NamedTuple):
     """All the boxes of a page that the same tags and names lead to."""
 
     path: int
@@ -70,7 +70,7 @@ class Sample:
     language: int
     # The starts and the ends of the title that may be the site's name.
     affixes: tuple[int, ...]
-    places: tuple[Place, ...]
+    places: tuple[TreePlace, ...]
     lines: tuple[Line, ...]
     pieces: tuple[Piece, ...]
 
@@ -87,7 +87,7 @@ class Sample:
                 title,
                 language,
                 tuple(affixes),
-                tuple(Place(*each) for each in places),
+                tuple(TreePlace(*each) for each in places),
                 tuple(Line(*each) for each in lines),
                 tuple(Piece(*each) for each in pieces),
             )

@@ -2,7 +2,7 @@
 
 from crawlproj.docroot import Pitfall
 from crawlproj.sitemap.report.findings import Finding, FindingKind, Section, grouped, in_order
-from crawlproj.sitemap.report.records import Record
+from crawlproj.sitemap.report.records import ReportRow
 from crawlproj.utils.text import counted
 
 _EXPOSED = FindingKind(
@@ -26,7 +26,7 @@ _PITFALLS = {
 }
 
 
-def exposed_section(records: list[Record]) -> Section:
+def exposed_section(records: list[ReportRow]) -> Section:
     exposed = [each for each in records if each.exposed]
     findings = [
         Finding(
@@ -40,7 +40,7 @@ def exposed_section(records: list[Record]) -> Section:
     return Section("exposed", "Exposed files", len(exposed), kinds)
 
 
-def _meant_to_close(record: Record) -> str:
+def _meant_to_close(record: ReportRow) -> str:
     is_apaches_own = record.path.rpartition("/")[2].startswith(".ht")
     return ".ht* files, which only Apache hides" if is_apaches_own else record.exposed or ""
 

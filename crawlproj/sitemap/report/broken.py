@@ -12,7 +12,7 @@ from crawlproj.sitemap.report.findings import (
     linking_pages,
     most_linked_first,
 )
-from crawlproj.sitemap.report.records import Record
+from crawlproj.sitemap.report.records import ReportRow
 from crawlproj.sitemap.walk.answer import Cause
 from crawlproj.utils.text import counted
 
@@ -42,7 +42,7 @@ _ORDER = (_FOLDER, _SPELLING, _FILE, _NO_INDEX, _DANGLING, _REDIRECT, _MALFORMED
 _BY_CAUSE = {Cause.MALFORMED: _MALFORMED, Cause.BAD_REDIRECT: _REDIRECT, Cause.NO_INDEX: _NO_INDEX}
 
 
-def broken_section(records: list[Record], *, on_disk: bool) -> Section:
+def broken_section(records: list[ReportRow], *, on_disk: bool) -> Section:
     broken = [
         each for each in records if each.category in (Category.BROKEN, Category.BROKEN_OUTSIDE)
     ]
@@ -59,7 +59,7 @@ def broken_section(records: list[Record], *, on_disk: bool) -> Section:
     return Section("broken", "Broken links", len(broken), in_order(_ORDER, ranked))
 
 
-def _link(record: Record) -> Finding:
+def _link(record: ReportRow) -> Finding:
     pages = record.referrers
     is_said_by_heading = record.cause in (Cause.NOT_FOUND, Cause.MALFORMED)
     finding = Finding(
@@ -82,7 +82,7 @@ def _group(kind: FindingKind, shared: str, links: list[Finding], is_sure: bool) 
     return finding
 
 
-def _group_of(record: Record, on_disk: bool) -> tuple[FindingKind, str]:
+def _group_of(record: ReportRow, on_disk: bool) -> tuple[FindingKind, str]:
     """With the URL of the folder or host that it may share with other links."""
     if record.category is Category.BROKEN_OUTSIDE:
         return _OUTSIDE, "/".join(record.url.split("/")[:3]) + "/"

@@ -9,7 +9,7 @@ from crawlproj.sitemap.report.broken import broken_section
 from crawlproj.sitemap.report.depths import Bar, bars_of
 from crawlproj.sitemap.report.faults import error_section, fragment_section
 from crawlproj.sitemap.report.findings import Section
-from crawlproj.sitemap.report.records import Record, record_of
+from crawlproj.sitemap.report.records import ReportRow, record_of
 from crawlproj.sitemap.report.unlinked import unlinked_section
 from crawlproj.sitemap.report.unlisted import unlisted_section
 from crawlproj.sitemap.store import RunFacts
@@ -33,7 +33,7 @@ class Report:
         return sum(len(findings) for section in problems for findings in section.kinds.values())
 
 
-def build_report(records: list[Record], run: RunFacts, options: SitemapOptions) -> Report:
+def build_report(records: list[ReportRow], run: RunFacts, options: SitemapOptions) -> Report:
     on_disk = options.root is not None
     sections = [
         broken_section(records, on_disk=on_disk),
@@ -59,7 +59,7 @@ def report_of(survey: Survey) -> Report:
     return build_report(records_of(survey), survey.note_facts(RunFacts("")), survey.options)
 
 
-def records_of(survey: Survey) -> list[Record]:
+def records_of(survey: Survey) -> list[ReportRow]:
     return [record_of(item) for item in map(ItemFields(survey).of, survey.resources)]
 
 

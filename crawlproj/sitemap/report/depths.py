@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import NamedTuple
 
-from crawlproj.sitemap.report.records import Record
+from crawlproj.sitemap.report.records import ReportRow
 from crawlproj.sitemap.walk.answer import Cause
 
 _MOST_BARS = 20
@@ -16,7 +16,7 @@ class Bar(NamedTuple):
     is_cut: bool = False
 
 
-def bars_of(records: list[Record]) -> list[Bar]:
+def bars_of(records: list[ReportRow]) -> list[Bar]:
     depths = (each.page_depth for each in records if each.page_depth is not None)
     pages = Counter(min(depth, _MOST_BARS) for depth in depths)
     cut = sum(each.cause is Cause.TOO_DEEP for each in records)

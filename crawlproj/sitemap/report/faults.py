@@ -8,7 +8,7 @@ from crawlproj.sitemap.report.findings import (
     in_order,
     most_linked_first,
 )
-from crawlproj.sitemap.report.records import Record
+from crawlproj.sitemap.report.records import ReportRow
 from crawlproj.utils.text import counted
 
 _FRAGMENT = FindingKind(
@@ -34,7 +34,7 @@ ERROR_KINDS = {
 }
 
 
-def fragment_section(records: list[Record]) -> Section:
+def fragment_section(records: list[ReportRow]) -> Section:
     findings = []
     for record in records:
         if parts := [Finding(f"#{name}", pages=pages) for name, pages in record.fragments]:
@@ -45,7 +45,7 @@ def fragment_section(records: list[Record]) -> Section:
     return Section("fragments", "Missing fragments", count, kinds, "warn")
 
 
-def error_section(records: list[Record]) -> Section:
+def error_section(records: list[ReportRow]) -> Section:
     kinds: dict[FindingKind, list[Finding]] = {}
     for each in records:
         if kind := ERROR_KINDS.get(each.category):

@@ -10,7 +10,7 @@ from crawlproj.sitemap.walk.resource import FIRST_REFERRERS
 from crawlproj.utils.errors import RunError
 
 
-class Record(NamedTuple):
+class ReportRow(NamedTuple):
     url: str
     category: Category
     listed: bool
@@ -30,7 +30,7 @@ class Record(NamedTuple):
     size: int
 
 
-def record_of(item: Mapping[str, Any]) -> Record:
+def record_of(item: Mapping[str, Any]) -> ReportRow:
     get, verdict, listed = item.get, _verdict(item), is_listed(item)
     cause = Cause(item["cause"]) if get("cause") and verdict == get("found_verdict") else None
     external, reason, hint = bool(get("external")), get("reason"), get("hint")
@@ -39,7 +39,7 @@ def record_of(item: Mapping[str, Any]) -> Record:
     is_edited = referrers != all_referrers[:FIRST_REFERRERS]
     asking = get("fragment_referrers") or {}
     fragments = get("missing_fragments") or ()
-    return Record(
+    return ReportRow(
         url=item["url"],
         category=classify(
             verdict, cause, listed=listed, unread=bool(get("unread")), external=external

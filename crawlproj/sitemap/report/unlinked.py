@@ -5,7 +5,7 @@ import re
 from crawlproj.options.sitemap import SitemapOptions
 from crawlproj.sitemap.findings.categories import Category
 from crawlproj.sitemap.report.findings import Finding, FindingKind, Section, grouped, in_order
-from crawlproj.sitemap.report.records import Record
+from crawlproj.sitemap.report.records import ReportRow
 from crawlproj.sitemap.walk.answer import extension_of
 from crawlproj.utils.text import counted
 
@@ -58,7 +58,7 @@ _DOCUMENTS = frozenset({"html", "htm", "xhtml", "shtml", "php", "md", "pdf", "do
 _MOST_APART = {_HISTORY: 0, _ARCHIVE: 10, _PAGE: 10, _OTHER: 1}
 
 
-def unlinked_section(records: list[Record], options: SitemapOptions) -> Section:
+def unlinked_section(records: list[ReportRow], options: SitemapOptions) -> Section:
     unlinked = [each for each in records if each.category is Category.UNLINKED]
     documents = _DOCUMENTS | {*options.html}
     kinds: dict[FindingKind, list[Finding]] = {}
@@ -80,7 +80,7 @@ def unlinked_section(records: list[Record], options: SitemapOptions) -> Section:
     return section
 
 
-def _group_of(record: Record, documents: frozenset[str]) -> tuple[FindingKind, str]:
+def _group_of(record: ReportRow, documents: frozenset[str]) -> tuple[FindingKind, str]:
     """With the URL of the folder under which it may be shown together with other files."""
     path = record.path
     if history := _HISTORY_FOLDER.search(path):

@@ -2,7 +2,7 @@
 
 from crawlproj.sitemap.findings.categories import Category
 from crawlproj.sitemap.report.findings import Finding, FindingKind, Section, grouped, in_order
-from crawlproj.sitemap.report.records import Record
+from crawlproj.sitemap.report.records import ReportRow
 from crawlproj.sitemap.walk.answer import HEADINGS, Cause
 from crawlproj.utils.text import counted
 
@@ -28,7 +28,7 @@ _KINDS = {
 }
 
 
-def unlisted_section(records: list[Record]) -> Section:
+def unlisted_section(records: list[ReportRow]) -> Section:
     unlisted = (each for each in records if each.category in _KINDS and not each.exposed)
     kinds = {
         _KINDS[category]: _by_heading(members)
@@ -42,13 +42,13 @@ def unlisted_section(records: list[Record]) -> Section:
     )
 
 
-def _alone(record: Record) -> Finding:
+def _alone(record: ReportRow) -> Finding:
     # Nobody edits the links to a page that was only too deep, and there may be very many.
     pages = record.referrers[:1] if record.cause is Cause.TOO_DEEP else record.referrers
     return Finding(url=record.url, note=record.reason, pages=pages)
 
 
-def _by_heading(records: list[Record]) -> list[Finding]:
+def _by_heading(records: list[ReportRow]) -> list[Finding]:
     return [
         Finding(
             heading,
@@ -59,14 +59,14 @@ def _by_heading(records: list[Record]) -> list[Finding]:
     ]
 
 
-def _heading(record: Record) -> str:
+def _heading(record: ReportRow) -> str:
     return HEADINGS.get(record.cause) or _without_hint(record) or "left out by a pipeline"
 
 
-def _detail(record: Record, heading: str) -> str:
+def _detail(record: ReportRow, heading: str) -> str:
     return _without_hint(record).removeprefix(heading).removeprefix(": ")
 
 
-def _without_hint(record: Record) -> str:
+def _without_hint(record: ReportRow) -> str:
     """Here a hint is about a fragment, and is shown in that section."""
     return record.reason.removesuffix(f"; {record.note}") if record.has_hint else record.reason
