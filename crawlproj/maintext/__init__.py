@@ -27,7 +27,7 @@ class Extract:
     unmatched: tuple[str, ...] = ()
     # The title before a template took the site's name off.
     full_title: str | None = field(default=None, compare=False, repr=False)
-    # With a template: steady hashes of the kept blocks, and of all the page's blocks in order.
+    # With a template and `hash_blocks`: steady hashes of the kept blocks, and of all in order.
     kept_blocks: frozenset[int] | None = field(default=None, compare=False, repr=False)
     page_blocks: tuple[int, ...] | None = field(default=None, compare=False, repr=False)
 
@@ -58,6 +58,7 @@ def extract(
     select: str | None = None,
     drop: str | None = None,
     links: bool = True,
+    hash_blocks: bool = False,
 ) -> Extract:
     """`url` makes Markdown's links absolute. `parameters` are for the engine `extractcontent`.
 
@@ -78,7 +79,7 @@ def extract(
     from crawlproj.maintext.extraction import Extraction
 
     return Extraction(
-        html, url, engine, focus, format, parameters, template, select, drop, links
+        html, url, engine, focus, format, parameters, template, select, drop, links, hash_blocks
     ).run()
 
 

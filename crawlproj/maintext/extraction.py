@@ -45,6 +45,7 @@ class Extraction:
     select: str | None = None
     drop: str | None = None
     links: bool = True
+    hash_blocks: bool = False
 
     def run(self) -> Extract:
         found = self._extract()
@@ -82,9 +83,11 @@ class Extraction:
                 kept = dict(enumerate(page.blocks))
             else:
                 kept = choose(page, self.template, self.focus, lambda: self._main_blocks(tree))
-            blocks, hashes = list(kept.values()), block_hashes([each.text for each in page.blocks])
-            kept_hashes = frozenset(hashes[index] for index in kept)
-            found = replace(found, kept_blocks=kept_hashes, page_blocks=tuple(hashes))
+            blocks = list(kept.values())
+            if self.hash_blocks:
+                hashes = block_hashes([_placed_text(each) for each in page.blocks])
+                kept_hashes = frozenset(hashes[index] for index in kept)
+                found = replace(found, kept_blocks=kept_hashes, page_blocks=tuple(hashes))
         return replace(found, text=without_controls(self._render(blocks, tree)))
 
     def _main_blocks(self, tree: LexborHTMLParser) -> list[HtmlBlock]:
@@ -148,6 +151,14 @@ def joined(blocks: Iterable[Block], format: str) -> str:
     # Millions of short strings would take many times the memory of their text.
     batches = iter(lambda: list(islice(texts, _BATCH)), [])
     return "\n\n".join(without_controls("\n\n".join(batch)) for batch in batches)
+
+
+def _placed_text(block: HtmlBlock) -> str:
+    """Empty cells give no blocks, yet they say in which column the next cell stands."""
+    empty, before = 0, block.element.prev if block.element.tag in ("td", "th") else None
+    while before is not None and not (before.text() or "").strip():
+        empty, before = empty + before.is_element_node, before.prev
+    return block.text + "\n" * empty
 
 
 def _is_binary(start: str) -> bool:

@@ -90,7 +90,9 @@ class MaintextPipeline:
             if "text/html" not in self.readers.added:
                 key = page.get("template")
                 template = self.templates.find(url, key) if self.templates else None
-                return extract(html, url, template=template, **self.arguments)
+                return extract(
+                    html, url, template=template, hash_blocks=self.fingerprints, **self.arguments
+                )
             body, media_type = html.encode(errors="replace"), "text/html; charset=utf-8"
         if not isinstance(body, bytes) or not media_type:
             return None

@@ -7,7 +7,9 @@ from crawlproj.maintext.template import Template
 def differs(markup, format):
     """Whether the text's hash and the blocks' hashes tell 3 from 14."""
     first, second = (
-        extract(markup.format(n), select="body", format=format, template=Template())
+        extract(
+            markup.format(n), select="body", format=format, template=Template(), hash_blocks=True
+        )
         for n in (3, 14)
     )
     assert first.text != second.text

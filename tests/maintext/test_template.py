@@ -255,7 +255,7 @@ def test_a_title_that_the_headline_repeats_is_whole():
 
 
 def test_block_hashes_do_not_depend_on_the_template():
-    before, after = (extract(CITY[0], template=learned(e)) for e in ([], CITY))
+    before, after = (extract(CITY[0], template=learned(e), hash_blocks=True) for e in ([], CITY))
     assert before.page_blocks == after.page_blocks
     assert after.kept_blocks < before.kept_blocks <= set(before.page_blocks)
     assert extract(CITY[0]).page_blocks is None

@@ -92,6 +92,18 @@ def test_a_new_template_changes_no_page_but_hides_no_change(serve, crawl):
     assert changes(crawl("site", **options)) == {"/page-ab": "changed"}
 
 
+def test_a_cell_that_moves_is_a_change_under_a_new_template(serve, crawl):
+    def night(notice, cells):
+        table = f"<table><tr><th>科<th>午前<th>午後<tr><td>内科{cells}</table>"
+        server.routes = city(6, notice=notice)
+        server.routes["/page-aa"] = city_page("page-aa", notice=notice, more=table)
+        return changes(crawl("site", url=server.url(), state="site.db", emit="changed"))
+
+    server = serve({})
+    night(NOTICE, "<td>○<td>")
+    assert night(NOTICE.replace("意見", "感想"), "<td><td>○") == {"/page-aa": "changed"}
+
+
 def test_the_state_gives_the_template_to_a_page_that_changes_alone(serve, crawl):
     server = serve(city(9))
     options = {"url": server.url(), "state": "site.db", "emit": "changed"}
