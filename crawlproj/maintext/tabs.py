@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import islice
+from itertools import islice, takewhile
 
 from selectolax.lexbor import LexborNode
 
@@ -22,6 +22,7 @@ _HIGHEST, _FARTHEST = 3, 3
 _MOST_GROUPS = 500
 _TAB_NAME = re.compile(r"(?:(?<![a-zA-Z])[tT]|(?<=[a-z])T)ab(?!le|ul|oo|ak|ac)")
 _REFERENCES = ("aria-controls", "data-bs-target", "data-target", "data-tab", "href")
+_HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 # From the surest sign of a label to the least.
 _LABEL_TAGS = ("label", "button", "li", "a")
 
@@ -78,7 +79,7 @@ class Tabs:
 
 
 def _is_heading(block: HtmlBlock) -> bool:
-    return block.element.tag in ("h1", "h2", "h3", "h4", "h5", "h6")
+    return block.element.tag in _HEADINGS
 
 
 def _as_block(label: LexborNode, panel: LexborNode) -> HtmlBlock:
@@ -89,7 +90,17 @@ def _as_block(label: LexborNode, panel: LexborNode) -> HtmlBlock:
 def _groups(containers: list[LexborNode]) -> Iterator[list[LexborNode]]:
     """Sets of siblings that may be panels."""
     tried: set[int] = set()
+    parents: set[int] = set()
+    in_a_row: set[int] = set()
     for element in containers:
+        parent = element.parent
+        if element.tag != "li" and parent is not None and parent.mem_id not in parents:
+            parents.add(parent.mem_id)
+            for group in _after_strips(parent):
+                in_a_row.update(each.mem_id for each in group)
+                yield group
+        if element.mem_id in in_a_row:
+            continue
         if _may_be_panel(element) and element.mem_id not in tried:
             siblings = first_children(element.parent, 4 * _MOST_TABS)
             group = [each for each in siblings if _is_like(each, element)]
@@ -98,6 +109,50 @@ def _groups(containers: list[LexborNode]) -> Iterator[list[LexborNode]]:
         if _may_hold_panels(element):
             children = first_children(element, 4 * _MOST_TABS)
             yield [each for each in children if each.tag in CONTAINERS]
+
+
+def _after_strips(parent: LexborNode) -> Iterator[list[LexborNode]]:
+    """Boxes need no name of their own if the strip before them points to them or counts them."""
+    children = first_children(parent, 4 * _MOST_TABS)
+    for index, strip in enumerate(children[:-2]):
+        if children[index + 1].tag not in CONTAINERS or not _is_strip(strip, parent):
+            continue
+        elements = first_elements(strip, _LARGEST_STRIP)
+        boxes = [each for each in children[index + 1 :] if each.tag in CONTAINERS]
+        targets = _by_target(elements)
+        group = [each for each in boxes if each.id and each.id in targets]
+        if not group:
+            group = _alike(children[index + 1 :])
+            inner = [
+                each for each in first_children(group[0], _MOST_TABS) if each.tag in CONTAINERS
+            ]
+            if not _by_order(group, elements) or (
+                # The first of some nameless boxes may hold the panels.
+                not class_of(group[0]) and _by_order(inner, elements)
+            ):
+                continue
+        if len(group) > 1:
+            yield group
+
+
+def _is_strip(element: LexborNode, parent: LexborNode) -> bool:
+    if (
+        element.tag not in ("ul", "ol", "nav", "div")
+        or element.attributes.get("role") == "tabpanel"
+    ):
+        return False
+    named = first_elements(element, 3) + ([parent] if element.tag == "ul" else [])
+    return any(map(_is_named_tab, named))
+
+
+def _alike(elements: list[LexborNode]) -> list[LexborNode]:
+    """The first element and those right after it that share a class with it, or its lack of one."""
+    tag, names = elements[0].tag, set(class_of(elements[0]).split() or [""])
+    return list(
+        takewhile(
+            lambda each: each.tag == tag and names & set(class_of(each).split() or [""]), elements
+        )
+    )
 
 
 def _may_be_panel(element: LexborNode) -> bool:
@@ -145,8 +200,22 @@ def _pairs(panels: list[LexborNode]) -> list[tuple[LexborNode, LexborNode]]:
         return [(panel, label) for panel, label in zip(panels, before, strict=True) if label]
     for strip in _strips(panels[0]):
         if pairs := _by_reference(panels, strip) or _by_order(panels, strip):
-            return pairs
+            return [] if _is_table_of_contents(pairs) else pairs
     return []
+
+
+def _is_table_of_contents(pairs: list[tuple[LexborNode, LexborNode]]) -> bool:
+    """Its links repeat the headings of sections that are all in view, however it is drawn."""
+    for panel, label in pairs:
+        get = panel.attributes.get
+        is_hidden = "hidden" in panel.attributes or "none" in (get("style") or "")
+        if is_hidden or get("role") == "tabpanel" or "pane" in class_of(panel):
+            return False
+        heading = next((each for each in first_elements(panel, 4) if each.tag in _HEADINGS), None)
+        title, text = _text(heading) if heading else "", _text(label)
+        if not title or not (text in title or title in text):
+            return False
+    return True
 
 
 def _preceding(element: LexborNode) -> Iterator[LexborNode]:
@@ -175,13 +244,8 @@ def _strips(panel: LexborNode) -> Iterator[list[LexborNode]]:
 def _by_reference(
     panels: list[LexborNode], strip: list[LexborNode]
 ) -> list[tuple[LexborNode, LexborNode]]:
-    by_id, by_target = {}, {}
-    for element in strip:
-        get = element.attributes.get
-        if name := get("id"):
-            by_id[name] = element
-        for target in filter(None, map(get, _REFERENCES)):
-            by_target[target.removeprefix("#")] = element
+    by_id = {element.id: element for element in strip if element.id}
+    by_target = _by_target(strip)
     # A table of contents points to its sections too.
     if not any(map(_is_named_tab, strip[:_LARGEST_LABEL])) and len(by_target) != len(panels):
         return []
@@ -190,6 +254,14 @@ def _by_reference(
         for panel in panels
     )
     return [(panel, label) for panel, label in zip(panels, labels, strict=True) if label]
+
+
+def _by_target(strip: list[LexborNode]) -> dict[str, LexborNode]:
+    return {
+        target.removeprefix("#"): element
+        for element in strip
+        for target in filter(None, map(element.attributes.get, _REFERENCES))
+    }
 
 
 def _by_order(
@@ -208,7 +280,7 @@ def _by_order(
 
 def _is_named_tab(element: LexborNode) -> bool:
     get = element.attributes.get
-    names = (get(key) or "" for key in ("class", "role", "data-toggle", "data-bs-toggle"))
+    names = (get(key) or "" for key in ("class", "id", "role", "data-toggle", "data-bs-toggle"))
     return _names_a_tab(" ".join(names)[:200])
 
 

@@ -62,6 +62,18 @@ TABS = {
     "a list and panels": f"""<ul class=tab-group><li class=tab>Linux<li class=tab>Windows</ul>
         <div class=panel-group><div class="panel is-show">{A}</div><div class=panel>{B}</div>
         </div>""",
+    "links to nameless panels": f"""<ul class=tabs><li><a href=#a>Linux</a><li><a href=#b>Windows
+        </a></ul><div id=a>{A}</div><div id=b style="display:none">{B}</div>""",
+    "links in a named box": f"""<div class=tabs><ul><li><a href=#b>Windows</a><li><a href=#a>Linux
+        </a></ul><section id=a>{A}</section><section id=b>{B}</section></div>""",
+    "a wrapped strip": f"""<div><ul id=tabs><li><a href=#a>Linux</a><li><a href=#b>Windows</a></ul>
+        </div><div id=a>{A}</div><div id=b>{B}</div>""",
+    "a list and as many boxes": f"""<ul class=tab><li class=active>Linux<li>Windows</ul>
+        <div class="panel on">{A}</div><div class=panel hidden>{B}</div><div></div>""",
+    "a list and nameless boxes": f"""<ul><li class=tab>Linux<li class=tab>Windows</ul>
+        <div>{A}</div><div>{B}</div>""",
+    "panels of two boxes": """<ul class=tab><li>Linux<li>Windows</ul><div class=box><div></div>
+        <div>Use apt.</div></div><div class=box><div>Use winget.</div></div>""",
     "Starlight": f"""<starlight-tabs><div><ul role=tablist><li><a role=tab href=#p0>Linux</a>
         <li><a role=tab href=#p1>Windows</a></ul></div><div id=p0 role=tabpanel>{A}</div>
         <div id=p1 role=tabpanel hidden>{B}</div></starlight-tabs>""",
@@ -89,6 +101,18 @@ def test_tabs_within_tabs():
 def test_a_heading_above_its_panel_stays_a_heading():
     html = f"<h3 role=tab id=h>Linux</h3><div role=tabpanel aria-labelledby=h>{A}</div>"
     assert as_markdown(html) == "### Linux\n\nUse apt."
+
+
+@pytest.mark.parametrize("name", ["toc", "table-of-contents", "tabs"])
+def test_a_table_of_contents_labels_nothing(name):
+    html = f"""<ul class={name}><li><a href=#a>Linux</a><li><a href=#b>Windows</a></ul>
+        <div id=a><h2>1. Linux</h2>{A}</div><div id=b><h2>2. Windows</h2>{B}</div>"""
+    assert as_text(html) == "Linux\nWindows\n\n1. Linux\n\nUse apt.\n\n2. Windows\n\nUse winget."
+
+
+def test_more_boxes_than_labels_are_not_paired():
+    html = "<ul class=tab><li>Linux<li>Windows</ul>" + f"<div class=panel>{A}</div>" * 3
+    assert as_text(html) == "Linux\nWindows" + "\n\nUse apt." * 3
 
 
 def test_a_menu_drawn_as_tabs_labels_nothing():
