@@ -18,6 +18,7 @@ from crawlproj.maintext.template.sample import (
     STAMP,
     TITLED,
 )
+from crawlproj.maintext.template.sparing import OwnContent
 
 _SIDE_ROLES = (Role.SIDE, Role.LIKELY_SIDE, Role.RANKING)
 _AROUND_ARTICLE = re.compile(
@@ -146,6 +147,36 @@ class PageVerdicts:
                 verdict = BlockVerdict.ASK if is_side[box] or is_around[box] else BlockVerdict.KEEP
             self.verdicts[index] = verdict
         self._drop_edges(layouts, span)
+        self._spare(layouts, layout.container, span)
+
+    def _spare(self, layouts: list[Layout], container: int, span: range) -> None:
+        """Takes back the dropped lines that are the page's own content, with their headings."""
+        page = self.page
+        content = OwnContent(page, self.template, self.keys, self.own, container)
+        varying = {path for each in layouts for path in each.varying_frames}
+        fixed = {path for each in layouts for path in each.frames} - varying
+        pairs = zip(*(rules.within(page.places, each) for each in (fixed, varying)), strict=True)
+        is_fixed = [in_fixed and not in_varying for in_fixed, in_varying in pairs]
+        dropped = [verdict is BlockVerdict.DROP for verdict in self.verdicts]
+        wider = self._to_end_of_article(span)
+        found = {*content.data(wider), *content.links(wider, is_fixed)}
+        spared = sorted(e for e in found.union(content.sections(span, dropped)) if dropped[e])
+        for index in spared:
+            self.verdicts[index] = BlockVerdict.KEEP
+        self._keep_headings([e - 1 for e in spared if e - 1 in wider and dropped[e - 1]], wider)
+
+    def _to_end_of_article(self, span: range) -> range:
+        """Data that all pages share is not own text, so the container may well end before it."""
+        page = self.page
+        for box in reversed(page.boxes):
+            if box.start < span.stop <= box.stop and (
+                box.tag in ("main", "article")
+                or (
+                    box.start == span.start and page.lines[span.start].flags & TITLED and box.parent
+                )
+            ):
+                return range(span.start, box.stop)
+        return span
 
     def _is_entry(self, index: int) -> bool:
         line = self.page.lines[index]

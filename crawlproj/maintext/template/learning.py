@@ -9,6 +9,7 @@ from crawlproj.maintext.template.rules import Layout, Template, keys_of, totals
 from crawlproj.maintext.template.sample import (
     ACTIVE,
     DATA,
+    FILE,
     HEADING,
     LINKED,
     POINTER,
@@ -55,6 +56,9 @@ def learn(samples: Iterable[Sample]) -> Template:
         frozenset(frames),
         _pieces(pages),
         titles.site_names(pages),
+        _varying_links(seen),
+        _shared_files(pages),
+        _closings(seen),
     )
 
 
@@ -197,15 +201,18 @@ def _layout(container: int, pages: list[_Seen]) -> Layout:
     tail: set[int] = set()
     frames: set[int] = set()
     link_lists: set[int] = set()
+    varying: set[int] = set()
     for group in _by_kind(pages):
         least = max(_FEWEST_INSIDE, _NEARLY_ALL * len(group))
         counts = Counter(key for page in group for key in {k for keys in page.keys for k in keys})
         usual = {key for key, count in counts.items() if count >= least}
         for found, ends in zip((head, tail), _edge_keys(container, group), strict=True):
             found |= {key for key in usual if ends[key] >= _MOST * counts[key]}
-        for path, is_frame in _inner_frames(container, group, usual, least):
+        for path, is_frame, varies in _inner_frames(container, group, usual, least):
             (frames if is_frame else link_lists).add(path)
-    return Layout(container, *map(frozenset, (head, tail, frames, link_lists - frames)))
+            if is_frame and varies:
+                varying.add(path)
+    return Layout(container, *map(frozenset, (head, tail, frames, link_lists - frames, varying)))
 
 
 def _edge_keys(container: int, pages: list[_Seen]) -> tuple[Counter[int], Counter[int]]:
@@ -227,14 +234,18 @@ def _droppable_keys(page: _Seen, index: int) -> list[int]:
 
 def _inner_frames(
     container: int, pages: list[_Seen], usual: set[int], least: float
-) -> Iterator[tuple[int, bool]]:
-    """The named places in a container that hold no prose, and whether each is surely template."""
+) -> Iterator[tuple[int, bool, bool]]:
+    """The named places in a container that hold no prose.
+
+    With each comes whether it is surely template, and whether its lines differ on most pages.
+    """
     shares: defaultdict[int, list[float]] = defaultdict(list)
     bare: Counter[int] = Counter()
     tools: Counter[int] = Counter()
     contents: Counter[int] = Counter()
     links: Counter[int] = Counter()
     buttons: Counter[int] = Counter()
+    changing: Counter[int] = Counter()
     for page in pages:
         span, pairs = page.span_of(container), list(zip(page.lines, page.keys, strict=True))
         inside = page.count(index in span for index in range(len(pairs)))
@@ -254,6 +265,7 @@ def _inner_frames(
             contents[place.path] += pointers[index] > 0 and fixed[index] >= max(
                 2, _MOST * inside[index]
             )
+            changing[place.path] += varying[index] > 0
             if not page.prose[index]:
                 bare[place.path] += 1
                 tools[place.path] += tool[index] > 0
@@ -268,9 +280,9 @@ def _inner_frames(
         is_contents = contents[path] >= most and bare[path] >= 0.5 * len(found)
         is_fixed = is_contents or (is_bare and buttons[path] >= most)
         if (is_bare and tools[path] >= least) or (is_fixed and len(found) >= _RARE * len(pages)):
-            yield path, True
+            yield path, True, changing[path] > 0.5 * len(found)
         elif is_bare and links[path] >= least:
-            yield path, False
+            yield path, False, True
 
 
 def _is_tool(page: _Seen, index: int, usual: set[int]) -> bool:
@@ -285,6 +297,42 @@ def _is_tool(page: _Seen, index: int, usual: set[int]) -> bool:
         return False
     is_notice = line.length >= _SHORTEST_NOTICE and not line.flags & HEADING
     return is_notice or bool(line.flags & ACTIVE)
+
+
+def _varying_links(pages: list[_Seen]) -> frozenset[int]:
+    """The repeated lines whose links lead elsewhere on most pages."""
+    targets: defaultdict[int, list[int]] = defaultdict(list)
+    for page in pages:
+        found = {keys_of(line, page.places)[0]: line.target for line in page.lines if line.target}
+        for key in found.keys() & {key for keys in page.keys for key in keys}:
+            targets[key].append(found[key])
+    return frozenset(
+        key for key, found in targets.items() if len(set(found)) > max(1, 0.5 * len(found))
+    )
+
+
+def _shared_files(pages: list[Sample]) -> frozenset[int]:
+    counts = Counter(
+        target
+        for page in pages
+        for target in {line.target for line in page.lines if line.flags & FILE}
+    )
+    least = max(_FEWEST_INSIDE, _RARE * len(pages))
+    return frozenset(target for target, count in counts.items() if count >= least)
+
+
+def _closings(pages: list[_Seen]) -> frozenset[int]:
+    """A text under the own subheadings of several pages belongs to none of them."""
+    headings: defaultdict[int, set[int]] = defaultdict(set)
+    for page in pages:
+        heading = None
+        for line, keys, own in zip(page.lines, page.keys, page.own, strict=True):
+            if line.flags & HEADING:
+                heading = line.text if own and not line.flags & TITLED else None
+            elif heading is not None:
+                for key in keys:
+                    headings[key].add(heading)
+    return frozenset(key for key, found in headings.items() if len(found) >= _FEWEST_INSIDE)
 
 
 def _pieces(pages: list[Sample]) -> frozenset[int]:

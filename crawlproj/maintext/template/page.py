@@ -5,12 +5,13 @@ from collections import Counter, defaultdict
 from functools import lru_cache
 from urllib.parse import unquote_plus
 
-from selectolax.lexbor import LexborHTMLParser, LexborNode
+from selectolax.lexbor import LexborHTMLParser
 
 from crawlproj.documents.outline import Box, HtmlBlock, outline, tidy
 from crawlproj.maintext.template import sample
 from crawlproj.maintext.template.pieces import pieces_of
 from crawlproj.maintext.template.sample import Line, Sample, TreePlace, hash_of
+from crawlproj.maintext.template.targets import is_file, link_of, targets_of
 from crawlproj.maintext.template.titles import affixes_of, splits
 
 HEADING_TAGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
@@ -34,7 +35,7 @@ _MONTH_OR_DAY = re.compile(
     r"\b(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec|Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]{0,6}\b"
     r"|(?<=[(（])[月火水木金土日](?=[)）])"
 )
-_PRICE = re.compile(r"[$¥￥€£]|\d ?(?:円|yen|USD|EUR|JPY)")
+PRICE = re.compile(r"[$¥￥€£]|\d ?(?:円|yen|USD|EUR|JPY)")
 _STAMP = re.compile(
     r"last (?:updated?|modified|edited|changed?)|updated:|generated|page \d|\d views|views:"
     r"|最終更新|更新日|閲覧数|アクセス数|ページ(?:番号|id)|回(?:閲覧|表示|アクセス)",
@@ -44,7 +45,6 @@ _KANA = re.compile("[ぁ-ん]")
 _LETTER = re.compile(r"[^\W\d年月日]")
 _LONGEST_SHAPE = 200
 _FEWEST_LETTERS = 8
-_DEEPEST_IN_LINK = 4
 
 _MOST_PLACES, _MOST_LINES, _MOST_PIECES = 400, 800, 60
 _LINES_AT_EACH_END = 12
@@ -64,7 +64,7 @@ class PlacedPage:
         self._names = set(self._own_names)
         self._names |= {tidy(each.attrs.get("title") or "") for each in tree.css(_NEIGHBOURS)}
         self._names |= {tidy(each.text()) for each in tree.css(_NEIGHBOUR_LINKS)}
-        self.lines = [self._line(block) for block in self.blocks]
+        self.lines = [self._line(block, url) for block in self.blocks]
         self._mark_ids(url)
         declared = tree.root.attrs.get("lang") if tree.root is not None else ""
         has_kana = any(_KANA.search(block.text) for block in self.blocks)
@@ -98,7 +98,7 @@ class PlacedPage:
                 )
             self.place_of.append(index)
 
-    def _line(self, block: HtmlBlock) -> Line:
+    def _line(self, block: HtmlBlock, url: str) -> Line:
         text, box = block.text, self.boxes[block.box]
         flags = shape = 0
         if block.linked >= 0.6:
@@ -115,7 +115,13 @@ class PlacedPage:
             if _NUMBER.search(text) and _STAMP.search(text):
                 flags |= sample.STAMP
             shape = _shape(block, flags)
-        return Line(self.place_of[block.box], hash_of(text), shape, len(text), flags)
+        targets = (
+            list(targets_of(block, url)) if block.linked and len(text) <= _LONGEST_SHAPE else []
+        )
+        if files := list(filter(is_file, targets)):
+            flags |= sample.FILE
+        target = hash_of(" ".join(files or targets))
+        return Line(self.place_of[block.box], hash_of(text), shape, len(text), flags, target)
 
     def _mark_ids(self, url: str) -> None:
         """Some wikis show a page's id, as its URL's query has it, above the headline."""
@@ -203,7 +209,7 @@ def _first_class(classes: str) -> str:
 
 def _shape(block: HtmlBlock, flags: int) -> int:
     text = block.text
-    if block.preformatted or _PRICE.search(text):
+    if block.preformatted or PRICE.search(text):
         return 0
     if 0 < block.linked < 1:
         text = _without_link_texts(block)
@@ -219,16 +225,7 @@ def _shape(block: HtmlBlock, flags: int) -> int:
 
 
 def _without_link_texts(block: HtmlBlock) -> str:
-    return tidy(" ".join(node.text_content or "" for node in block.nodes if not _link_of(node)))
-
-
-def _link_of(node: LexborNode) -> LexborNode | None:
-    parent = node.parent
-    for _ in range(_DEEPEST_IN_LINK):
-        if parent is None or parent.tag == "a":
-            return parent
-        parent = parent.parent
-    return None
+    return tidy(" ".join(node.text_content or "" for node in block.nodes if not link_of(node)))
 
 
 def _is_anchor(block: HtmlBlock) -> bool:
@@ -236,6 +233,6 @@ def _is_anchor(block: HtmlBlock) -> bool:
     if block.linked < 0.9:
         return False
     last = next((each for each in reversed(block.nodes) if (each.text_content or "").strip()), None)
-    link = _link_of(last) if last is not None else None
+    link = link_of(last) if last is not None else None
     href = (link.attrs.get("href") or "") if link is not None else ""
     return href.startswith("#") and len(href) > 1

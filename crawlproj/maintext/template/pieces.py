@@ -8,6 +8,7 @@ from selectolax.lexbor import LexborNode
 
 from crawlproj.documents.outline import HtmlBlock, tidy
 from crawlproj.maintext.template.sample import Piece, hash_of, key_of
+from crawlproj.maintext.template.targets import is_file
 
 _LONGEST = 40
 _DEEPEST = 6
@@ -30,6 +31,8 @@ def pieces_of(block: HtmlBlock, is_heading: bool) -> Iterator[tuple[Piece, HtmlB
         text = tidy(element.text())
         rest = (block.text.removesuffix(text) if at_end else block.text.removeprefix(text)).strip()
         if rest == block.text or _DIGIT.search(text):
+            continue
+        if any(is_file(link.attrs.get("href") or "") for link in element.css("a")):
             continue
         name = element.attrs.get("class") or ""
         is_apart = is_heading or (name and rest.endswith(_SENTENCE_ENDS))

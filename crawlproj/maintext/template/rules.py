@@ -33,6 +33,8 @@ class Layout:
     # Places that hold only template, and places of links that differ from page to page.
     frames: frozenset[int] = frozenset()
     link_lists: frozenset[int] = frozenset()
+    # The frames whose links differ from page to page, such as "Previous: (a title)".
+    varying_frames: frozenset[int] = frozenset()
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,11 @@ class Template:
     frames: frozenset[int] = frozenset()
     pieces: frozenset[int] = frozenset()
     site_names: frozenset[int] = frozenset()
+    # The keys of links with the same words and a target for each page, and the files of many pages.
+    varying_links: frozenset[int] = frozenset()
+    shared_files: frozenset[int] = frozenset()
+    # The keys of texts that follow whichever section a page ends with.
+    closings: frozenset[int] = frozenset()
 
     @cached_property
     def key(self) -> str:

@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from typing import NamedTuple
 from zlib import crc32
 
-_VERSION = 1
+_VERSION = 2
+# Version 1 has no link targets, and its lines are read as having none.
+_READABLE = (1, _VERSION)
 
 # The flags of a line.
 HEADING = 1
@@ -21,6 +23,8 @@ DATA = 16
 ACTIVE = 32
 # A date of the last update, a page number or a view count.
 STAMP = 64
+# It links to a document or another download.
+FILE = 128
 
 
 def hash_of(text: str, seed: int = 0) -> int:
@@ -51,6 +55,8 @@ class Line(NamedTuple):
     shape: int
     length: int
     flags: int
+    # The hash of where its links lead, or 0 if it has none but those of tools.
+    target: int = 0
 
 
 class Piece(NamedTuple):
@@ -80,7 +86,7 @@ class Sample:
 
     @classmethod
     def from_json(cls, text: str | bytes) -> "Sample":
-        """Raises ValueError for a damaged sample, or one of another version."""
+        """Raises ValueError for a damaged sample, or one of an unknown version."""
         try:
             version, title, language, affixes, places, lines, pieces = json.loads(text)
             sample = cls(
@@ -93,7 +99,7 @@ class Sample:
             )
         except (TypeError, ValueError, RecursionError) as error:
             raise ValueError(f"not a sample of a page: {error}") from None
-        if version != _VERSION or not sample._is_sound():
+        if version not in _READABLE or not sample._is_sound():
             raise ValueError(f"not a sample of a page in version {_VERSION}")
         return sample
 

@@ -1,0 +1,142 @@
+"""Finds the lines of a page's content that are its own, though they look like the template."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import accumulate
+
+from crawlproj.documents.regions import Role, role_of
+from crawlproj.maintext.template import rules
+from crawlproj.maintext.template.page import PRICE, PlacedPage
+from crawlproj.maintext.template.rules import Template
+from crawlproj.maintext.template.sample import (
+    FILE,
+    HEADING,
+    LINKED,
+    POINTER,
+    STAMP,
+    TITLED,
+)
+
+_FRAME_ROLES = (Role.SIDE, Role.LIKELY_SIDE, Role.RANKING)
+_FOOTER = re.compile(r"foot", re.I)
+_SENTENCE_END = re.compile(r"[。!！]|\.(?:\s|$)")
+_LONGEST_PRICE, _LONGEST_LABEL = 40, 20
+
+
+class OwnContent:
+    """The data, links and sections in a page's content that stay however many pages have them."""
+
+    def __init__(
+        self,
+        page: PlacedPage,
+        template: Template,
+        keys: Sequence[tuple[int, ...]],
+        own: Sequence[float],
+        container: int,
+    ) -> None:
+        self.page, self.template, self.keys, self.own = page, template, keys, own
+        self.inside = rules.within(page.places, {container})
+        # Boxes that call themselves a side block or the page's footer are no part of the content.
+        self.is_apart = [False] * len(page.boxes)
+        sums = [0.0, *accumulate(own)]
+        for index, box in enumerate(page.boxes):
+            place = page.places[page.place_of[index]]
+            if not (index and place.is_named) or sums[box.stop] - sums[box.start] > 0.5 * sums[-1]:
+                self.is_apart[index] = self.is_apart[box.parent]
+                continue
+            attributes = box.element.attributes
+            names = f"{box.tag} {attributes.get('class')} {attributes.get('id')}"
+            role = role_of(box.tag, attributes)
+            is_edge = bool(_FOOTER.search(names)) or (role is Role.HEADER and not container)
+            self.is_apart[index] = self.is_apart[box.parent] or is_edge or role in _FRAME_ROLES
+
+    def _is_content(self, index: int) -> bool:
+        is_apart = self.is_apart[self.page.blocks[index].box]
+        return not (is_apart or self.page.lines[index].flags & (POINTER | STAMP))
+
+    def data(self, span: range) -> Iterator[int]:
+        """The lines of tables and definition lists of data, and prices with their labels."""
+        page = self.page
+        for number, box in enumerate(page.boxes):
+            is_within = box.start in span and box.stop - 1 in span
+            if box.tag in ("table", "dl") and is_within and self._is_data(number):
+                yield from range(box.start, box.stop)
+        for index in span:
+            if self._is_price(index):
+                yield index
+                if index - 1 in span and self._is_label(index - 1):
+                    yield index - 1
+
+    def _is_data(self, number: int) -> bool:
+        """Whether it pairs labels with values, and is no menu, form or layout of the page."""
+        box = self.page.boxes[number]
+        lines = self.page.lines[box.start : box.stop]
+        if self.is_apart[number] or len(lines) < 2:
+            return False
+        if any(line.flags & (TITLED | POINTER) for line in lines):
+            return False
+        links = sum(bool(line.flags & (LINKED | STAMP)) for line in lines)
+        fields = len(box.element.css("input:not([type=hidden]), select, textarea"))
+        if 2 * (links + fields) >= len(lines):
+            return False
+        has_labels = box.element.css_first("th, dt") is not None
+        return has_labels or (not links and box.element.css_first("td + td") is not None)
+
+    def _is_price(self, index: int) -> bool:
+        line, text = self.page.lines[index], self.page.blocks[index].text
+        if line.length > _LONGEST_PRICE or line.flags & LINKED or not self._is_content(index):
+            return False
+        has_amount = PRICE.search(text) and any(map(str.isdigit, text))
+        return bool(has_amount) and not _SENTENCE_END.search(text)
+
+    def _is_label(self, index: int) -> bool:
+        line = self.page.lines[index]
+        is_short = line.length <= _LONGEST_LABEL and not line.flags & (LINKED | HEADING | POINTER)
+        return is_short and self._parent(index) == self._parent(index + 1)
+
+    def _parent(self, index: int) -> int:
+        return self.page.boxes[self.page.blocks[index].box].parent
+
+    def links(self, span: range, fixed: Sequence[bool]) -> Iterator[int]:
+        """Links of this page's own, by their target, or by their words in a `fixed` place."""
+        template = self.template
+        for index in span:
+            line, keys = self.page.lines[index], self.keys[index]
+            if line.flags & FILE:
+                if line.target not in template.shared_files and not line.flags & POINTER:
+                    yield index
+            elif line.target and self._is_content(index):
+                is_new = fixed[line.place] and template.common.isdisjoint(keys)
+                if is_new or (keys[0] in template.varying_links and self.inside[line.place]):
+                    yield index
+
+    def sections(self, span: range, is_dropped: Sequence[bool]) -> Iterator[int]:
+        """Repeated text under a subheading that is this page's own, or that has no other text."""
+        page = self.page
+        headings = [index for index in span if page.lines[index].flags & HEADING]
+        for heading, stop in zip(headings, [*headings[1:], span.stop], strict=False):
+            if is_dropped[heading] or page.lines[heading].flags & (TITLED | LINKED):
+                continue
+            stop = min(stop, self._section_stop(heading))
+            section = range(heading + 1, stop)
+            text = [
+                index
+                for index in section
+                if self._is_content(index) and not page.lines[index].flags & LINKED
+            ]
+            if text and text[0] == section.start and all(is_dropped[index] for index in section):
+                yield from (each for each in text if self._parent(each) == self._parent(text[0]))
+            elif self.own[heading]:
+                yield from (
+                    index
+                    for index in text
+                    if self._parent(index) == self._parent(heading)
+                    and self.template.closings.isdisjoint(self.keys[index])
+                )
+
+    def _section_stop(self, heading: int) -> int:
+        """The end of the nearest box that has the heading and something after it."""
+        box = self.page.boxes[self.page.blocks[heading].box]
+        while box.stop <= heading + 1 and box is not self.page.boxes[0]:
+            box = self.page.boxes[box.parent]
+        return box.stop

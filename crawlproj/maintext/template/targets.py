@@ -1,0 +1,64 @@
+"""Tells where a block's links lead, since links with the same words may be different things."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from urllib.parse import unquote
+
+from selectolax.lexbor import LexborNode
+
+from crawlproj.documents.outline import HtmlBlock
+from crawlproj.web.urls import MalformedUrlError, resolve
+
+_FILE = re.compile(
+    r"[^?#]*\.(?:pdf|docx?|xls[xm]?|pptx?|od[tsp]|rtf|jtd|csv|epub|zip|lzh|7z|t?gz|xz|exe|msi|dmg"
+    r"|mp[34])(?:[?#]|$)",
+    re.I,
+)
+# The words of links that lead through the site or act on the page, in their text or markup.
+_TOOL = re.compile(
+    r"(?<![a-z])(?:prev|previous|next|older|newer|up|back|top|home|pager|pagination|edit|history"
+    r"|source|share|sharing|tweet|print|permalink|comments?|reply|tags?|category|author|alternate)"
+    r"(?![a-z])|^\W*[前次](?:\W*$|[への頁]|ページ|記事)|戻る|もどる|編集|履歴|シェア|共有|ツイート"
+    r"|印刷|コメント|返信",
+    re.I,
+)
+_LONGEST_NAME = 200
+_DEEPEST_IN_LINK = 4
+
+
+def link_of(node: LexborNode) -> LexborNode | None:
+    parent = node.parent
+    for _ in range(_DEEPEST_IN_LINK):
+        if parent is None or parent.tag == "a":
+            return parent
+        parent = parent.parent
+    return None
+
+
+def is_file(href: str) -> bool:
+    return bool(_FILE.match(href))
+
+
+def targets_of(block: HtmlBlock, url: str) -> Iterator[str]:
+    """The files and pages that it links to, but for those of tools such as Next, Edit and Share."""
+    links = {link.mem_id: link for node in block.nodes if (link := link_of(node)) is not None}
+    for link in links.values():
+        href = (link.attrs.get("href") or "").strip()
+        if is_file(href) or not _is_tool(link, href, block, url):
+            with suppress(MalformedUrlError):
+                yield resolve(url, href).partition("#")[0] if url else href
+
+
+def _is_tool(link: LexborNode, href: str, block: HtmlBlock, url: str) -> bool:
+    if not href or href.startswith(("#", "?", "javascript:")) or "accesskey" in link.attrs:
+        return True
+    # A share button or a feedback form is told the address of this page.
+    query, address = unquote(href.partition("?")[2]), unquote(url.partition("://")[2])
+    if "://" in query or (address and address in query):
+        return True
+    names = (link.attrs.get("rel"), link.attrs.get("class"), block.element.attrs.get("class"))
+    text = link.text(strip=True)
+    return not any(map(str.isalpha, text)) or any(
+        _TOOL.search(each[:_LONGEST_NAME]) for each in (text, *names) if each
+    )
