@@ -84,6 +84,7 @@ _RUNS_ON = re.compile(
 _TERMS = re.compile(
     r"締め?切|〆切|期限|期日|キャンセル|取り?消|予約|受付|申し?込|提出|開[場演始店館]|閉[場店館]|終了"
     r"|入[場館園室店]|集合|出発|到着|搭乗|通過|オーダー|チェック[イア]|リマイン|通知|上限|目標|料金"
+    r"|時刻|時間|目安|タイミング|手続き?$"
     r"|プラン|達成|突破|月間|\b(?:deadline|due|cancel\w*|limit|goal|target|plan|check.?in|last)\b"
 )
 _PRICE = re.compile(r"[$¥€£] ?\d|\d ?(?:%|万?円)|無料|全額|半額")
@@ -241,7 +242,12 @@ def _has_only_names_and_headlines(line: _Masked) -> bool:
             field[0].isalnum() and MASK + field in line.text
         ):
             return False
+        # A count fits into a sentence anywhere, so blanks alone do not set it apart.
+        is_beside = (end == MASK and field[-1] == " ") or MASK + field in line.text
         field = field.strip(" (),")
+        is_count = line.text == line.without_counts
+        if is_count and is_beside and not _is_name_or_link(field, line.plain):
+            return False
         if field.endswith(("。", ".")) and line.text.endswith(field):
             return False
         if end == MASK and line.text.endswith((f"{MASK}.", f"{MASK}。")):
@@ -255,17 +261,21 @@ def _has_only_names_and_headlines(line: _Masked) -> bool:
 def _is_name_or_headline(text: str, line: str) -> bool:
     """`line` holds the text with its capitals."""
     text = text.lower()
-    if _NEWS.search(text):
+    if _NEWS.search(text) and not text.endswith(":"):
         return True
     if _TERMS.search(text) or _RUNS_ON.search(text):
         return False
-    start = line.lower().find(text)
-    is_link = text.startswith("[") and text.endswith("]")
-    if is_link or _NAME.fullmatch(line[start : start + len(text)]):
+    if _is_name_or_link(text, line):
         return True
     if text.isascii():
         return len(text.split()) >= _FEWEST_HEADLINE_WORDS
     return len(text) >= _SHORTEST_HEADLINE
+
+
+def _is_name_or_link(text: str, line: str) -> bool:
+    start = line.lower().find(text)
+    is_link = text.startswith("[") and text.endswith("]")
+    return is_link or bool(_NAME.fullmatch(line[start : start + len(text)]))
 
 
 def _is_stamp_row(line: _Masked, header: str) -> bool:

@@ -22,6 +22,7 @@ _HIGHEST, _FARTHEST = 3, 3
 _MOST_GROUPS = 500
 _TAB_NAME = re.compile(r"(?:(?<![a-zA-Z])[tT]|(?<=[a-z])T)ab(?!le|ul|oo|ak|ac)")
 _REFERENCES = ("aria-controls", "data-bs-target", "data-target", "data-tab", "href")
+_NAMING = frozenset(("class", "id", "role", "data-toggle", "data-bs-toggle"))
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 # From the surest sign of a label to the least.
 _LABEL_TAGS = ("label", "button", "li", "a")
@@ -141,7 +142,8 @@ def _is_strip(element: LexborNode, parent: LexborNode) -> bool:
         or element.attributes.get("role") == "tabpanel"
     ):
         return False
-    named = first_elements(element, 3) + ([parent] if element.tag == "ul" else [])
+    inner = next((each for each in element.iter() if each.is_element_node), element)
+    named = (element, inner, parent) if element.tag == "ul" else (element, inner)
     return any(map(_is_named_tab, named))
 
 
@@ -279,9 +281,9 @@ def _by_order(
 
 
 def _is_named_tab(element: LexborNode) -> bool:
-    get = element.attributes.get
-    names = (get(key) or "" for key in ("class", "id", "role", "data-toggle", "data-bs-toggle"))
-    return _names_a_tab(" ".join(names)[:200])
+    attributes = element.attributes
+    names = " ".join([value or "" for key, value in attributes.items() if key in _NAMING])
+    return "ab" in names and _names_a_tab(names[:200])
 
 
 def _leads_away(element: LexborNode) -> bool:
