@@ -136,3 +136,12 @@ def test_an_index_keeps_its_titles_and_dates(outer, row, count, menu_items):
     text = extract(framed(f"<{outer}>{rows}</{outer}>", menu_items)).text
     assert [part for entry in entries for part in entry if part not in text] == []
     assert PROFILE not in text
+
+
+def test_a_closed_panel_that_a_strip_of_links_opens_is_text():
+    html = """<main><h1>Prices</h1><p>Plans are billed by the month, and end when you like.
+    <ul><li><a href="#a">Home</a><li><a href="#b">Office</a></ul>
+    <div id="a"><p>The plan for one person costs 500 yen a month, and holds ten gigabytes.</div>
+    <div id="b" style="display:none"><p>The plan for a team costs 5,000 yen a month.</div>
+    <p>All prices include tax. Ask us about plans for schools and for charities.</main>"""
+    assert "5,000 yen" in extract(html).text

@@ -41,7 +41,9 @@ class Folds:
     def _targets(self) -> set[str]:
         controls = self._tree.css(",".join(f"[{name}]" for name in _POINTERS))
         values = (each.attrs.get(name) or "" for each in controls for name in _POINTERS)
-        return {word.lstrip("#") for value in values for word in value.split()}
+        # A list of links into the page is a strip of tabs if what they lead to is hidden.
+        tabs = (each.attrs.get("href") or "" for each in self._tree.css('li > a[href^="#"]'))
+        return {word.lstrip("#") for value in (*values, *tabs) for word in value.split()}
 
 
 def _has_opener(element: LexborNode) -> bool:
