@@ -125,3 +125,26 @@ def test_samples_stored_without_link_targets_still_teach():
         stored.append(json.dumps([1, *fields, [line[:5] for line in lines], pieces]))
     template = learn(map(Sample.from_json, stored))
     assert extract(pages[0], template=template).text.endswith(own(TOPICS[0]))
+
+
+def test_an_own_link_stays_though_its_title_has_the_word_of_a_tool():
+    links = "<ul class=link><li><a href=/grant>印刷費の補助</a></ul>"
+    assert "印刷費の補助" in text_of([*site(BACK), page("様式", f"<p>{own('様式')}</p>{links}")])
+
+
+@pytest.mark.parametrize("cell", ["th", "td"])
+def test_shared_data_stays_beside_the_name_of_the_product(cell):
+    table = "<table><tr><{0}>商品名<td>{1}<tr><{0}>原料<td>小麦</table>"
+    pages = [page(e, f"<p>{own(e)}</p>{table.format(cell, e)}") for e in TOPICS]
+    assert text_of(pages).endswith(f"商品名\t{TOPICS[-1]}\n原料\t小麦")
+
+
+@pytest.mark.parametrize(
+    ("heading", "is_kept"),
+    [("よく読まれている記事", False), ("Most read", False), ("関連する手続き", True)],
+)
+def test_only_a_ranking_is_dropped_of_the_lists_under_a_repeated_heading(heading, is_kept):
+    links = "".join(f"<li><a href=/{e}{{n}}>{e}の話 その{{n}}</a>" for e in "春夏秋")
+    text = text_of(site(f"<div><h2>{heading}</h2><ol>{links}</ol></div>"))
+    assert own(TOPICS[-1]) in text
+    assert (heading in text, "春の話" in text) == (is_kept, is_kept)

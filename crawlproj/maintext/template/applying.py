@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from enum import Enum, auto
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 from crawlproj.documents.regions import Role, role_of
 from crawlproj.maintext.template import rules, titles
@@ -12,6 +12,7 @@ from crawlproj.maintext.template.rules import Layout, Template
 from crawlproj.maintext.template.sample import (
     ACTIVE,
     DATA,
+    FILE,
     HEADING,
     LINKED,
     POINTER,
@@ -25,6 +26,11 @@ _AROUND_ARTICLE = re.compile(
     r"comment(?!ary)|byline|(?<![a-z])(?:author|meta|date|posted|time)(?![a-z])|caption", re.I
 )
 _POSTING_DATE = re.compile(r"(?:post|entry)[-_]?date|posted|publish", re.I)
+_RANKING = re.compile(
+    r"most[- ](?:read|viewed|popular)|(?:popular|trending) (?:posts|articles|pages|stories|now)"
+    r"|よく(?:読|見ら?)[まれ]+て|人気の?(?:記事|ページ)|(?:アクセス|記事|閲覧)ランキング",
+    re.I,
+)
 _LISTS = frozenset({"dl", "ol", "table", "ul"})
 _SHORTEST_PROSE = 60
 _LONGEST_LABEL = 20
@@ -148,6 +154,26 @@ class PageVerdicts:
             self.verdicts[index] = verdict
         self._drop_edges(layouts, span)
         self._spare(layouts, layout.container, span)
+        self._drop_rankings(layouts, span)
+
+    def _drop_rankings(self, layouts: list[Layout], span: range) -> None:
+        """Drops the links under a heading such as "Most read" that ends the site's pages.
+
+        Under any other repeated heading, such as "See also", the links may be the page's own.
+        """
+        page, lines = self.page, self.page.lines
+        text = [e for e in span if self._is_news(e) and not lines[e].flags & HEADING]
+        if not text or _RANKING.search(page.title):
+            return
+        tail = {key for each in layouts for key in each.tail}
+        headings = [e for e in range(text[-1], span.stop) if lines[e].flags & HEADING]
+        for start, stop in pairwise([*headings, span.stop]):
+            if tail.isdisjoint(self.keys[start]) or not _RANKING.search(page.blocks[start].text):
+                continue
+            kept = [e for e in range(start + 1, stop) if self.verdicts[e] is not BlockVerdict.DROP]
+            are_links = all(lines[e].flags & (LINKED | FILE) == LINKED for e in kept)
+            if are_links and len({lines[e].place for e in kept}) == 1:
+                self.verdicts[start:stop] = [BlockVerdict.DROP] * (stop - start)
 
     def _spare(self, layouts: list[Layout], container: int, span: range) -> None:
         """Takes back the dropped lines that are the page's own content, with their headings."""

@@ -303,9 +303,10 @@ def _varying_links(pages: list[_Seen]) -> frozenset[int]:
     """The repeated lines whose links lead elsewhere on most pages."""
     targets: defaultdict[int, list[int]] = defaultdict(list)
     for page in pages:
-        found = {keys_of(line, page.places)[0]: line.target for line in page.lines if line.target}
-        for key in found.keys() & {key for keys in page.keys for key in keys}:
-            targets[key].append(found[key])
+        pairs = zip(page.lines, page.keys, strict=True)
+        found = {key: line.target for line, keys in pairs if line.target for key in keys}
+        for key, target in found.items():
+            targets[key].append(target)
     return frozenset(
         key for key, found in targets.items() if len(set(found)) > max(1, 0.5 * len(found))
     )

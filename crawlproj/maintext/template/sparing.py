@@ -16,9 +16,10 @@ from crawlproj.maintext.template.sample import (
     STAMP,
     TITLED,
 )
+from crawlproj.maintext.template.targets import link_of
 
 _FRAME_ROLES = (Role.SIDE, Role.LIKELY_SIDE, Role.RANKING)
-_FOOTER = re.compile(r"foot", re.I)
+_FOOTER = re.compile(r"footer|(?<![a-z])foot(?![a-z])", re.I)
 _SENTENCE_END = re.compile(r"[。!！]|\.(?:\s|$)")
 _LONGEST_PRICE, _LONGEST_LABEL = 40, 20
 
@@ -73,14 +74,18 @@ class OwnContent:
         lines = self.page.lines[box.start : box.stop]
         if self.is_apart[number] or len(lines) < 2:
             return False
-        if any(line.flags & (TITLED | POINTER) for line in lines):
+        pointers = [line.flags & LINKED for line in lines if line.flags & POINTER]
+        if any(pointers) or any(line.flags & TITLED for line in lines):
             return False
         links = sum(bool(line.flags & (LINKED | STAMP)) for line in lines)
         fields = len(box.element.css("input:not([type=hidden]), select, textarea"))
         if 2 * (links + fields) >= len(lines):
             return False
-        has_labels = box.element.css_first("th, dt") is not None
-        return has_labels or (not links and box.element.css_first("td + td") is not None)
+        if box.element.css_first("th, dt") is not None:
+            return True
+        # Without headers, a row of links or of other pages' names may well be a pager.
+        has_pairs = box.element.css_first("td + td") is not None
+        return has_pairs and 4 * (links + len(pointers)) <= len(lines)
 
     def _is_price(self, index: int) -> bool:
         line, text = self.page.lines[index], self.page.blocks[index].text
@@ -105,10 +110,17 @@ class OwnContent:
             if line.flags & FILE:
                 if line.target not in template.shared_files and not line.flags & POINTER:
                     yield index
-            elif line.target and self._is_content(index):
+            elif self._has_link(index) and self._is_content(index):
                 is_new = fixed[line.place] and template.common.isdisjoint(keys)
-                if is_new or (keys[0] in template.varying_links and self.inside[line.place]):
+                # A shape leaves out the link texts of a line that has other words: "Category:".
+                named = keys if self.page.blocks[index].linked == 1 else keys[:1]
+                varies = line.target and not template.varying_links.isdisjoint(named)
+                if is_new or (varies and self.inside[line.place]):
                     yield index
+
+    def _has_link(self, index: int) -> bool:
+        block = self.page.blocks[index]
+        return bool(block.linked) and any(link_of(node) is not None for node in block.nodes)
 
     def sections(self, span: range, is_dropped: Sequence[bool]) -> Iterator[int]:
         """Repeated text under a subheading that is this page's own, or that has no other text."""

@@ -51,7 +51,7 @@ def targets_of(block: HtmlBlock, url: str) -> Iterator[str]:
 
 
 def _is_tool(link: LexborNode, href: str, block: HtmlBlock, url: str) -> bool:
-    if not href or href.startswith(("#", "?", "javascript:")) or "accesskey" in link.attrs:
+    if not href or href.startswith(("#", "javascript:")) or "accesskey" in link.attrs:
         return True
     # A share button or a feedback form is told the address of this page.
     query, address = unquote(href.partition("?")[2]), unquote(url.partition("://")[2])
