@@ -141,7 +141,7 @@ def sample_page(html: str, url: str) -> Sample | None:
         tree = parse(html)
     except TooCostlyError:
         return None
-    page = PlacedPage(tree, read_metadata(tree).title or "", url)
+    page = PlacedPage(tree, read_metadata(tree).title or "", url, for_sample=True)
     return page.sample() if page.blocks else None
 
 

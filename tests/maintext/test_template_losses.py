@@ -1,11 +1,9 @@
 """A page's own content stays, though it looks like what the site repeats."""
 
-import json
-
 import pytest
 
 from crawlproj.maintext import extract
-from crawlproj.maintext.template import Sample, learn, sample_of
+from crawlproj.maintext.template import learn, sample_of
 from tests.maintext.test_template import SURVEY, TOPICS, own, page
 
 BACK = "<ul class=link><li><a href=/>トップへ戻る</a></ul>"
@@ -116,15 +114,6 @@ def test_a_repeated_paragraph_stays_under_the_own_heading_of_a_page(lead):
 def test_a_paragraph_that_follows_the_last_section_of_every_page_is_dropped():
     pages = [page(e, f"<h2>{e}の窓口</h2><p>{own(e)}</p><p>{SURVEY}</p>") for e in TOPICS]
     assert SURVEY not in text_of(pages)
-
-
-def test_samples_stored_without_link_targets_still_teach():
-    pages, stored = site(BACK), []
-    for html in pages:
-        _, *fields, lines, pieces = json.loads(sample_of(html, "").to_json())
-        stored.append(json.dumps([1, *fields, [line[:5] for line in lines], pieces]))
-    template = learn(map(Sample.from_json, stored))
-    assert extract(pages[0], template=template).text.endswith(own(TOPICS[0]))
 
 
 def test_an_own_link_stays_though_its_title_has_the_word_of_a_tool():

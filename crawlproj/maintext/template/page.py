@@ -53,7 +53,13 @@ _LINES_AT_EACH_END = 12
 class PlacedPage:
     """A page's blocks, with a line for each and the place of each box."""
 
-    def __init__(self, tree: LexborHTMLParser, title: str, url: str) -> None:
+    def __init__(
+        self, tree: LexborHTMLParser, title: str, url: str, *, for_sample: bool = False
+    ) -> None:
+        # Following every link is costly, and only a sample needs the targets that are no files.
+        hrefs = (each.attrs.get("href") or "" for each in tree.css("a[href]"))
+        self._reads_targets = for_sample or any(is_file(href.strip()) for href in hrefs)
+        self._url = url
         found = outline(tree)
         self.blocks, self.boxes, self.title = found.blocks, found.boxes, tidy(title)
         self.places: list[TreePlace] = []
@@ -64,7 +70,7 @@ class PlacedPage:
         self._names = set(self._own_names)
         self._names |= {tidy(each.attrs.get("title") or "") for each in tree.css(_NEIGHBOURS)}
         self._names |= {tidy(each.text()) for each in tree.css(_NEIGHBOUR_LINKS)}
-        self.lines = [self._line(block, url) for block in self.blocks]
+        self.lines = [self._line(block) for block in self.blocks]
         self._mark_ids(url)
         declared = tree.root.attrs.get("lang") if tree.root is not None else ""
         has_kana = any(_KANA.search(block.text) for block in self.blocks)
@@ -72,6 +78,10 @@ class PlacedPage:
 
     def is_heading(self, block: HtmlBlock) -> bool:
         return self.boxes[block.box].tag in HEADING_TAGS
+
+    def targets_of(self, block: HtmlBlock) -> list[str]:
+        is_short_link = block.linked and len(block.text) <= _LONGEST_SHAPE
+        return list(targets_of(block, self._url)) if is_short_link else []
 
     def _place_boxes(self) -> None:
         if not self.boxes:
@@ -98,7 +108,7 @@ class PlacedPage:
                 )
             self.place_of.append(index)
 
-    def _line(self, block: HtmlBlock, url: str) -> Line:
+    def _line(self, block: HtmlBlock) -> Line:
         text, box = block.text, self.boxes[block.box]
         flags = shape = 0
         if block.linked >= 0.6:
@@ -115,9 +125,7 @@ class PlacedPage:
             if _NUMBER.search(text) and _STAMP.search(text):
                 flags |= sample.STAMP
             shape = _shape(block, flags)
-        targets = (
-            list(targets_of(block, url)) if block.linked and len(text) <= _LONGEST_SHAPE else []
-        )
+        targets = self.targets_of(block) if self._reads_targets else []
         if files := list(filter(is_file, targets)):
             flags |= sample.FILE
         target = hash_of(" ".join(files or targets))

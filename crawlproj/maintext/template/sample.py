@@ -5,9 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 from zlib import crc32
 
-_VERSION = 2
-# Version 1 has no link targets, and its lines are read as having none.
-_READABLE = (1, _VERSION)
+_VERSION = 1
 
 # The flags of a line.
 HEADING = 1
@@ -99,7 +97,7 @@ class Sample:
             )
         except (TypeError, ValueError, RecursionError) as error:
             raise ValueError(f"not a sample of a page: {error}") from None
-        if version not in _READABLE or not sample._is_sound():
+        if version != _VERSION or not sample._is_sound():
             raise ValueError(f"not a sample of a page in version {_VERSION}")
         return sample
 

@@ -114,7 +114,9 @@ class OwnContent:
                 is_new = fixed[line.place] and template.common.isdisjoint(keys)
                 # A shape leaves out the link texts of a line that has other words: "Category:".
                 named = keys if self.page.blocks[index].linked == 1 else keys[:1]
-                varies = line.target and not template.varying_links.isdisjoint(named)
+                varies = not template.varying_links.isdisjoint(named) and self.page.targets_of(
+                    self.page.blocks[index]
+                )
                 if is_new or (varies and self.inside[line.place]):
                     yield index
 
