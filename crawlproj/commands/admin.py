@@ -9,6 +9,7 @@ from crawlproj.commands._settings import check_scrapy_settings
 from crawlproj.commands.crawl import refuse
 from crawlproj.options import settings_for
 from crawlproj.utils.errors import InputError, RunError
+from crawlproj.utils.extras import needs_extra
 
 _FLAGS = {
     "host": "the address to listen on [127.0.0.1]",
@@ -46,7 +47,7 @@ class Command(ScrapyCommand):
     def run(self, args: list[str], opts: argparse.Namespace) -> None:
         try:
             if not (find_spec("flask") and find_spec("waitress")):
-                raise RunError("admin needs Flask and waitress: install crawlproj[admin]")
+                raise RunError(needs_extra("the admin page", "admin"))
             if strays := [arg for arg in args if arg.startswith("-")]:
                 raise InputError(f"unexpected {strays[0]!r}; see admin -h")
             self._run(args, opts)

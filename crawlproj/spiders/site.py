@@ -52,6 +52,7 @@ from crawlproj.spiders.base import ProjectSpider, exact_request
 from crawlproj.spiders.timer import call_when
 from crawlproj.utils import times
 from crawlproj.utils.errors import InputError, RunError
+from crawlproj.utils.extras import needs_extra
 from crawlproj.utils.text import counted, short_hash
 from crawlproj.web.fault import Fault, FaultKind
 from crawlproj.web.frontier import Visit
@@ -99,7 +100,7 @@ class SiteSpider(ProjectSpider):
     def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
         if crawler.settings["REDIS_URL"] and cls is SiteSpider:
             if not find_spec("scrapy_redis"):
-                raise RunError("REDIS_URL needs scrapy-redis: install crawlproj[redis]")
+                raise RunError(needs_extra("REDIS_URL", "redis"))
             worker = load_object("crawlproj.distributed.spider.SiteWorker")
             return cast(Self, worker.from_crawler(crawler, *args, **kwargs))
         return super().from_crawler(crawler, *args, **kwargs)

@@ -9,6 +9,7 @@ from functools import cache, wraps
 from typing import Any
 
 from crawlproj.antenna.notify.errors import DeliveryError, http_refusal, safe_reason, secrets_in
+from crawlproj.utils.extras import needs_extra
 
 # These would hand a page's text to a program of this machine.
 _DESKTOP = frozenset({"dbus", "gio", "glib", "gnome", "kde", "macosx", "qt", "windows"})
@@ -120,7 +121,7 @@ def _apprise() -> Any:
     try:
         import apprise
     except ImportError:
-        raise ValueError("it needs Apprise: pip install 'crawlproj[notify]'") from None
+        raise ValueError(needs_extra("an Apprise URL", "notify")) from None
     # Its log quotes tokens.
     logger = logging.getLogger("apprise")
     logger.propagate = False

@@ -6,6 +6,7 @@ from pkgutil import resolve_name
 from crawlproj.documents.contents import Contents, ReadError
 from crawlproj.documents.document import Document
 from crawlproj.documents.media import DOC, OLE_SIGNATURE, PPT, XLS, is_encrypted_office_file
+from crawlproj.utils.extras import needs_extra
 
 _OLD_FORMATS = {DOC: ("Word", "doc"), XLS: ("Excel", "xls"), PPT: ("PowerPoint", "ppt")}
 
@@ -35,7 +36,7 @@ def _read(body: bytes, program: str, library: str) -> Contents:
     if is_encrypted_office_file(body):
         raise ReadError("the Office file is encrypted with a password")
     if not find_spec(library):
-        raise ReadError("reading Office files needs: pip install 'crawlproj[office]'")
+        raise ReadError(needs_extra("reading Office files", "office"))
     from crawlproj.documents.office import package
 
     read_blocks = resolve_name(f"{__name__}.{program.lower()}:read")

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from crawlproj.options.render import RenderOptions
 from crawlproj.utils.errors import InputError, RunError
+from crawlproj.utils.extras import needs_extra
 
 _COMMANDS = (
     "chromium-headless-shell",
@@ -26,7 +27,7 @@ _PLAYWRIGHT_FOLDER, _PLAYWRIGHT_FILES = "~/.cache/ms-playwright", "chromium-*/ch
 
 def find_browser(options: RenderOptions) -> str:
     if not (find_spec("playwright") and find_spec("psutil")):
-        raise RunError("rendering needs Playwright: pip install 'crawlproj[render]'")
+        raise RunError(needs_extra("rendering", "render"))
     if options.browser:
         if found := shutil.which(options.browser):
             return found
