@@ -5,7 +5,6 @@ from pathlib import Path
 from time import monotonic
 from typing import Any
 
-from crawlproj.search.writer import IndexWriter
 from crawlproj.utils.text import counted
 
 # Seconds, so that a slow crawl's pages can be found while it runs.
@@ -20,6 +19,8 @@ class IndexUpdate:
     """
 
     def __init__(self, path: Path, site: str, bounds: str) -> None:
+        from crawlproj.search.writer import IndexWriter  # every crawl imports this module
+
         self.path = path
         self._writer = IndexWriter(path)
         self._site, self._source = site, f"{site} {bounds}"

@@ -3,10 +3,6 @@
 from typing import Any, TypedDict
 from urllib.parse import quote
 
-from crawlproj.maintext.chunks.locating import marks_in
-from crawlproj.maintext.chunks.packing import Packer
-from crawlproj.maintext.chunks.sections import sections
-
 # What RFC 3986 allows in a fragment beside letters and digits.
 _SAFE_IN_FRAGMENT = "!$&'()*+,;=:@/?"
 
@@ -25,6 +21,11 @@ def cut(
 
     `outline` is the one that extraction gave, even if `text` has been edited since.
     """
+    # Only now: Scrapy imports the pipelines that call this even when they are off.
+    from crawlproj.maintext.chunks.locating import marks_in
+    from crawlproj.maintext.chunks.packing import Packer
+    from crawlproj.maintext.chunks.sections import sections
+
     if size < 1:
         raise ValueError(f"the size of a chunk must be at least 1, not {size}")
     is_markdown = format == "markdown"
