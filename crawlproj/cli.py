@@ -4,6 +4,7 @@ import sys
 
 from crawlproj import __version__
 from crawlproj.extensions.settings_module import use_project_settings as use_project_settings
+from crawlproj.run.process import tune_process
 
 
 def main() -> None:
@@ -14,6 +15,7 @@ def main() -> None:
         from crawlproj.commands._search import main as search
 
         search(sys.argv[2:])
+    tune_process()
     try:
         use_project_settings()
         from scrapy.cmdline import execute

@@ -7,6 +7,7 @@ import logging
 import sys
 from collections.abc import Awaitable
 from contextlib import suppress
+from functools import cached_property
 from typing import Any, NoReturn
 
 from scrapy import signals
@@ -28,13 +29,12 @@ from crawlproj.options.help import describe_options
 from crawlproj.options.run import RunOptions
 from crawlproj.run.outcome import ExitStatus, Outcome
 from crawlproj.run.outcome_file import OutcomeFile
+from crawlproj.run.process import tune_process
 from crawlproj.utils import pipes
 from crawlproj.utils.errors import InputError, RunError
 from crawlproj.utils.text import hide_credentials, nearest, printable
 
 _SPIDERS = ("site", "antenna", "sitemap")
-# Python's default of 700 has the collector walk the crawl's long-lived objects far too often.
-_ALLOCATIONS_PER_COLLECTION = 50_000
 
 
 class Command(crawl.Command):
@@ -64,7 +64,7 @@ class Command(crawl.Command):
                 self._show_help(args)
             self._load_only(args)
             self._check_spider_name(args)
-            spider = self._spider_loader().load(args[0])
+            spider = self._spider_loader.load(args[0])
             for name, separator in getattr(spider, "repeatable_arguments", {}).items():
                 if values := [value for key, _, value in given if key == name and value]:
                     opts.spargs[name] = separator.join(values)
@@ -77,8 +77,8 @@ class Command(crawl.Command):
 
     def run(self, args: list[str], opts: argparse.Namespace) -> None:
         assert self.crawler_process is not None
-        gc.freeze()
-        gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
+        tune_process()  # for `scrapy crawl`, which does not pass through our `main`
+        gc.freeze()  # what is loaded by now stays, so the collector need not walk it
         crawler = self.crawler_process.create_crawler(args[0])
         outcome_of(crawler).has_command = True
         crawler.signals.connect(self._started, signals.engine_started)
@@ -145,6 +145,7 @@ class Command(crawl.Command):
         if module and self.settings.getlist("SPIDER_MODULES") == ["crawlproj.spiders"]:
             self.settings.set("SPIDER_MODULES", [module], "project")
 
+    @cached_property
     def _spider_loader(self) -> SpiderLoaderProtocol:
         assert self.settings is not None
         settings = self.settings.copy()  # Scrapy will apply the add-ons to the real ones
@@ -152,7 +153,7 @@ class Command(crawl.Command):
         return get_spider_loader(settings)
 
     def _spider_names(self) -> list[str]:
-        return sorted(self._spider_loader().list())
+        return sorted(self._spider_loader.list())
 
     def _check_spider_name(self, args: list[str]) -> None:
         names = self._spider_names()
@@ -168,7 +169,7 @@ class Command(crawl.Command):
     def _show_help(self, args: list[str]) -> NoReturn:
         if args:
             self._check_spider_name(args)
-            spider = self._spider_loader().load(args[0])
+            spider = self._spider_loader.load(args[0])
             print(f"{spider.__doc__}\n\n{describe_options(getattr(spider, 'option_groups', ()))}")
         else:
             self._parser.print_help()
