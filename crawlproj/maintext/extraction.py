@@ -21,6 +21,7 @@ from crawlproj.maintext.steady import block_hashes
 from crawlproj.maintext.template import Sample, Template
 from crawlproj.maintext.template.choosing import choose
 from crawlproj.maintext.template.page import PlacedPage
+from crawlproj.maintext.template.targets import names_files
 from crawlproj.maintext.template.titles import without_site_name
 from crawlproj.web.urls import MalformedUrlError, resolve
 from crawlproj.web.visible import paragraphs
@@ -82,7 +83,13 @@ class Extraction:
         if self.template is None:
             blocks = segment(tree) if is_selected else self._main_blocks(tree)
         else:
-            page = PlacedPage(tree, found.title or "", self.url)
+            page = PlacedPage(
+                tree,
+                found.title or "",
+                self.url,
+                has_files=names_files(self.html),
+                shaped_zones=self.template.shaped_zones,
+            )
             if is_selected:
                 kept = dict(enumerate(page.blocks))
             else:
@@ -150,7 +157,7 @@ def sample_page(html: str, url: str) -> Sample | None:
         tree = parse(html)
     except TooCostlyError:
         return None
-    page = PlacedPage(tree, read_metadata(tree).title or "", url, for_sample=True)
+    page = PlacedPage(tree, read_metadata(tree).title or "", url, has_files=names_files(html))
     return page.sample() if page.blocks else None
 
 

@@ -18,6 +18,7 @@ from crawlproj.maintext.template.sample import (
     POINTER,
     STAMP,
     TITLED,
+    keys_of,
 )
 from crawlproj.maintext.template.sparing import OwnContent
 
@@ -49,13 +50,23 @@ class PageVerdicts:
 
     def __init__(self, page: PlacedPage, template: Template, focus: str) -> None:
         self.page, self.template = page, template
-        self.keys = [rules.keys_of(line, page.places) for line in page.lines]
-        self.own = [
-            rules.own_weight(line, keys, template.common)
-            for line, keys in zip(page.lines, self.keys, strict=True)
+        zones = [each.zone if each.zone in template.zones else None for each in page.places]
+        self.keys = [
+            () if (zone := zones[line.place]) is None else keys_of(line, zone)
+            for line in page.lines
+        ]
+        pairs, common = list(zip(page.lines, self.keys, strict=True)), template.common
+        self.own = [rules.own_weight(line, keys, common) for line, keys in pairs]
+        # Whether a line is own text where the sampled pages had none.
+        self.is_new = [
+            bool(own and not line.flags & (LINKED | STAMP))
+            and (common.isdisjoint(keys) or bool(line.flags & TITLED))
+            for (line, keys), own in zip(pairs, self.own, strict=True)
         ]
         # How many boxes each place has.
-        self.counts = Counter(page.places[place].path for place in page.place_of)
+        self.counts = Counter(
+            {page.places[place].path: n for place, n in Counter(page.place_of).items()}
+        )
         self.verdicts = [BlockVerdict.ASK] * len(page.lines)
         layouts = self._layouts()
         self._judge_outside(layouts)
@@ -95,16 +106,9 @@ class PageVerdicts:
         texts = self.template.texts.union(*(each.head | each.tail for each in layouts))
         in_frame = rules.within(self.page.places, frames)
         for index, line in enumerate(self.page.lines):
-            is_framed = in_frame[line.place] and not self._is_news(index)
+            is_framed = in_frame[line.place] and not self.is_new[index]
             if is_framed or not texts.isdisjoint(self.keys[index]):
                 self.verdicts[index] = BlockVerdict.DROP
-
-    def _is_news(self, index: int) -> bool:
-        """Whether it is own text where the sampled pages had none."""
-        line = self.page.lines[index]
-        if not self.own[index] or line.flags & (LINKED | STAMP):
-            return False
-        return bool(line.flags & TITLED) or self.template.common.isdisjoint(self.keys[index])
 
     def _container(self, layouts: list[Layout], focus: str) -> Layout:
         """The innermost that the page has once, since one of its sections is not its content.
@@ -134,10 +138,10 @@ class PageVerdicts:
         framed = sum(self.own[index] for index in body if in_frame[page.lines[index].place])
         # On an index page, the links in what is a frame elsewhere are all that there is.
         is_index = framed > 0.5 * sum(self.own[index] for index in body)
-        own_text = [index for index in body if self._is_news(index)] or [span.start]
+        own_text = [index for index in body if self.is_new[index]] or [span.start]
         for index in span:
             line, box = page.lines[index], page.blocks[index].box
-            is_spared = self._is_news(index) or (is_index and self._is_entry(index))
+            is_spared = self.is_new[index] or (is_index and self._is_entry(index))
             if in_frame[line.place] and not is_spared:
                 verdict = BlockVerdict.DROP
             elif line.flags & TITLED and self.own[index]:
@@ -162,11 +166,13 @@ class PageVerdicts:
         Under any other repeated heading, such as "See also", the links may be the page's own.
         """
         page, lines = self.page, self.page.lines
-        text = [e for e in span if self._is_news(e) and not lines[e].flags & HEADING]
-        if not text or _RANKING.search(page.title):
+        last = next(
+            (e for e in span[::-1] if self.is_new[e] and not lines[e].flags & HEADING), None
+        )
+        if last is None or _RANKING.search(page.title):
             return
         tail = {key for each in layouts for key in each.tail}
-        headings = [e for e in range(text[-1], span.stop) if lines[e].flags & HEADING]
+        headings = [e for e in range(last, span.stop) if lines[e].flags & HEADING]
         for start, stop in pairwise([*headings, span.stop]):
             if tail.isdisjoint(self.keys[start]) or not _RANKING.search(page.blocks[start].text):
                 continue
@@ -178,15 +184,17 @@ class PageVerdicts:
     def _spare(self, layouts: list[Layout], container: int, span: range) -> None:
         """Takes back the dropped lines that are the page's own content, with their headings."""
         page = self.page
-        content = OwnContent(page, self.template, self.keys, self.own, container)
+        dropped = [verdict is BlockVerdict.DROP for verdict in self.verdicts]
+        wider = self._to_end_of_article(span)
+        if not any(dropped[wider.start : wider.stop]):
+            return
+        content = OwnContent(page, self.template, self.keys, self.own, dropped, container)
         varying = {path for each in layouts for path in each.varying_frames}
         fixed = {path for each in layouts for path in each.frames} - varying
         pairs = zip(*(rules.within(page.places, each) for each in (fixed, varying)), strict=True)
         is_fixed = [in_fixed and not in_varying for in_fixed, in_varying in pairs]
-        dropped = [verdict is BlockVerdict.DROP for verdict in self.verdicts]
-        wider = self._to_end_of_article(span)
-        found = {*content.data(wider), *content.links(wider, is_fixed)}
-        spared = sorted(e for e in found.union(content.sections(span, dropped)) if dropped[e])
+        found = {*content.data(wider), *content.links(wider, is_fixed), *content.sections(span)}
+        spared = sorted(index for index in found if dropped[index])
         for index in spared:
             self.verdicts[index] = BlockVerdict.KEEP
         self._keep_headings([e - 1 for e in spared if e - 1 in wider and dropped[e - 1]], wider)
@@ -227,7 +235,7 @@ class PageVerdicts:
         for index, box in enumerate(page.boxes):
             place = page.places[page.place_of[index]]
             is_side[index], is_around[index] = is_side[box.parent], is_around[box.parent]
-            if not index or not inside[place.parent]:
+            if not (index and inside[place.parent] and (place.is_named or focus == "article")):
                 continue
             weight = own[box.stop] - own[box.start]
             is_minor = weight < 0.5 * own[-1]
@@ -245,10 +253,10 @@ class PageVerdicts:
     def _drop_edges(self, layouts: list[Layout], span: range) -> None:
         lines = self.page.lines
         head, tail = rules.edges(lines, span, self.own)
-        zones = [self.page.places[line.place].zone for line in lines]
-        with_text = {zones[index] for index in span if self._is_news(index)}
+        places = self.page.places
+        with_text = {places[lines[index].place].zone for index in span if self.is_new[index]}
         # Comments may follow what ends other pages. In a zone of its own it is template even so.
-        apart = {index for index in span if zones[index] not in with_text}
+        apart = {e for e in span if self.keys[e] and places[lines[e].place].zone not in with_text}
         # What lies outside the container on other pages lies at its edge if this one is wider.
         outer = self.template.texts
         found = {index for index in (head | tail) & apart if not outer.isdisjoint(self.keys[index])}
@@ -272,7 +280,7 @@ class PageVerdicts:
     def _is_label(self, index: int) -> bool:
         """Whether it is a short line, such as "Price", with this page's value right beside it."""
         page, value = self.page, index + 1
-        if value == len(page.lines) or not self._is_news(value):
+        if value == len(page.lines) or not self.is_new[value]:
             return False
         if (page.lines[index].flags | page.lines[value].flags) & (HEADING | ACTIVE | POINTER):
             return False
@@ -291,13 +299,14 @@ class PageVerdicts:
     def _own_subject(self, repeated: set[int], span: range) -> set[int]:
         """The repeated paragraphs that this page is about: by its title, or for want of others."""
         page = self.page
+        if not (prose := [index for index in repeated if self._is_prose(index)]):
+            return set()
         kept = {
             page.lines[index].text
             for index in span
             if index not in repeated and self.verdicts[index] is BlockVerdict.KEEP
         }
-        prose = [index for index in repeated if self._is_prose(index)]
-        if not prose or any(page.lines[index].text in kept for index in prose):
+        if any(page.lines[index].text in kept for index in prose):
             return set()
         title = _words(titles.without_site_name(page.title, self.template.site_names))
         about = {
@@ -312,14 +321,15 @@ class PageVerdicts:
     def _keep_headings(self, repeated: list[int], span: range) -> None:
         """A heading that every page has stays with the text below it."""
         lines = self.page.lines
-        kept = [index for index in span if self.verdicts[index] is not BlockVerdict.DROP]
+        kept = (index for index in span if self.verdicts[index] is not BlockVerdict.DROP)
+        first_kept = next(kept, None)
         for index in reversed(repeated):
             following = index + 1
             if not lines[index].flags & HEADING or following not in span:
                 continue
             if self.verdicts[following] is BlockVerdict.DROP:
                 continue
-            is_first = not kept or index < kept[0]
+            is_first = first_kept is None or index < first_kept
             if lines[following].flags & HEADING:
                 is_frame = not self.template.texts.isdisjoint(self.keys[index])
                 is_needed = not (is_first or is_frame) and self._tag(following) > self._tag(index)
@@ -339,12 +349,12 @@ class PageVerdicts:
         for box in page.boxes:
             if box.tag not in _LISTS or box.stop - box.start > _LONGEST_LIST:
                 continue
+            if BlockVerdict.DROP not in self.verdicts[box.start : box.stop]:
+                continue
             indexes = range(box.start, box.stop)
             dropped = [index for index in indexes if self.verdicts[index] is BlockVerdict.DROP]
-            if not dropped:
-                continue
             facts = [
-                i for i in indexes if self.verdicts[i] is not BlockVerdict.DROP and self._is_news(i)
+                i for i in indexes if self.verdicts[i] is not BlockVerdict.DROP and self.is_new[i]
             ]
             if not facts or any(page.lines[i].flags & TITLED for i in facts):
                 continue

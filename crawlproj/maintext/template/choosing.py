@@ -25,11 +25,11 @@ def choose(
         if verdict is BlockVerdict.KEEP or (verdict is BlockVerdict.ASK and index in chosen)
     ]
     # A page that is all template is about that.
-    blocks = ((index, page.blocks[index]) for index in kept or sorted(chosen))
-    return {
-        index: without_pieces(block, page.is_heading(block), template.pieces)
-        for index, block in blocks
-    }
+    blocks = {index: page.blocks[index] for index in kept or sorted(chosen)}
+    for index, block in blocks.items() if template.pieces else ():
+        if block.links:
+            blocks[index] = without_pieces(block, page.is_heading(block), template.pieces)
+    return blocks
 
 
 def _indexes(chosen: list[HtmlBlock], blocks: list[HtmlBlock]) -> set[int]:

@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 
-from crawlproj.maintext.template.rules import keys_of
 from crawlproj.maintext.template.sample import HEADING, LINKED, POINTER, TITLED, Sample
 
 # The share of a page's unlinked text that a copy of it may add, under the same or another title.
@@ -60,10 +59,10 @@ def repeated_keys(samples: list[Sample], headlines: set[int]) -> set[int]:
     subjects: defaultdict[int, set[int]] = defaultdict(set)
     for number, sample in enumerate(samples):
         subject, keys = -1 - number, set()
-        for line in sample.lines:
+        for line, line_keys in zip(sample.lines, sample.keys, strict=True):
             if line.flags & HEADING and line.text in headlines:
                 subject = line.text
-            for key in keys_of(line, sample.places):
+            for key in line_keys:
                 keys.add(key)
                 subjects[key].add(subject)
         counts.update(keys)

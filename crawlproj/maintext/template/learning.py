@@ -2,10 +2,12 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 from statistics import median
+from typing import NamedTuple
 
 from crawlproj.maintext.template import copies, rules, titles
-from crawlproj.maintext.template.rules import Layout, Template, keys_of, totals
+from crawlproj.maintext.template.rules import Layout, Template, totals
 from crawlproj.maintext.template.sample import (
     ACTIVE,
     DATA,
@@ -35,7 +37,8 @@ def learn(samples: Iterable[Sample]) -> Template:
     """The order of the samples makes no difference. One page alone teaches nothing."""
     given = list(samples)
     pages = copies.distinct(given)
-    common = _common(pages, copies.repeated_keys(pages, copies.own_headlines(given)))
+    zones = _common(pages, copies.repeated_keys(pages, copies.own_headlines(given)))
+    common = set(zones)
     seen = [_Seen(page, common) for page in pages]
     containers = _containers(seen)
     for page in seen:
@@ -59,10 +62,15 @@ def learn(samples: Iterable[Sample]) -> Template:
         _varying_links(seen),
         _shared_files(pages),
         _closings(seen),
+        frozenset(zones.values()),
+        frozenset(
+            zones[keys[1]] for page in pages for keys in page.keys if keys[1:] and keys[1] in zones
+        ),
     )
 
 
-def _common(pages: list[Sample], repeated: set[int]) -> set[int]:
+def _common(pages: list[Sample], repeated: set[int]) -> dict[int, int]:
+    """The keys of the texts that many pages have, each with its zone."""
     zones = Counter(
         (page.language, zone) for page in pages for zone in {place.zone for place in page.places}
     )
@@ -71,16 +79,26 @@ def _common(pages: list[Sample], repeated: set[int]) -> set[int]:
         for page in pages
         for found in {
             (page.language, page.places[line.place].zone, key)
-            for line in page.lines
-            for key in keys_of(line, page.places)
+            for line, keys in zip(page.lines, page.keys, strict=True)
+            for key in keys
             if key in repeated
         }
     )
     return {
-        key
+        key: zone
         for (language, zone, key), count in counts.items()
         if count >= _COMMON * zones[language, zone]
     }
+
+
+class _Kinds(NamedTuple):
+    """For each place, how many lines of each kind it holds."""
+
+    pointers: list[float]
+    fixed: list[float]
+    others: list[float]
+    varying: list[float]
+    buttons: list[float]
 
 
 class _Seen:
@@ -88,11 +106,11 @@ class _Seen:
 
     def __init__(self, sample: Sample, common: set[int]) -> None:
         self.language, self.places, self.lines = sample.language, sample.places, sample.lines
-        self.keys = [
-            [key for key in keys_of(line, self.places) if key in common] for line in self.lines
-        ]
+        self.all_keys = sample.keys
+        self.keys = [[key for key in keys if key in common] for keys in sample.keys]
         self.own = [
-            rules.own_weight(line, keys_of(line, self.places), common) for line in self.lines
+            rules.own_weight(line, keys, common)
+            for line, keys in zip(self.lines, sample.keys, strict=True)
         ]
         self.sums = sums = totals(self.places, self.lines, self.own)
         body = totals(
@@ -116,6 +134,36 @@ class _Seen:
         )
         self.lines_in = Counter(line.place for line in self.lines)
         self.span: range | None = None
+        # A page is looked at in several groups for each container.
+        self._spans: dict[int, range] = {}
+        self._insides: dict[range, list[float]] = {}
+        self._edge_keys: dict[range, list[set[int]]] = {}
+
+    @cached_property
+    def common_keys(self) -> set[int]:
+        return {key for keys in self.keys for key in keys}
+
+    @cached_property
+    def kinds(self) -> _Kinds:
+        pairs = list(zip(self.lines, self.keys, strict=True))
+        return _Kinds(
+            pointers=self.count(line.flags & POINTER for line in self.lines),
+            fixed=self.count(
+                line.flags & POINTER or (keys and line.flags & (LINKED | HEADING))
+                for line, keys in pairs
+            ),
+            others=self.count(not (keys or line.flags & POINTER) for line, keys in pairs),
+            varying=self.count(self.own),
+            buttons=self.count(
+                line.flags & (LINKED | DATA | HEADING) == LINKED for line in self.lines
+            ),
+        )
+
+    @cached_property
+    def possible_tools(self) -> list[int]:
+        return [
+            index for index, line in enumerate(self.lines) if self.keys[index] or line.flags & STAMP
+        ]
 
     def count(self, values: Iterable[object]) -> list[float]:
         return totals(self.places, self.lines, map(bool, values))
@@ -126,7 +174,32 @@ class _Seen:
         )
 
     def span_of(self, container: int) -> range:
-        return rules.content_span(self.lines, rules.within(self.places, {container}), self.own)
+        if container not in self._spans:
+            inside = rules.within(self.places, {container})
+            self._spans[container] = rules.content_span(self.lines, inside, self.own)
+        return self._spans[container]
+
+    def count_in(self, span: range) -> list[float]:
+        if span not in self._insides:
+            self._insides[span] = self.count(index in span for index in range(len(self.lines)))
+        return self._insides[span]
+
+    def edge_keys(self, span: range) -> list[set[int]]:
+        """The keys at the head of the span, and those at its tail."""
+        if span not in self._edge_keys:
+            self._edge_keys[span] = [
+                {key for index in indexes for key in self.droppable_keys(index)}
+                for indexes in rules.edges(self.lines, span, self.own)
+            ]
+        return self._edge_keys[span]
+
+    def droppable_keys(self, index: int) -> list[int]:
+        """Amid the content, a line with other numbers or links than elsewhere is a statement."""
+        line, exact = self.lines[index], self.all_keys[index][0]
+        has_own_place = line.flags & ACTIVE and not self.prose[line.place]
+        return [
+            key for key in self.keys[index] if key == exact or line.flags & STAMP or has_own_place
+        ]
 
     def settle(self, containers: set[int]) -> None:
         paths = [each.path for each in self.places if each.path in containers]
@@ -189,7 +262,7 @@ def _outer_frames(pages: list[_Seen]) -> set[int]:
     for page in pages:
         if (span := page.span) is None:
             continue
-        inside = page.count(index in span for index in range(len(page.lines)))
+        inside = page.count_in(span)
         for index, place in enumerate(page.places):
             present[place.path] += 1
             frames[place.path] += not (inside[index] or page.prose[index])
@@ -204,7 +277,7 @@ def _layout(container: int, pages: list[_Seen]) -> Layout:
     varying: set[int] = set()
     for group in _by_kind(pages):
         least = max(_FEWEST_INSIDE, _NEARLY_ALL * len(group))
-        counts = Counter(key for page in group for key in {k for keys in page.keys for k in keys})
+        counts = Counter(key for page in group for key in page.common_keys)
         usual = {key for key, count in counts.items() if count >= least}
         for found, ends in zip((head, tail), _edge_keys(container, group), strict=True):
             found |= {key for key in usual if ends[key] >= _MOST * counts[key]}
@@ -218,18 +291,9 @@ def _layout(container: int, pages: list[_Seen]) -> Layout:
 def _edge_keys(container: int, pages: list[_Seen]) -> tuple[Counter[int], Counter[int]]:
     counts: tuple[Counter[int], Counter[int]] = (Counter(), Counter())
     for page in pages:
-        ends = rules.edges(page.lines, page.span_of(container), page.own)
-        for found, indexes in zip(counts, ends, strict=True):
-            found.update({key for index in indexes for key in _droppable_keys(page, index)})
+        for found, keys in zip(counts, page.edge_keys(page.span_of(container)), strict=True):
+            found.update(keys)
     return counts
-
-
-def _droppable_keys(page: _Seen, index: int) -> list[int]:
-    """Amid the content, a line with other numbers or links than the next page's is a statement."""
-    line = page.lines[index]
-    exact = keys_of(line, page.places)[0]
-    has_own_place = line.flags & ACTIVE and not page.prose[line.place]
-    return [key for key in page.keys[index] if key == exact or line.flags & STAMP or has_own_place]
 
 
 def _inner_frames(
@@ -247,17 +311,10 @@ def _inner_frames(
     buttons: Counter[int] = Counter()
     changing: Counter[int] = Counter()
     for page in pages:
-        span, pairs = page.span_of(container), list(zip(page.lines, page.keys, strict=True))
-        inside = page.count(index in span for index in range(len(pairs)))
-        tool = page.count(_is_tool(page, index, usual) for index in range(len(pairs)))
-        pointers = page.count(line.flags & POINTER for line in page.lines)
-        fixed = page.count(
-            line.flags & POINTER or (keys and line.flags & (LINKED | HEADING))
-            for line, keys in pairs
-        )
-        others = page.count(not (keys or line.flags & POINTER) for line, keys in pairs)
-        varying = page.count(page.own)
-        button = page.count(line.flags & (LINKED | DATA | HEADING) == LINKED for line in page.lines)
+        inside = page.count_in(page.span_of(container))
+        found_tools = [page.lines[e] for e in page.possible_tools if _is_tool(page, e, usual)]
+        tool = totals(page.places, found_tools, [1] * len(found_tools))
+        pointers, fixed, others, varying, button = page.kinds
         for index, place in enumerate(page.places):
             if not (place.is_named and inside[index]):
                 continue
@@ -293,7 +350,7 @@ def _is_tool(page: _Seen, index: int, usual: set[int]) -> bool:
         return page.lines_in[line.place] <= _MOST_STAMPS
     if line.flags & DATA and not line.flags & POINTER:
         return False
-    if usual.isdisjoint(_droppable_keys(page, index)):
+    if usual.isdisjoint(page.droppable_keys(index)):
         return False
     is_notice = line.length >= _SHORTEST_NOTICE and not line.flags & HEADING
     return is_notice or bool(line.flags & ACTIVE)

@@ -1,17 +1,30 @@
 """Describes a parsed page by places and lines, in the same way for learning and for applying."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
+from collections.abc import Container
 from functools import lru_cache
 from urllib.parse import unquote_plus
 
 from selectolax.lexbor import LexborHTMLParser
 
-from crawlproj.documents.outline import Box, HtmlBlock, outline, tidy
-from crawlproj.maintext.template import sample
+from crawlproj.documents.outline import HtmlBlock, outline, tidy
 from crawlproj.maintext.template.pieces import pieces_of
-from crawlproj.maintext.template.sample import Line, Sample, TreePlace, hash_of
-from crawlproj.maintext.template.targets import is_file, link_of, targets_of
+from crawlproj.maintext.template.sample import (
+    ACTIVE,
+    DATA,
+    FILE,
+    HEADING,
+    LINKED,
+    POINTER,
+    STAMP,
+    TITLED,
+    Line,
+    Sample,
+    TreePlace,
+    hash_of,
+)
+from crawlproj.maintext.template.targets import files_of, link_of, targets_of
 from crawlproj.maintext.template.titles import affixes_of, splits
 
 HEADING_TAGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
@@ -28,8 +41,9 @@ _COLUMN = re.compile(r"(?:col|span|grid|large|medium|small)\D*\d\d?")
 _LAYOUT_ID = re.compile(
     r"(?:main|contents?|side(?:bar)?|navi?|menu|header|footer|left|right|primary|secondary)", re.I
 )
-_NEIGHBOURS = "link[rel][title], a[rel][title], a[accesskey][title]"
-_NEIGHBOUR_LINKS = "a[rel~=prev], a[rel~=next], a[rel~=up]"
+_NEIGHBOURS = "[rel], [accesskey]"
+_NEIGHBOUR_RELATIONS = frozenset({"prev", "next", "up"})
+_DIGIT = re.compile(r"\d")
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
 _MONTH_OR_DAY = re.compile(
     r"\b(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec|Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]{0,6}\b"
@@ -38,11 +52,10 @@ _MONTH_OR_DAY = re.compile(
 PRICE = re.compile(r"[$¥￥€£]|\d ?(?:円|yen|USD|EUR|JPY)")
 _STAMP = re.compile(
     r"last (?:updated?|modified|edited|changed?)|updated:|generated|page \d|\d views|views:"
-    r"|最終更新|更新日|閲覧数|アクセス数|ページ(?:番号|id)|回(?:閲覧|表示|アクセス)",
-    re.I,
+    r"|最終更新|更新日|閲覧数|アクセス数|ページ(?:番号|id)|回(?:閲覧|表示|アクセス)"
 )
 _KANA = re.compile("[ぁ-ん]")
-_LETTER = re.compile(r"[^\W\d年月日]")
+_LETTERS = re.compile(r"[^\W\d年月日]+")
 _LONGEST_SHAPE = 200
 _FEWEST_LETTERS = 8
 
@@ -51,95 +64,106 @@ _LINES_AT_EACH_END = 12
 
 
 class PlacedPage:
-    """A page's blocks, with a line for each and the place of each box."""
+    """A page's blocks, with a line for each and the place of each box.
+
+    A sample needs the shape of every line. A template needs only those in its `shaped_zones`.
+    """
 
     def __init__(
-        self, tree: LexborHTMLParser, title: str, url: str, *, for_sample: bool = False
+        self,
+        tree: LexborHTMLParser,
+        title: str,
+        url: str,
+        *,
+        has_files: bool,
+        shaped_zones: Container[int] | None = None,
     ) -> None:
-        # Following every link is costly, and only a sample needs the targets that are no files.
-        hrefs = (each.attrs.get("href") or "" for each in tree.css("a[href]"))
-        self._reads_targets = for_sample or any(is_file(href.strip()) for href in hrefs)
         self._url = url
         found = outline(tree)
         self.blocks, self.boxes, self.title = found.blocks, found.boxes, tidy(title)
+        self._declared_language = tree.root.attrs.get("lang") if tree.root is not None else ""
         self.places: list[TreePlace] = []
         self.place_of: list[int] = []
         self._place_boxes()
-        self.headings = [each.text for each in self.blocks if self.is_heading(each)]
         self._own_names = {self.title, *(rest for _, _, rest in splits(self.title))} - {""}
-        self._names = set(self._own_names)
-        self._names |= {tidy(each.attrs.get("title") or "") for each in tree.css(_NEIGHBOURS)}
-        self._names |= {tidy(each.text()) for each in tree.css(_NEIGHBOUR_LINKS)}
-        self.lines = [self._line(block) for block in self.blocks]
+        self._names = self._own_names | _neighbours_names(tree)
+        self.lines = self._describe(shaped_zones)
+        if has_files:
+            self._mark_files()
         self._mark_ids(url)
-        declared = tree.root.attrs.get("lang") if tree.root is not None else ""
-        has_kana = any(_KANA.search(block.text) for block in self.blocks)
-        self.language = hash_of(f"{(declared or '')[:2].lower()} {has_kana}")
 
     def is_heading(self, block: HtmlBlock) -> bool:
         return self.boxes[block.box].tag in HEADING_TAGS
 
     def targets_of(self, block: HtmlBlock) -> list[str]:
-        is_short_link = block.linked and len(block.text) <= _LONGEST_SHAPE
-        return list(targets_of(block, self._url)) if is_short_link else []
+        return list(targets_of(block, self._url)) if _is_short_link(block) else []
 
     def _place_boxes(self) -> None:
         if not self.boxes:
             return
-        self.places.append(TreePlace(0, 0, 0, 0))
-        self.place_of.append(0)
+        places, place_of = self.places, self.place_of
+        places.append(TreePlace(0, 0, 0, 0))
+        place_of.append(0)
         known: dict[tuple[int, str], int] = {}
-        columns: Counter[int] = Counter()
+        columns: dict[int, int] = {}
         for box in self.boxes[1:]:
-            parent = self.place_of[box.parent]
-            name = _name(box)
-            step = box.tag + name
-            if box.tag == "td" and not name:
+            parent, step, name = place_of[box.parent], box.tag, ""
+            if step not in _NAMELESS and (attributes := box.element.attributes):
+                name = _name(step, attributes.get("class"), attributes.get("id"))
+            if name:
+                step += name
+            elif step == "td":
                 # The columns of a layout table often have nothing else to tell them apart.
-                columns[box.parent] += 1
-                step += str(min(columns[box.parent], 4))
+                columns[box.parent] = column = columns.get(box.parent, 0) + 1
+                step += str(min(column, 4))
             if (index := known.get((parent, step))) is None:
-                index = known[parent, step] = len(self.places)
-                outer = self.places[parent]
+                index = known[parent, step] = len(places)
+                outer = places[parent]
                 is_named = int(bool(name) or box.tag in _LANDMARKS)
                 zone = hash_of(name or step) if is_named else outer.zone
-                self.places.append(
-                    TreePlace(hash_of(f">{step}", outer.path), parent, zone, is_named)
-                )
-            self.place_of.append(index)
+                places.append(TreePlace(hash_of(f">{step}", outer.path), parent, zone, is_named))
+            place_of.append(index)
 
-    def _line(self, block: HtmlBlock) -> Line:
-        text, box = block.text, self.boxes[block.box]
-        flags = shape = 0
-        if block.linked >= 0.6:
-            flags |= sample.LINKED
-        if block.linked or block.controls:
-            flags |= sample.ACTIVE
-        if box.tag in _DATA_TAGS or self.boxes[box.parent].tag in _DATA_TAGS:
-            flags |= sample.DATA
-        if box.tag in HEADING_TAGS:
-            flags |= sample.HEADING | (sample.TITLED if self._is_titled(text, box.tag) else 0)
-        if len(text) <= _LONGEST_SHAPE and not flags & sample.TITLED:
-            if text in self._names or (not flags & sample.HEADING and _is_anchor(block)):
-                flags |= sample.POINTER
-            if _NUMBER.search(text) and _STAMP.search(text):
-                flags |= sample.STAMP
-            shape = _shape(block, flags)
-        targets = self.targets_of(block) if self._reads_targets else []
-        if files := list(filter(is_file, targets)):
-            flags |= sample.FILE
-        target = hash_of(" ".join(files or targets))
-        return Line(self.place_of[block.box], hash_of(text), shape, len(text), flags, target)
+    def _describe(self, shaped_zones: Container[int] | None) -> list[Line]:
+        boxes, place_of, names = self.boxes, self.place_of, self._names
+        is_shaped = [shaped_zones is None or each.zone in shaped_zones for each in self.places]
+        lines = []
+        for block in self.blocks:
+            text, box, place = block.text, boxes[block.box], place_of[block.box]
+            flags = shape = 0
+            if block.linked or block.controls:
+                flags = ACTIVE | LINKED if block.linked >= 0.6 else ACTIVE
+            if box.tag in _DATA_TAGS or boxes[box.parent].tag in _DATA_TAGS:
+                flags |= DATA
+            if box.tag in HEADING_TAGS:
+                flags |= HEADING | TITLED if self._is_titled(text, box.tag) else HEADING
+            if len(text) <= _LONGEST_SHAPE and not flags & TITLED:
+                if text in names or (flags & (LINKED | HEADING) == LINKED and _is_anchor(block)):
+                    flags |= POINTER
+                if _DIGIT.search(text) and _STAMP.search(text.lower()):
+                    flags |= STAMP
+                if is_shaped[place]:
+                    shape = _shape(block, flags)
+            lines.append(Line(place, hash_of(text), shape, len(text), flags))
+        return lines
+
+    def _mark_files(self) -> None:
+        for index, block in enumerate(self.blocks):
+            if _is_short_link(block) and (files := " ".join(files_of(block, self._url))):
+                line = self.lines[index]
+                self.lines[index] = line._replace(flags=line.flags | FILE, target=hash_of(files))
 
     def _mark_ids(self, url: str) -> None:
         """Some wikis show a page's id, as its URL's query has it, above the headline."""
         query = url.partition("#")[0].partition("?")[2]
+        if not query:
+            return
         ids = {unquote_plus(field.partition("=")[2]) for field in query.split("&")}
-        titled = (index for index, line in enumerate(self.lines) if line.flags & sample.TITLED)
+        titled = (index for index, line in enumerate(self.lines) if line.flags & TITLED)
         for index in range(max(titled, default=0)):
             if self.blocks[index].text in ids:
                 line = self.lines[index]
-                self.lines[index] = line._replace(flags=line.flags | sample.POINTER)
+                self.lines[index] = line._replace(flags=line.flags | POINTER)
 
     def _is_titled(self, text: str, tag: str) -> bool:
         if text in self._names:
@@ -167,16 +191,19 @@ class PlacedPage:
             scale = whole / sum(self.lines[each].length for each in ends)
             for index in ends:
                 line = self.lines[index]
-                lines[index] = line._replace(place=place, length=round(line.length * scale))
+                length = round(line.length * scale)
+                target = line.target or hash_of(" ".join(self.targets_of(self.blocks[index])))
+                lines[index] = Line(place, line.text, line.shape, length, line.flags, target)
         pieces = {
             piece: None
             for block in self.blocks
             for piece, _ in pieces_of(block, self.is_heading(block))
         }
+        has_kana = any(_KANA.search(block.text) for block in self.blocks)
         return Sample(
             hash_of(self.title),
-            self.language,
-            affixes_of(self.title, self.headings),
+            hash_of(f"{(self._declared_language or '')[:2].lower()} {has_kana}"),
+            affixes_of(self.title, [each.text for each in self.blocks if self.is_heading(each)]),
             tuple(
                 TreePlace(each.path, kept_places[each.parent], each.zone, each.is_named)
                 for each in map(self.places.__getitem__, kept_places)
@@ -194,17 +221,24 @@ class PlacedPage:
         return {old: new for new, old in enumerate(sorted(chosen))}
 
 
-def _name(box: Box) -> str:
-    if box.tag in _NAMELESS:
-        return ""
-    attributes = box.element.attributes
-    if not attributes:
-        return ""
-    name = _first_class((attributes.get("class") or "")[:300])
-    written = attributes.get("id")
-    if not written or box.tag not in _NAMED_BY_ID or _NUMBER.search(written):
+def _neighbours_names(tree: LexborHTMLParser) -> set[str]:
+    """What the page calls the pages before, after and above it."""
+    names = set()
+    for element in tree.css(_NEIGHBOURS):
+        attributes, is_link = element.attributes, element.tag == "a"
+        if "title" in attributes and (is_link or (element.tag == "link" and "rel" in attributes)):
+            names.add(tidy(attributes["title"] or ""))
+        relations = (attributes.get("rel") or "").lower().split()
+        if is_link and not _NEIGHBOUR_RELATIONS.isdisjoint(relations):
+            names.add(tidy(element.text()))
+    return names
+
+
+def _name(tag: str, classes: str | None, element_id: str | None) -> str:
+    name = _first_class(classes[:300]) if classes else ""
+    if not element_id or tag not in _NAMED_BY_ID or _DIGIT.search(element_id):
         return name
-    return f"#{written}" if not name or _LAYOUT_ID.fullmatch(written) else name
+    return f"#{element_id}" if not name or _LAYOUT_ID.fullmatch(element_id) else name
 
 
 @lru_cache(maxsize=4096)
@@ -217,23 +251,26 @@ def _first_class(classes: str) -> str:
 
 def _shape(block: HtmlBlock, flags: int) -> int:
     text = block.text
-    if block.preformatted or PRICE.search(text):
+    is_partly_linked = 0 < block.linked < 1
+    if block.preformatted or not (is_partly_linked or _DIGIT.search(text)) or PRICE.search(text):
         return 0
-    if 0 < block.linked < 1:
+    if is_partly_linked:
         text = _without_link_texts(block)
-    elif not _NUMBER.search(text):
-        return 0
     text = _NUMBER.sub("0", _MONTH_OR_DAY.sub("0", text))
-    letters = len(words := _LETTER.findall(text))
+    letters = len(words := "".join(_LETTERS.findall(text)))
     # "Seats: 30" is a fact, however many pages have such a line.
-    is_fact = not flags & (sample.STAMP | sample.ACTIVE) and (
-        letters < _FEWEST_LETTERS or flags & (sample.DATA | sample.HEADING)
+    is_fact = not flags & (STAMP | ACTIVE) and (
+        letters < _FEWEST_LETTERS or flags & (DATA | HEADING)
     )
-    return 0 if is_fact or letters < 2 else hash_of("".join(words), 1)
+    return 0 if is_fact or letters < 2 else hash_of(words, 1)
 
 
 def _without_link_texts(block: HtmlBlock) -> str:
     return tidy(" ".join(node.text_content or "" for node in block.nodes if not link_of(node)))
+
+
+def _is_short_link(block: HtmlBlock) -> bool:
+    return bool(block.linked) and len(block.text) <= _LONGEST_SHAPE
 
 
 def _is_anchor(block: HtmlBlock) -> bool:

@@ -14,12 +14,16 @@ _LONGEST = 40
 _DEEPEST = 6
 _BRACKETED = re.compile(r"[\[(（【［].*[\])）】］]")
 _SENTENCE_ENDS = tuple("。.!?！？…]")
+# Outside a heading, a piece is in brackets or follows a sentence.
+_MAY_END_IN_PIECE = re.compile(r"[\])）】］]$|[。.!?！？…\]]\D+$")
 _DIGIT = re.compile(r"\d")
 
 
 def pieces_of(block: HtmlBlock, is_heading: bool) -> Iterator[tuple[Piece, HtmlBlock]]:
     """Each link at an end of the block that no sentence runs into, and the block without it."""
     if not block.links or block.preformatted or len(block.nodes) < 2:
+        return
+    if not is_heading and not _MAY_END_IN_PIECE.search(block.text[-_LONGEST - 4 :]):
         return
     for at_end in (True, False) if is_heading else (True,):
         nodes = reversed(block.nodes) if at_end else iter(block.nodes)
@@ -46,7 +50,7 @@ def pieces_of(block: HtmlBlock, is_heading: bool) -> Iterator[tuple[Piece, HtmlB
 
 
 def without_pieces(block: HtmlBlock, is_heading: bool, known: frozenset[int]) -> HtmlBlock:
-    for piece, rest in pieces_of(block, is_heading) if known else ():
+    for piece, rest in pieces_of(block, is_heading):
         if key_of(piece.style, piece.text) in known:
             return rest
     return block
@@ -54,6 +58,8 @@ def without_pieces(block: HtmlBlock, is_heading: bool, known: frozenset[int]) ->
 
 def _outermost(node: LexborNode, far_end: LexborNode, block: HtmlBlock) -> LexborNode | None:
     """The largest inline element around the node that is short, and less than the block."""
+    if (parent := node.parent) is None or parent.mem_id == block.element.mem_id:
+        return None
     found, longest = None, min(_LONGEST, len(block.text) - 1)
     shared = {block.element.mem_id, *(each.mem_id for each in _ancestors(far_end))}
     for parent in _ancestors(node):

@@ -13,7 +13,6 @@ from crawlproj.maintext.template.sample import (
     TITLED,
     Line,
     TreePlace,
-    key_of,
 )
 from crawlproj.utils.text import short_hash
 
@@ -54,6 +53,9 @@ class Template:
     shared_files: frozenset[int] = frozenset()
     # The keys of texts that follow whichever section a page ends with.
     closings: frozenset[int] = frozenset()
+    # The zones of the `common` keys, and of those that are shapes. No other line needs a key.
+    zones: frozenset[int] = frozenset()
+    shaped_zones: frozenset[int] = frozenset()
 
     @cached_property
     def key(self) -> str:
@@ -67,18 +69,13 @@ def _ordered(value: object) -> object:
     return sorted(value) if isinstance(value, frozenset) else value
 
 
-def keys_of(line: Line, places: Sequence[TreePlace]) -> tuple[int, ...]:
-    """The key of its text in its zone, and that of its shape if it has one."""
-    zone = places[line.place].zone
-    exact = key_of(zone, line.text)
-    return (exact, key_of(zone, line.shape)) if line.shape else (exact,)
-
-
 def own_weight(line: Line, keys: Sequence[int], common: Container[int]) -> float:
     """How much a line says about where the content is. Other pages' lines say nothing."""
-    if line.flags & POINTER or keys[0] in common:
+    if line.flags & POINTER or (keys and keys[0] in common):
         return 0
-    is_slight = line.flags & (LINKED | STAMP) or (keys[-1] in common and line.flags & ACTIVE)
+    is_slight = line.flags & (LINKED | STAMP) or (
+        line.flags & ACTIVE and keys and keys[-1] in common
+    )
     return line.length * (_LINK_WEIGHT if is_slight else 1)
 
 
@@ -93,7 +90,8 @@ def totals(
     """For each place, the sum of the values of the lines in it and below it."""
     sums = [0.0] * len(places)
     for line, value in zip(lines, values, strict=True):
-        sums[line.place] += value
+        if value:
+            sums[line.place] += value
     for index in range(len(places) - 1, 0, -1):
         sums[places[index].parent] += sums[index]
     return sums
@@ -102,7 +100,7 @@ def totals(
 def within(places: Sequence[TreePlace], paths: Container[int]) -> list[bool]:
     """For each place, whether it is at or under one of the paths."""
     found = [False] * len(places)
-    for index, place in enumerate(places):
+    for index, place in enumerate(places if paths else ()):
         found[index] = found[place.parent] or place.path in paths
     return found
 
@@ -123,8 +121,8 @@ def content_span(lines: Sequence[Line], inside: Sequence[bool], own: Sequence[fl
 
 def edges(lines: Sequence[Line], span: range, own: Sequence[float]) -> tuple[set[int], set[int]]:
     """The lines of the span that have next to none of the page's own text above, or below them."""
-    body = {index: 0 if lines[index].flags & HEADING else own[index] for index in span}
-    total = sum(body.values())
+    body = [0 if lines[index].flags & HEADING else own[index] for index in span]
+    total = sum(body)
     ends: tuple[set[int], set[int]] = (set(), set())
     for found, order, most in ((ends[0], span, _ABOVE), (ends[1], span[::-1], _BELOW)):
         passed = 0.0
@@ -132,5 +130,5 @@ def edges(lines: Sequence[Line], span: range, own: Sequence[float]) -> tuple[set
             if passed > min(most, 0.4 * total):
                 break
             found.add(index)
-            passed += body[index]
+            passed += body[index - span.start]
     return ends

@@ -2,6 +2,8 @@
 
 import json
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
 from typing import NamedTuple
 from zlib import crc32
 
@@ -57,6 +59,12 @@ class Line(NamedTuple):
     target: int = 0
 
 
+def keys_of(line: Line, zone: int) -> tuple[int, ...]:
+    """The key of its text in its zone, and that of its shape if it has one."""
+    exact = key_of(zone, line.text)
+    return (exact, key_of(zone, line.shape)) if line.shape else (exact,)
+
+
 class Piece(NamedTuple):
     """A short link at one end of a block."""
 
@@ -77,6 +85,10 @@ class Sample:
     places: tuple[TreePlace, ...]
     lines: tuple[Line, ...]
     pieces: tuple[Piece, ...]
+
+    @cached_property
+    def keys(self) -> list[tuple[int, ...]]:
+        return [keys_of(line, self.places[line.place].zone) for line in self.lines]
 
     def to_json(self) -> str:
         fields = [self.title, self.language, self.affixes, self.places, self.lines, self.pieces]
@@ -103,8 +115,10 @@ class Sample:
 
     def _is_sound(self) -> bool:
         rows = ((self.title, self.language), self.affixes, *self.places, *self.lines, *self.pieces)
+        values = list(chain.from_iterable(rows))
         return (
-            all(type(value) is int and 0 <= value < 2**32 for row in rows for value in row)
+            set(map(type, values)) == {int}
+            and 0 <= min(values) <= max(values) < 2**32
             and bool(self.lines)
             and all(place.parent < max(index, 1) for index, place in enumerate(self.places))
             and all(line.place < len(self.places) for line in self.lines)

@@ -25,7 +25,10 @@ _LONGEST_PRICE, _LONGEST_LABEL = 40, 20
 
 
 class OwnContent:
-    """The data, links and sections in a page's content that stay however many pages have them."""
+    """The data, links and sections in a page's content that stay however many pages have them.
+
+    It looks only where lines were dropped, since the others stay anyway.
+    """
 
     def __init__(
         self,
@@ -33,37 +36,51 @@ class OwnContent:
         template: Template,
         keys: Sequence[tuple[int, ...]],
         own: Sequence[float],
+        is_dropped: Sequence[bool],
         container: int,
     ) -> None:
         self.page, self.template, self.keys, self.own = page, template, keys, own
+        self.is_dropped, self.container = is_dropped, container
         self.inside = rules.within(page.places, {container})
-        # Boxes that call themselves a side block or the page's footer are no part of the content.
-        self.is_apart = [False] * len(page.boxes)
-        sums = [0.0, *accumulate(own)]
-        for index, box in enumerate(page.boxes):
-            place = page.places[page.place_of[index]]
-            if not (index and place.is_named) or sums[box.stop] - sums[box.start] > 0.5 * sums[-1]:
-                self.is_apart[index] = self.is_apart[box.parent]
-                continue
-            attributes = box.element.attributes
-            names = f"{box.tag} {attributes.get('class')} {attributes.get('id')}"
-            role = role_of(box.tag, attributes)
-            is_edge = bool(_FOOTER.search(names)) or (role is Role.HEADER and not container)
-            self.is_apart[index] = self.is_apart[box.parent] or is_edge or role in _FRAME_ROLES
+        self._own_sums = [0.0, *accumulate(own)]
+        self._apart = {0: False}
+
+    def _is_apart(self, number: int) -> bool:
+        """Whether a box is, or is in, one that calls itself a side block or the page's footer."""
+        unknown = []
+        while number not in self._apart:
+            unknown.append(number)
+            number = self.page.boxes[number].parent
+        is_apart = self._apart[number]
+        for inner in reversed(unknown):
+            is_apart = self._apart[inner] = is_apart or self._calls_itself_apart(inner)
+        return is_apart
+
+    def _calls_itself_apart(self, number: int) -> bool:
+        box, sums = self.page.boxes[number], self._own_sums
+        is_named = self.page.places[self.page.place_of[number]].is_named
+        if not is_named or sums[box.stop] - sums[box.start] > 0.5 * sums[-1]:
+            return False
+        attributes = box.element.attributes
+        role = role_of(box.tag, attributes)
+        if role in _FRAME_ROLES or (role is Role.HEADER and not self.container):
+            return True
+        return bool(_FOOTER.search(f"{box.tag} {attributes.get('class')} {attributes.get('id')}"))
 
     def _is_content(self, index: int) -> bool:
-        is_apart = self.is_apart[self.page.blocks[index].box]
+        is_apart = self._is_apart(self.page.blocks[index].box)
         return not (is_apart or self.page.lines[index].flags & (POINTER | STAMP))
 
     def data(self, span: range) -> Iterator[int]:
         """The lines of tables and definition lists of data, and prices with their labels."""
         page = self.page
         for number, box in enumerate(page.boxes):
-            is_within = box.start in span and box.stop - 1 in span
-            if box.tag in ("table", "dl") and is_within and self._is_data(number):
+            if box.tag not in ("table", "dl") or not any(self.is_dropped[box.start : box.stop]):
+                continue
+            if box.start in span and box.stop - 1 in span and self._is_data(number):
                 yield from range(box.start, box.stop)
         for index in span:
-            if self._is_price(index):
+            if (self.is_dropped[index] or self.is_dropped[index - 1]) and self._is_price(index):
                 yield index
                 if index - 1 in span and self._is_label(index - 1):
                     yield index - 1
@@ -72,7 +89,7 @@ class OwnContent:
         """Whether it pairs labels with values, and is no menu, form or layout of the page."""
         box = self.page.boxes[number]
         lines = self.page.lines[box.start : box.stop]
-        if self.is_apart[number] or len(lines) < 2:
+        if self._is_apart(number) or len(lines) < 2:
             return False
         pointers = [line.flags & LINKED for line in lines if line.flags & POINTER]
         if any(pointers) or any(line.flags & TITLED for line in lines):
@@ -105,7 +122,7 @@ class OwnContent:
     def links(self, span: range, fixed: Sequence[bool]) -> Iterator[int]:
         """Links of this page's own, by their target, or by their words in a `fixed` place."""
         template = self.template
-        for index in span:
+        for index in filter(self.is_dropped.__getitem__, span):
             line, keys = self.page.lines[index], self.keys[index]
             if line.flags & FILE:
                 if line.target not in template.shared_files and not line.flags & POINTER:
@@ -124,14 +141,16 @@ class OwnContent:
         block = self.page.blocks[index]
         return bool(block.linked) and any(link_of(node) is not None for node in block.nodes)
 
-    def sections(self, span: range, is_dropped: Sequence[bool]) -> Iterator[int]:
+    def sections(self, span: range) -> Iterator[int]:
         """Repeated text under a subheading that is this page's own, or that has no other text."""
-        page = self.page
+        page, is_dropped = self.page, self.is_dropped
         headings = [index for index in span if page.lines[index].flags & HEADING]
         for heading, stop in zip(headings, [*headings[1:], span.stop], strict=False):
             if is_dropped[heading] or page.lines[heading].flags & (TITLED | LINKED):
                 continue
             stop = min(stop, self._section_stop(heading))
+            if not any(is_dropped[heading + 1 : stop]):
+                continue
             section = range(heading + 1, stop)
             text = [
                 index

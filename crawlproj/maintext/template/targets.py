@@ -1,7 +1,7 @@
 """Tells where a block's links lead, since links with the same words may be different things."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from urllib.parse import unquote
 
@@ -10,11 +10,11 @@ from selectolax.lexbor import LexborNode
 from crawlproj.documents.outline import HtmlBlock
 from crawlproj.web.urls import MalformedUrlError, resolve
 
-_FILE = re.compile(
-    r"[^?#]*\.(?:pdf|docx?|xls[xm]?|pptx?|od[tsp]|rtf|jtd|csv|epub|zip|lzh|7z|t?gz|xz|exe|msi|dmg"
-    r"|mp[34])(?:[?#]|$)",
-    re.I,
+_EXTENSION = (
+    r"\.(?:pdf|docx?|xls[xm]?|pptx?|od[tsp]|rtf|jtd|csv|epub|zip|lzh|7z|t?gz|xz|exe|msi|dmg|mp[34])"
 )
+_FILE = re.compile(rf"[^?#]*{_EXTENSION}(?:[?#]|$)", re.I)
+_FILE_IN_MARKUP = re.compile(rf"{_EXTENSION}[?#&\"'>\s]", re.I)
 # The words of links that lead through the site or act on the page, in their text or markup.
 _TOOL = re.compile(
     r"(?<![a-z])(?:prev|previous|next|older|newer|up|back|top|home|pager|pagination|edit|history"
@@ -40,14 +40,31 @@ def is_file(href: str) -> bool:
     return bool(_FILE.match(href))
 
 
+def names_files(html: str) -> bool:
+    """One search, which spares most pages a look at each of their links."""
+    return bool(_FILE_IN_MARKUP.search(html))
+
+
+def files_of(block: HtmlBlock, url: str) -> Iterator[str]:
+    return _resolved((href for _, href in _links_of(block) if is_file(href)), url)
+
+
 def targets_of(block: HtmlBlock, url: str) -> Iterator[str]:
     """The files and pages that it links to, but for those of tools such as Next, Edit and Share."""
+    links = _links_of(block)
+    hrefs = (href for link, href in links if is_file(href) or not _is_tool(link, href, block, url))
+    return _resolved(hrefs, url)
+
+
+def _links_of(block: HtmlBlock) -> list[tuple[LexborNode, str]]:
     links = {link.mem_id: link for node in block.nodes if (link := link_of(node)) is not None}
-    for link in links.values():
-        href = (link.attrs.get("href") or "").strip()
-        if is_file(href) or not _is_tool(link, href, block, url):
-            with suppress(MalformedUrlError):
-                yield resolve(url, href).partition("#")[0] if url else href
+    return [(link, (link.attrs.get("href") or "").strip()) for link in links.values()]
+
+
+def _resolved(hrefs: Iterable[str], url: str) -> Iterator[str]:
+    for href in hrefs:
+        with suppress(MalformedUrlError):
+            yield resolve(url, href).partition("#")[0] if url else href
 
 
 def _is_tool(link: LexborNode, href: str, block: HtmlBlock, url: str) -> bool:
