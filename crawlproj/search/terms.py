@@ -7,6 +7,7 @@ mixed scripts such as 第3条, is a phrase of terms.
 
 import re
 import unicodedata
+from functools import lru_cache
 from operator import add
 
 from crawlproj.search.stemming import stem
@@ -26,17 +27,16 @@ TOKEN = re.compile(
 RUN = re.compile(f"[{UNSPACED}]+")
 DOTTED = re.compile(r"\.[a-z]{2,}")
 # Accents, soft hyphens, zero-width characters and variation selectors.
-_IGNORED = re.compile(
-    "[\u00ad\u0300-\u036f\u200b-\u200d\u2060\ufe00-\ufe0f\ufeff\U000e0100-\U000e01ef]"
-)
-_ACCENTED = re.compile("[\u00e0-\u024f\u0386-\u03ce\u0451\u1e00-\u1fff]")
+_IGNORED = "\u00ad\u0300-\u036f\u200b-\u200d\u2060\ufe00-\ufe0f\ufeff\U000e0100-\U000e01ef"
+_ACCENTED = "\u00e0-\u024f\u0386-\u03ce\u0451\u1e00-\u1fff"
 _UNUSABLE = re.compile("[\x00-\x08\x0e-\x1f\x7f\ud800-\udfff]")
 # Names are written with either form of these kanji.
 _OLD_KANJI = dict(
     zip("髙﨑嵜濵濱邊邉齋齊澤櫻國廣德黑𠮷", "高崎崎浜浜辺辺斎斉沢桜国広徳黒吉", strict=True)
 )
-_OLD_FORM = re.compile(f"[{''.join(_OLD_KANJI)}]")
-_CACHED_WORDS = 100_000
+_FOLDED = re.compile(f"[{_IGNORED}{_ACCENTED}{''.join(_OLD_KANJI)}]")
+_IGNORED_CHARACTER = re.compile(f"[{_IGNORED}]")
+_CACHED_WORDS, _LONGEST_CACHED_WORD = 100_000, 40
 
 
 def clean(text: str) -> str:
@@ -49,38 +49,53 @@ def fold(text: str) -> str:
     """The text without differences of width, letter case and accents."""
     if text.isascii():
         return text.lower()
-    text = _IGNORED.sub("", unicodedata.normalize("NFKC", text).casefold())
-    text = _OLD_FORM.sub(lambda found: _OLD_KANJI[found[0]], text)
-    return _ACCENTED.sub(lambda found: unicodedata.normalize("NFD", found[0])[0], text)
+    return _FOLDED.sub(_plain_form, unicodedata.normalize("NFKC", text).casefold())
+
+
+def _plain_form(found: re.Match[str]) -> str:
+    character = found[0]
+    if _IGNORED_CHARACTER.match(character):
+        return ""
+    return _OLD_KANJI.get(character) or unicodedata.normalize("NFD", character)[0]
 
 
 def pairs(run: str) -> str:
     return " ".join(map(add, f" {run}", f"{run} "))
 
 
-class _Terms(dict[str, str]):
-    """The terms of each token. Words recur, so their stems are kept."""
-
-    def __missing__(self, token: str) -> str:
-        if RUN.match(token):
-            return pairs(token)
-        if len(self) > _CACHED_WORDS:
-            self.clear()
-        term = self[token] = stem(token) if token.isascii() and token.isalpha() else token
-        return term
+@lru_cache(maxsize=_CACHED_WORDS)
+def _stem_of(token: str) -> str:
+    return stem(token) if token.isascii() and token.isalpha() else token
 
 
-term_of = _Terms().__getitem__
+def term_of(token: str) -> str:
+    return pairs(token) if RUN.match(token) else _stem_of(token)
+
+
+class _TermsByWord(dict[str, str]):
+    """The terms of what stands between two blanks. Words recur, so most are cut up only once."""
+
+    def __missing__(self, word: str) -> str:
+        terms = " ".join(map(term_of, TOKEN.findall(word)))
+        if len(word) <= _LONGEST_CACHED_WORD:
+            if len(self) > _CACHED_WORDS:
+                self.clear()
+            self[word] = terms
+        return terms
+
+
+_terms_of_word = _TermsByWord().__getitem__
 
 
 def indexed_terms(folded: str) -> str:
     """The terms in their order, then single characters and names such as .net."""
+    unspaced = "" if folded.isascii() else "".join(RUN.findall(folded))
     return " ".join(
         (
-            *map(term_of, TOKEN.findall(folded)),
+            " ".join(map(_terms_of_word, folded.split())),
             ".",  # no phrase reaches across it
             *DOTTED.findall(folded),
-            "" if folded.isascii() else " ".join("".join(RUN.findall(folded))),
+            unspaced.replace("", " "),  # join() would first make an object of each character
         )
     )
 

@@ -2,13 +2,9 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
-from time import monotonic
 from typing import Any
 
 from crawlproj.utils.text import counted
-
-# Seconds, so that a slow crawl's pages can be found while it runs.
-_COMMIT_INTERVAL = 2.0
 
 
 class IndexUpdate:
@@ -25,7 +21,6 @@ class IndexUpdate:
         self._writer = IndexWriter(path)
         self._site, self._source = site, f"{site} {bounds}"
         self._seen: set[str] = set()
-        self._committed_at = monotonic()
 
     def is_current(self, url: str, version: str) -> bool:
         return self._writer.version_of(url) == version
@@ -46,9 +41,6 @@ class IndexUpdate:
         self._writer.put(
             url, title, sections, version=version, source=self._source, is_markdown=is_markdown
         )
-        if monotonic() - self._committed_at > _COMMIT_INTERVAL:
-            self._writer.commit()
-            self._committed_at = monotonic()
 
     def keep(self, url: str) -> None:
         self._seen.add(url)
@@ -74,7 +66,6 @@ class IndexUpdate:
     def close(self) -> str:
         """Gives what the index now holds, in words."""
         try:
-            self._writer.commit()
             return counted(self._writer.count(), "page")
         finally:
             self._writer.close()
