@@ -9,7 +9,7 @@ from pathlib import Path
 
 from crawlproj.utils.errors import RunError
 from crawlproj.utils.files import check_regular, check_writable
-from crawlproj.utils.state import errors_named
+from crawlproj.utils.state import damaged, errors_named
 
 KIND = "search index"
 APPLICATION_ID = int.from_bytes(b"cpix")
@@ -69,7 +69,17 @@ def reading(path: Path) -> Iterator[sqlite3.Connection]:
             db.execute("BEGIN")
             if not _has_schema(db, path):
                 raise RunError(f"{path} is not a {KIND}: it is empty")
-            yield db
+            with damage_named(path):
+                yield db
+
+
+@contextmanager
+def damage_named(path: Path) -> Iterator[None]:
+    """Around the use of stored values: SQLite checks neither their types nor their sense."""
+    try:
+        yield
+    except (ValueError, TypeError, LookupError, AttributeError, ArithmeticError) as error:
+        raise damaged(path, KIND, error) from error
 
 
 def open_for_writing(path: Path) -> sqlite3.Connection:
@@ -84,9 +94,8 @@ def open_for_writing(path: Path) -> sqlite3.Connection:
         db = stack.enter_context(closing(_connect(f"{real.as_uri()}?mode=rw")))
         with db:
             db.execute("BEGIN")
-            _has_schema(db, path)
-            if db.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
-                raise sqlite3.DatabaseError("it fails SQLite's check")
+            if _has_schema(db, path):
+                _check_soundness(db)
         for suffix in ("", *_COMPANIONS):
             with suppress(FileNotFoundError):
                 Path(f"{real}{suffix}").chmod(_OWNER_ONLY)
@@ -115,6 +124,20 @@ def _checked_path(path: Path) -> Path:
     for suffix in _COMPANIONS:
         check_regular(Path(f"{real}{suffix}"))
     return real
+
+
+def _check_soundness(db: sqlite3.Connection) -> None:
+    """Before anything is written, so that a crawl does not add to an index that cannot be read."""
+    if db.execute("PRAGMA integrity_check(1)").fetchone() != ("ok",):
+        raise sqlite3.DatabaseError("it fails SQLite's check")
+    # Before 3.44, SQLite's check passes over the terms. FTS5's own would lock out other crawls.
+    db.execute("CREATE VIRTUAL TABLE temp.vocabulary USING fts5vocab(main, terms, col)")
+    db.execute("SELECT count(*) FROM temp.vocabulary").fetchone()
+    db.execute("DROP TABLE temp.vocabulary")
+    # Fetching a text decodes it, which is what finds most damage inside a page.
+    for is_json, *_ in db.execute("SELECT json_valid(sections), * FROM contents"):
+        if not is_json:
+            raise sqlite3.DatabaseError("a page's sections cannot be read")
 
 
 def _use_wal(db: sqlite3.Connection) -> None:

@@ -6,11 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
-from crawlproj.search.database import KIND, reading
+from crawlproj.search.database import reading
 from crawlproj.search.query import parse
 from crawlproj.search.ranking import Ranking
 from crawlproj.search.snippets import Pieces, snippet_pieces
-from crawlproj.utils.state import damaged
 
 
 @dataclass(frozen=True)
@@ -61,15 +60,12 @@ class Index:
         if not limit:
             return hits
         with reading(self.path) as db:
-            try:
-                ranking = Ranking(db, parse(query))
-                for number, (page_id, score) in enumerate(ranking):
-                    if number >= offset and (hit := _hit(db, ranking, page_id, score)):
-                        hits.append(hit)
-                        if len(hits) == limit:
-                            break
-            except (ValueError, TypeError, LookupError) as error:  # SQLite does not check values
-                raise damaged(self.path, KIND, error) from error
+            ranking = Ranking(db, parse(query))
+            for number, (page_id, score) in enumerate(ranking):
+                if number >= offset and (hit := _hit(db, ranking, page_id, score)):
+                    hits.append(hit)
+                    if len(hits) == limit:
+                        break
         return hits
 
 

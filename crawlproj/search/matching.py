@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from itertools import islice
 
 from crawlproj.search.stemming import beginnings
 from crawlproj.search.terms import DOTTED, RUN, TOKEN, phrase_terms, term_of
@@ -10,6 +11,8 @@ from crawlproj.search.terms import DOTTED, RUN, TOKEN, phrase_terms, term_of
 Span = tuple[int, int]
 
 _LONGEST_PHRASE = 200
+# In one page. A workbook can hold a million zeros, and each match takes memory.
+_MOST_SPANS = 20_000
 _GAP = r"[\W_]{0,12}?"
 _LETTER = "a-z\u00df-\u02af\u0370-\u06ff"
 
@@ -47,7 +50,7 @@ class ExactTerm(Term):
             return []
         text = re.escape(self.text)
         pattern = rf"{text}(?<![a-z\d_.]{text})(?![a-z\d_])"
-        return [found.span() for found in re.finditer(pattern, folded)]
+        return [found.span() for found in islice(re.finditer(pattern, folded), _MOST_SPANS)]
 
 
 def _phrase(text: str) -> str:
@@ -57,13 +60,10 @@ def _phrase(text: str) -> str:
 
 def _spans(text: str, folded: str) -> list[Span]:
     pattern, stems = _pattern(text)
-    if not stems:
-        return [found.span() for found in pattern.finditer(folded)]
-    return [
-        found.span()
-        for found in pattern.finditer(folded)
-        if tuple(map(term_of, found.groups())) == stems
-    ]
+    matches = pattern.finditer(folded)
+    if stems:
+        matches = (found for found in matches if tuple(map(term_of, found.groups())) == stems)
+    return [found.span() for found in islice(matches, _MOST_SPANS)]
 
 
 @lru_cache(maxsize=512)

@@ -9,7 +9,14 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
-from crawlproj.search.database import HEADING_END, KIND, SECTION_END, new_id, open_for_writing
+from crawlproj.search.database import (
+    HEADING_END,
+    KIND,
+    SECTION_END,
+    damage_named,
+    new_id,
+    open_for_writing,
+)
 from crawlproj.search.markup import plain_text
 from crawlproj.search.terms import clean, fold, indexed_terms, title_key
 from crawlproj.utils.state import errors_named
@@ -17,7 +24,7 @@ from crawlproj.utils.state import errors_named
 # A batch is written when it reaches one of these.
 _BATCH_PAGES = 400
 _BATCH_CHARACTERS = 2_000_000
-_BATCH_SECONDS = 10
+_BATCH_SECONDS = 2  # so that a slow crawl's pages can be found while it runs
 
 
 class _Content(NamedTuple):
@@ -185,10 +192,12 @@ class IndexWriter:
         db.executemany("DELETE FROM pages WHERE url = ?", [row[3:] for row in old])
         db.executemany("DELETE FROM contents WHERE id = ?", [row[:1] for row in old])
         db.execute("UPDATE totals SET pages = pages - ?", (len(old),))
-        db.executemany(
-            "INSERT INTO terms (terms, rowid, title, headings, body) VALUES ('delete', ?, ?, ?, ?)",
-            ((page_id, *_terms(title, folded)) for page_id, title, folded, _ in old),
-        )
+        with damage_named(self.path):
+            db.executemany(
+                "INSERT INTO terms (terms, rowid, title, headings, body)"
+                " VALUES ('delete', ?, ?, ?, ?)",
+                ((page_id, *_terms(title, folded)) for page_id, title, folded, _ in old),
+            )
 
     def _digest_of(self, url: str) -> bytes | None:
         rows = self._rows("SELECT digest FROM pages WHERE url = ?", url)

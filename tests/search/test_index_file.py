@@ -150,8 +150,28 @@ def test_a_missing_file_is_not_made(path):
     assert not path.exists()
 
 
-def test_damage_inside_a_page_is_named(path, tmp_path):
+@pytest.mark.parametrize(
+    "damage",
+    [
+        "UPDATE contents SET sections = '['",
+        "UPDATE contents SET folded = CAST(x'74657874ff' AS TEXT)",
+        "UPDATE terms_data SET block = x'00000fff' WHERE id > 10",
+    ],
+)
+def test_damage_inside_is_named_by_a_search_and_before_a_crawl_writes(path, tmp_path, damage):
     index = index_of(tmp_path, {"a": "text"})
-    sql(path, "UPDATE contents SET sections = '['")
+    sql(path, damage)
+    before = path.read_bytes()
+    for use in lambda: index.search("text"), lambda: IndexWriter(path):
+        with pytest.raises(RunError, match="damaged"):
+            use()
+    assert path.read_bytes() == before
+
+
+def test_a_value_of_another_type_is_damage(path, tmp_path):
+    index = index_of(tmp_path, {"a": "text"})
+    sql(path, "UPDATE contents SET folded = x'00'")
     with pytest.raises(RunError, match="damaged"):
         index.search("text")
+    with IndexWriter(path) as writer, pytest.raises(RunError, match="damaged"):
+        writer.remove(["a"])

@@ -3,6 +3,7 @@ import random
 import pytest
 
 from crawlproj.search import ranking
+from crawlproj.search.matching import Term
 from crawlproj.search.stemming import beginnings, stem
 from tests.search.pages import found, index_of
 
@@ -199,6 +200,10 @@ def test_paging_gives_every_page_once(tmp_path, monkeypatch, most, query):
     assert hits[0].page_url == "128"
     scores = [hit.score for hit in hits]
     assert scores == sorted(scores, reverse=True)
+
+
+def test_a_million_matches_in_one_page_take_little_memory():
+    assert 0 < len(Term("0").spans("0\t" * 1_000_000)) < 100_000
 
 
 def test_no_query_is_an_error(spellings):
