@@ -9,9 +9,11 @@ from typing import Any
 
 from crawlproj.options import values
 from crawlproj.utils.errors import InputError
+from crawlproj.utils.text import STRAY_MARKS
 from crawlproj.web.input_files import read_input
 
 _LINE = re.compile(r"([^\s=:]+)\s*=[ \t]*(.*)|([^\s=]+?):[ \t]+(.*)")
+_NEXT_PAIR = re.compile(r"[&;,\s][\w.\[\]%-]+=")
 _EXAMPLE = '{"user": "ann", "password": "..."}'
 
 
@@ -34,6 +36,10 @@ def _typed(name: str, value: Any) -> str:
         return "on" if value else ""
     if not isinstance(value, str | int | float):
         raise ValueError(f"the value of {name!r} must be a string")
+    if re.search(r"[\b\f\n\r\t]", str(value)):  # as JSON reads CORP\tanaka
+        raise ValueError(
+            f"the value of {name!r} holds a control character; in JSON, write a backslash twice"
+        )
     return str(value)
 
 
@@ -50,6 +56,7 @@ def _from_file(path: Path) -> Any:
         text = read_input(path).text if path.is_file() else _read_once(path)
     except InputError as error:
         raise ValueError(str(error)) from None
+    text = text.translate(STRAY_MARKS)
     if text.lstrip().startswith(("{", "[")):
         return _from_json(text)
     fields = {}
@@ -57,9 +64,17 @@ def _from_file(path: Path) -> Any:
         if not line or line.startswith("#"):
             continue
         if not (found := _LINE.fullmatch(line)):
-            raise ValueError(f"line {number} of {path} is not of the form name=value")
+            raise ValueError(
+                f"line {number} of {path} is not of the form name=value; "
+                "a name with a colon or a blank needs JSON"
+            )
         value = found[2] if found[1] else found[4]
         is_quoted = len(value) > 1 and value[0] == value[-1] and value[0] in "\"'"
+        if not is_quoted and line == text.strip() and _NEXT_PAIR.search(value):
+            raise ValueError(
+                f"{path} seems to hold several fields on one line; "
+                "write each on its own, or put the value in quotes"
+            )
         fields[found[1] or found[3]] = value[1:-1] if is_quoted else value
     return fields
 

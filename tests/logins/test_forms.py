@@ -1,12 +1,17 @@
 import asyncio
+from contextlib import suppress
+from html import escape
+from urllib.parse import parse_qsl
 
 import pytest
+from hypothesis import given
 
 from crawlproj.documents.document import Document
 from crawlproj.options.login import form_fields
 from crawlproj.site.login.form import LoginError, fill_in
 from crawlproj.site.login.form_login import FormLogin
 from crawlproj.site.logins import Logins
+from tests.properties.strategies import damaged, seeded, titles
 
 URL = "https://example.com/login"
 FIELDS = {"id": "ann", "pw": "a&b"}
@@ -87,3 +92,40 @@ def test_bad_fields_are_not_quoted(value):
     with pytest.raises(ValueError, match=r"JSON|must be a string") as error:
         form_fields(value)
     assert "s3cret" not in str(error.value)
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("id=ann&pw=s3cret\n", "several fields on one line"),
+        (r'{"id": "CORP\tanaka", "pw": "s3cret"}', "write a backslash twice"),
+        ("form:id=ann\nform:pw=s3cret", "line 1 .* needs JSON"),
+    ],
+)
+def test_a_file_that_would_be_misread_is_refused(tmp_path, text, words):
+    (tmp_path / "login").write_text(text)
+    with pytest.raises(ValueError, match=words) as error:
+        form_fields(f"@{tmp_path}/login")
+    assert "s3cret" not in str(error.value)
+
+
+@seeded(50)
+@given(titles, titles)
+def test_what_is_typed_and_what_is_hidden_arrive_as_they_are(password, token):
+    page = f'<form method=post>{INPUTS}<input type=hidden name=t value="{escape(token)}"></form>'
+    body = fill_in(html(page), {"id": "ann", "pw": password}).body
+    assert parse_qsl(body.decode()) == [("id", "ann"), ("pw", password), ("t", token)]
+
+
+@seeded(200)
+@given(
+    damaged(
+        '<base href="//example.com/a/"><form method=post action="in?x=1" accept-charset="EUC-JP"'
+        f" id=f>{INPUTS}<select name=s><option>日</select><input type=image name=go></form>"
+    )
+)
+def test_a_damaged_form_is_sent_by_http_or_refused(page):
+    with suppress(LoginError):
+        submission = fill_in(html(page), FIELDS)
+        assert submission.url.startswith(("https://", "http://"))
+        assert b"id=ann" in submission.body
