@@ -1,6 +1,5 @@
 """The keeper's password and sign-ins, in one private file that every server process shares."""
 
-import hashlib
 import ipaddress
 import json
 import math
@@ -18,6 +17,7 @@ from werkzeug.security import check_password_hash, generate_password_hash
 
 from crawlproj.utils.errors import RunError
 from crawlproj.utils.files import publish, unwritable
+from crawlproj.utils.text import text_hash
 
 SHORTEST_PASSWORD = 8
 SIGNED_IN_FOR = 7 * 24 * 3600
@@ -79,7 +79,7 @@ class Keeper:
         return bool(self._read().password_hash)
 
     def is_signed_in(self, sign_in: str) -> bool:
-        return self._read().sign_ins.get(_digest(sign_in), 0) > time.time()
+        return self._read().sign_ins.get(text_hash(sign_in), 0) > time.time()
 
     def set_password(self, password: str) -> None:
         """For the command line: it needs no old password, and signs everybody out."""
@@ -109,13 +109,13 @@ class Keeper:
         """After a sign-in: the secret that exempts this browser from strangers' wrong guesses."""
         secret = secrets.token_urlsafe()
         with self._changing() as record:
-            others = [each for each in record.browsers if each != _digest(earlier)]
-            record.browsers = [*others, _digest(secret)][-_MOST_BROWSERS:]
+            others = [each for each in record.browsers if each != text_hash(earlier)]
+            record.browsers = [*others, text_hash(secret)][-_MOST_BROWSERS:]
         return secret
 
     def sign_out(self, sign_in: str) -> None:
         with self._changing() as record:
-            record.sign_ins.pop(_digest(sign_in), None)
+            record.sign_ins.pop(text_hash(sign_in), None)
 
     @contextmanager
     def _attempt(self, visitor: Visitor) -> Iterator[_Record]:
@@ -179,7 +179,7 @@ class Keeper:
 
 
 def same_secret(given: str, expected: str) -> bool:
-    return secrets.compare_digest(_digest(given), _digest(expected))
+    return secrets.compare_digest(text_hash(given), text_hash(expected))
 
 
 def _check_password(record: _Record, password: str) -> None:
@@ -196,7 +196,7 @@ def _set_password(record: _Record, password: str) -> None:
 
 def _counts_of(record: _Record, visitor: Visitor) -> list[str]:
     """The names of the counts that limit this visitor, its own first."""
-    if (browser := _digest(visitor.browser)) in record.browsers:
+    if (browser := text_hash(visitor.browser)) in record.browsers:
         return [f"browser {browser}"]
     return [f"network {_network_of(visitor.address)}", _ALL]
 
@@ -220,9 +220,5 @@ def _wait_left(record: _Record, name: str, now: float) -> int:
 def _new_sign_in(record: _Record) -> str:
     sign_in, now = secrets.token_urlsafe(), time.time()
     record.sign_ins = {digest: end for digest, end in record.sign_ins.items() if end > now}
-    record.sign_ins[_digest(sign_in)] = now + SIGNED_IN_FOR
+    record.sign_ins[text_hash(sign_in)] = now + SIGNED_IN_FOR
     return sign_in
-
-
-def _digest(secret: str) -> str:
-    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()

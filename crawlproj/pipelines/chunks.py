@@ -1,5 +1,4 @@
 from contextlib import suppress
-from hashlib import sha256
 from typing import Any, Self
 
 from itemadapter import ItemAdapter
@@ -8,6 +7,7 @@ from scrapy.exceptions import NotConfigured
 
 from crawlproj.maintext.chunks import Chunk, cut
 from crawlproj.options.maintext import MaintextOptions
+from crawlproj.utils.text import text_hash
 
 
 class ChunkPipeline:
@@ -44,7 +44,7 @@ class EditedChunkPipeline(ChunkPipeline):
         page = ItemAdapter(item)
         if not (isinstance(text := page.get("text"), str) and page.get("chunks")):
             return item
-        is_edited = sha256(text.encode(errors="replace")).hexdigest() != page.get("content_hash")
+        is_edited = text_hash(text) != page.get("content_hash")
         # Chunks with further keys, such as embeddings, are the user's own by now.
         is_ours = all(set(chunk) == Chunk.__required_keys__ for chunk in page["chunks"])
         return super().process_item(item) if is_edited and is_ours else item

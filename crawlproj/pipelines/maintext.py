@@ -1,4 +1,3 @@
-import hashlib
 from contextlib import suppress
 from typing import Any, Self
 
@@ -19,6 +18,7 @@ from crawlproj.run.outcome import Outcome
 from crawlproj.site.fingerprint import TextFingerprint
 from crawlproj.site.history import History
 from crawlproj.site.templates import Templates
+from crawlproj.utils.text import text_hash
 from crawlproj.web.decoding import decode
 
 _METADATA = ("title", "description", "author", "published", "language")
@@ -74,7 +74,7 @@ class MaintextPipeline:
             self.outcome.problems.add(found.problem, url)
         values = {name: getattr(found, name) for name in _METADATA if not page.get(name)}
         values["text"] = found.text
-        values["content_hash"] = hashlib.sha256(found.text.encode(errors="replace")).hexdigest()
+        values["content_hash"] = text_hash(found.text)
         if self.outline:
             values["outline"] = found.outline
         if self.fingerprints:

@@ -15,10 +15,10 @@ def inline_assets(package: str, stem: str) -> dict[str, str]:
     return {
         "style": style,
         "script": script,
-        "style_hash": _hash(style),
-        "script_hash": _hash(script),
+        "style_hash": policy_hash(style),
+        "script_hash": policy_hash(script),
     }
 
 
-def _hash(source: str) -> str:
+def policy_hash(source: str) -> str:
     return f"sha256-{base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()}"

@@ -50,6 +50,11 @@ def similar(word: str, choices: Iterable[str], *, cutoff: float = 0.6) -> str | 
     return by_lower[close[0]] if close else None
 
 
+def text_hash(text: str) -> str:
+    """An item's `content_hash`."""
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()
+
+
 def short_hash(text: str) -> str:
     """States and Redis keys hold these, so it must never change."""
-    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:16]
+    return text_hash(text)[:16]

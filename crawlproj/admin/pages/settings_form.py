@@ -1,6 +1,5 @@
 """Turns what was typed on the settings screen into settings. Stored secrets are never shown."""
 
-import hashlib
 import re
 from collections.abc import Callable, Mapping
 from typing import Any
@@ -12,6 +11,7 @@ from crawlproj.antenna.notify.services import Service
 from crawlproj.options import values
 from crawlproj.options.antenna import AntennaOptions
 from crawlproj.utils.errors import InputError, RunError
+from crawlproj.utils.text import text_hash
 
 _PLAIN = (
     *("ANTENNA_EVERY", "ANTENNA_TITLE", "ANTENNA_LANGUAGE", "ANTENNA_URL", "ANTENNA_MAIL_TO"),
@@ -112,7 +112,7 @@ def _id_of(name: str, secret: str) -> str:
     """Not a URL's place in the list, which another tab may have changed."""
     if name != "ANTENNA_NOTIFY":
         return name
-    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()[:6]
+    return text_hash(secret)[:6]
 
 
 def _masked(name: str, secret: str) -> str:

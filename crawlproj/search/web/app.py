@@ -1,7 +1,5 @@
 """The search page as a WSGI application."""
 
-import base64
-import hashlib
 import json
 import os
 from collections.abc import Iterable
@@ -24,7 +22,7 @@ from crawlproj.search.web.request import (
 )
 from crawlproj.search.web.words import say
 from crawlproj.utils.errors import InputError, RunError
-from crawlproj.utils.page_assets import template_file
+from crawlproj.utils.page_assets import policy_hash, template_file
 from crawlproj.utils.text import printable
 from crawlproj.web.urls import is_http, without_credentials
 
@@ -146,10 +144,9 @@ def _load_template(style: str) -> jinja2.Template:
 
 
 def _common_headers(style: str) -> dict[str, str]:
-    digest = base64.b64encode(hashlib.sha256(style.encode()).digest()).decode()
     return {
         "Content-Security-Policy": (
-            f"default-src 'none'; style-src 'sha256-{digest}'; img-src data:; "
+            f"default-src 'none'; style-src '{policy_hash(style)}'; img-src data:; "
             "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
         ),
         "Referrer-Policy": "no-referrer",

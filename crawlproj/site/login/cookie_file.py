@@ -19,7 +19,7 @@ from crawlproj.web.input_files import read_input
 # for a session's expiry exporters write 0, nothing, or a word such as "undefined".
 _LINE = re.compile(
     r"(?i)(?:#HttpOnly_)?(\S+)\s+(TRUE|FALSE)\s+(\S+)\s+(TRUE|FALSE)"
-    r"(?:\t([^\t]*)\t|\s+(-?[0-9][0-9.e+]*|undefined|null|nan|session)\s+| {2,}(?!\S+ +\S+ ))"
+    r"(?:\t([^\t]*)\t *|\s+(-?[0-9][0-9.e+]*|undefined|null|nan|session)\s+| {2,}(?!\S+ +\S+ ))"
     r"(\S*)(?:[\t ]+(.*))?"
 )
 # What Playwright, Selenium, PowerShell and browser extensions call each field, in lower case.
