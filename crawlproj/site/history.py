@@ -6,6 +6,7 @@ from datetime import timedelta
 from pathlib import Path
 from typing import Any
 
+from crawlproj.documents.media import OFFICE_TYPES, PDF
 from crawlproj.run.outcome import Outcome
 from crawlproj.site.crawl import Crawl
 from crawlproj.site.gone import SITEMAPS, STARTS, Departures, find_departures
@@ -90,6 +91,9 @@ class History:
                 item["url"], body_hash, {name: item.get(name) for name in self._kept_fields}
             )
         details = [item[name] for name in _DETAILS]
+        if item.get("content_type") in (PDF, *OFFICE_TYPES):
+            # This is when the file was made, which is new each time that a site generates it.
+            details[_DETAILS.index("published")] = None
         if "earlier_chunks" in item:
             item["earlier_chunks"] = self.memory.most_chunks(item["url"])
         change = self.memory.report(
