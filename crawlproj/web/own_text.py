@@ -1,26 +1,40 @@
 """A page's text without its site's frame, found quickly enough to compare every page."""
 
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from crawlproj.utils.text import short_hash
 from crawlproj.web.tags import decode_entities
 
-# An element that is never closed is not taken out, so that it cannot swallow the page.
-_ELEMENT = r"<({})[\s>](?:[^<]++|<(?!/?\1[\s>]))*+</\1\s*>"
-_UNSEEN = re.compile(
-    r"<!--(?:[^-]++|-(?!->))*+(?:-->)?|"
-    + _ELEMENT.format("script|style|template|noscript|svg|nav|title"),
-    re.I,
+_UNSEEN = "script style template noscript svg nav title".split()
+_FRAME = "header footer aside".split()
+
+
+def _element(name: str, not_around: str = "") -> str:
+    """An element that is never closed does not match, so that it cannot swallow the page."""
+    return rf"{name}[\s>](?:[^<]++|<(?!(?:/?{name}{not_around})[\s>]))*+</{name}\s*>"
+
+
+# For markup in lower case. With a branch for each name, other tags are passed over at once.
+_LANDMARK = re.compile(
+    "<(?:{})".format(
+        "|".join(
+            [
+                r"!--(?:[^-]++|-(?!->))*+(?:-->)?",
+                *map(_element, _UNSEEN),
+                *(_element(name, "|main|article") + "()" for name in _FRAME),
+                r"main(?=[\s>])|article(?=[\s>])",
+            ]
+        )
+    ).encode()
 )
-_FRAME = re.compile(_ELEMENT.format("header|footer|aside"), re.I)
-_OWN_PART = re.compile(r"<(?:main|article)[\s>]", re.I)
-_LINK = re.compile(r"<a\s[^<>]*+>((?:[^<]++|<(?!/?a[\s>]))*+)</a>", re.I)
+_LINK = re.compile(r"<a\s[^<>]*+>((?:[^<]++|<(?!/?a[\s>]))*+)</a>")
 # The links between a page and its print version do not make them two pages.
-_TOOL = re.compile(
-    r"\0(?=[^\0]{0,30}(?:\0|$))[^\0]*?(?:印刷|戻る|通常表示|\b[Pp]rint|\b[Bb]ack\b)[^\0]*"
-)
-_TAG = re.compile(r"<[a-zA-Z/!?][^<>]*+>")
+_TOOL = re.compile(r"印刷|戻る|通常表示|\b[Pp]rint|\b[Bb]ack\b")
+_LONGEST_TOOL = 30
+# A run of tags is one match, since a match costs more than its length does.
+_TAGS = re.compile(r"<[a-zA-Z/!?][^>]*+>?(?:<[a-zA-Z/!?][^>]*+>?)*+")
 _TITLE = re.compile(r"<title\b[^<>]*+>([^<]{0,300})", re.I)
 _HEADING = re.compile(r"<h[12]\b[^<>]*+>(.{0,300}?)</h[12]", re.I | re.S)
 # Splitting takes tens of bytes for each character.
@@ -43,27 +57,43 @@ class OwnText(NamedTuple):
 def own_text(html: str) -> OwnText:
     if len(html) > _LONGEST_PAGE:
         return OwnText("", "", html)
-    markup = _without_frame(_UNSEEN.sub("", html))
+    markup = "".join(_own_markup(html))
+    if "</A>" in markup:  # a pattern that ignores case would slow down every other page
+        markup = markup.replace("<A", "<a").replace("</A>", "</a>")
     parts = _LINK.split(markup)
-    labels = _TOOL.sub("", "\0".join(["", *parts[1::2]])).replace("\0", "")
+    labels = "".join([each for each in parts[1::2] if not _is_tool(each)])
     title, heading = _TITLE.search(html), _HEADING.search(markup)
     return OwnText(
         decode_entities(title[1]).strip() if title else "",
-        decode_entities(_TAG.sub("", heading[1])).strip() if heading else "",
+        decode_entities(_TAGS.sub("", heading[1])).strip() if heading else "",
         _text("".join(parts[::2])),
         _text(labels),
     )
 
 
-def _without_frame(markup: str) -> str:
-    """A header, footer or aside within the page's own part belongs to the page."""
-    if not (opening := _OWN_PART.search(markup)):
-        return _FRAME.sub("", markup)
-    start = opening.start()
-    end = max(markup.rfind("</main>"), markup.rfind("</article>"))
-    end = end if end > start else len(markup)
-    return _FRAME.sub("", markup[:start]) + markup[start:end] + _FRAME.sub("", markup[end:])
+def _own_markup(html: str) -> Iterator[str]:
+    """A header, footer or aside within the page's `main` or `article` belongs to the page."""
+    lowered = html.encode("ascii", "replace").lower()  # every character keeps its place
+    kept_from = position = own_end = 0
+    while found := _LANDMARK.search(lowered, position):
+        start, position = found.span()
+        if lowered.startswith((b"<main", b"<article"), start):
+            if not own_end:
+                own_end = max(lowered.rfind(b"</main>", start), lowered.rfind(b"</article>", start))
+                own_end = own_end if own_end > 0 else len(html)
+        elif found.lastindex and start < own_end:  # only the frame's branches have a group
+            position = start + 1
+        else:
+            yield html[kept_from:start]
+            kept_from = position
+    yield html[kept_from:]
+
+
+def _is_tool(label: str) -> bool:
+    return len(label) <= _LONGEST_TOOL and bool(_TOOL.search(label))
 
 
 def _text(markup: str) -> str:
-    return "".join(_TAG.sub("", markup).split())
+    # Splitting makes a string of every word, so it is left only the blanks outside ASCII.
+    text = _TAGS.sub("", markup).encode(errors="replace").translate(None, b" \t\n\r\f").decode()
+    return "".join(text.split())
