@@ -88,5 +88,6 @@ FEED_STORAGES = {
     "s3": "crawlproj.extensions.uploads.CheckedS3Storage",
 }
 
+STATS_CLASS = "crawlproj.extensions.stats.PlainStatsCollector"
 LOG_LEVEL = "WARNING"
 RETRY_GIVE_UP_LOG_LEVEL = "INFO"  # the summary counts failed pages

@@ -22,6 +22,7 @@ from twisted.python.failure import Failure
 
 from crawlproj.commands._settings import check_assignments, check_scrapy_settings
 from crawlproj.extensions.components import add_project_components, require
+from crawlproj.extensions.logs import skip_unread_records
 from crawlproj.extensions.outcome import outcome_of
 from crawlproj.feeds.checks import append_on_ftp, local_feeds
 from crawlproj.feeds.last_good import LastGoodFeed
@@ -113,6 +114,8 @@ class Command(crawl.Command):
 
     def _started(self) -> None:
         pipes.watch_signals()
+        skip_unread_records()
+        gc.freeze()  # the spider and its components stay too
         if self._outcome_file:
             with suppress(RunError):  # the end will tell
                 self._outcome_file.begin()  # a rival that is now refused may have been first

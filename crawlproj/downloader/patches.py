@@ -1,12 +1,13 @@
 """Every use of a private name of Scrapy or Twisted. `check()` fails a run if one has gone."""
 
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import scrapy
 import twisted
 from scrapy import Request, signals
+from scrapy.core.downloader import contextfactory
 from scrapy.core.downloader.handlers.http11 import HTTP11DownloadHandler
 from scrapy.core.engine import ExecutionEngine
 from scrapy.crawler import Crawler
@@ -26,6 +27,7 @@ _SCHEME_PROXY, _AUTH_PROXY = "_scheme_proxy", "_auth_proxy"
 def check(engine: ExecutionEngine) -> None:
     """For an engine whose spider is open. A guard that went missing would fail in silence."""
     try:
+        from twisted.internet._sslverify import ClientTLSOptions
         from twisted.web._newclient import HTTP11ClientProtocol, HTTPClientParser
         from twisted.web.http import _IdentityTransferDecoder
 
@@ -33,9 +35,10 @@ def check(engine: ExecutionEngine) -> None:
         _expect(engine._slot, "closing", "nextcall")
         _expect(engine.downloader.handlers, "_handlers")
         for handler in _twisted_handlers(engine):
-            _expect(handler, "_pool")
+            _expect(handler, "_pool", "_contextFactory")
             _expect(handler._pool, "_factory")
         _expect(HTTP11ClientProtocol, "_parser", "_giveUp", "_disconnectParser")
+        _expect(ClientTLSOptions(print, "localhost"), "_createConnection")  # type: ignore[arg-type]
         _expect(HTTPClientParser, "bodyDecoder", "MAX_LENGTH")
         _expect(_IdentityTransferDecoder(None, print, print), "contentLength")  # type: ignore[no-untyped-call]
         for key in {_SCHEME_PROXY, _AUTH_PROXY} - _texts_in(HttpProxyMiddleware):
@@ -56,6 +59,13 @@ def wake(engine: ExecutionEngine) -> None:
     """By itself, the engine would notice only after five seconds that it has become idle."""
     if engine._slot and not is_closing(engine):
         engine._slot.nextcall.schedule()
+
+
+def limit_scraper(engine: ExecutionEngine, size: int) -> None:
+    """No download starts while the responses in the spider and its pipelines pass this size."""
+    if slot := engine.scraper.slot:
+        slot.max_active_size = size
+        wake(engine)
 
 
 def before_closing_when_idle(crawler: Crawler, callback: Callable[[], None]) -> None:
@@ -84,6 +94,25 @@ def guard_connections(engine: ExecutionEngine, on_memory_error: Callable[[], Non
     """Twisted reads headers without end, takes a reset for a body's end, and hangs on no memory."""
     for handler in _twisted_handlers(engine):
         handler._pool._factory = _guarding(handler._pool._factory, on_memory_error)
+
+
+def share_tls_context(engine: ExecutionEngine) -> None:
+    """Scrapy works out its TLS options for each request, and loads the trusted certificates for
+    each connection, which costs more than the handshake. Host names are checked by connection.
+    """
+    for handler in _twisted_handlers(engine):
+        policy: Any = handler._contextFactory
+        if type(policy).__module__ == contextfactory.__name__:  # a user's may go by the host
+            policy.creatorForNetloc = _sharing(policy.creatorForNetloc)
+
+
+def _sharing(creator_for: Callable[[bytes, int], Any]) -> Callable[[bytes, int], Any]:
+    first = cache(partial(creator_for, b"localhost", 443))
+
+    def shared(hostname: bytes, port: int) -> Any:
+        return type(first())(first()._createConnection, hostname.decode("ascii"))
+
+    return shared
 
 
 def _expect(owner: object, *names: str) -> None:

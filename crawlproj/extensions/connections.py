@@ -3,6 +3,7 @@ from typing import Self
 
 from scrapy import signals
 from scrapy.crawler import Crawler
+from scrapy.downloadermiddlewares.httpproxy import HttpProxyMiddleware
 from scrapy.exceptions import CloseSpider
 
 from crawlproj.downloader import patches
@@ -11,7 +12,7 @@ from crawlproj.utils.errors import RunError
 
 
 class ConnectionsExtension:
-    """Guards the connections of Scrapy's default download handler. Others are left as they are."""
+    """Guards and tunes the connections of Scrapy's default download handler, and of no other."""
 
     def __init__(self, crawler: Crawler) -> None:
         self.crawler = crawler
@@ -29,3 +30,7 @@ class ConnectionsExtension:
             abort(self.crawler, str(error))
             raise CloseSpider("failed") from error
         patches.guard_connections(self.crawler.engine, partial(abort, self.crawler, OUT_OF_MEMORY))
+        patches.share_tls_context(self.crawler.engine)
+        if proxying := self.crawler.get_downloader_middleware(HttpProxyMiddleware):
+            # It takes `no_proxy` for a proxy, and then reads the environment for every request.
+            proxying.proxies.pop("no", None)

@@ -17,6 +17,7 @@ from crawlproj.site.logins import Logins
 from crawlproj.utils.files import WatchedFile, unwritable
 from crawlproj.utils.text import hide_credentials, printable
 
+_BUSY_LOGGERS = ("scrapy.core.engine", "scrapy.core.scraper")
 _SECRET_HEADERS = ("authorization", "cookie", "proxy-authorization")
 
 
@@ -46,6 +47,16 @@ class _LogStream(io.TextIOWrapper):
 @cache
 def _say_once(cause: str) -> None:
     print(printable(f"crawlproj: {cause}; the log is incomplete"), file=sys.stderr)
+
+
+def skip_unread_records() -> None:
+    """Scrapy makes a debug record of each response and item, whether or not a handler takes it."""
+    loggers = [logging.getLogger(name) for name in _BUSY_LOGGERS]
+    above = [logging.getLogger(name) for name in ("", "scrapy", "scrapy.core")]
+    handlers = (handler for logger in (*loggers, *above) for handler in logger.handlers)
+    if all(handler.level > logging.DEBUG for handler in handlers):
+        for logger in loggers:
+            logger.setLevel(max(logger.getEffectiveLevel(), logging.INFO))
 
 
 def _demote_warning(record: logging.LogRecord) -> bool:
