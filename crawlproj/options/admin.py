@@ -14,9 +14,14 @@ class AdminOptions(Options):
     port: int = option(
         values.whole_number(0, 65535), 8470, "The port (`--port`). 0 takes a free one."
     )
-    url: str = option(values.url, "", "The page's address behind a reverse proxy (`--url`).")
+    url: str = option(
+        values.url,
+        "",
+        "The public address of the admin page, if it is behind a reverse proxy (`--url`).",
+    )
     mail_to: tuple[str, ...] = option(
         values.list_of(values.mail_address),
         (),
-        "Who is mailed each saved configuration, through the `MAIL_*` settings (`--mail-to`).",
+        "Addresses that get a copy of the configuration after each save (`--mail-to`). The "
+        "`MAIL_*` settings name the server.",
     )

@@ -40,7 +40,10 @@ class AntennaOptions(Options):
     prefix = "ANTENNA"
 
     config: Path | None = option(
-        values.path, None, "A `.wdb` file, an OPML file or a list of URLs."
+        values.path,
+        None,
+        "The file that names the pages: a list of URLs, a CSV table, a `.wdb` file, OPML or "
+        "urlwatch's `urls.yaml`.",
     )
     output_dir: Path = option(
         values.path, Path("antenna"), "The folder that gets the published files."
@@ -48,50 +51,72 @@ class AntennaOptions(Options):
     state: Path | None = option(
         values.path,
         None,
-        "An SQLite file. By default one for each configuration, in the user's state directory.",
+        "The SQLite file that remembers the pages between runs. By default each configuration has "
+        "one in the user's state directory.",
     )
-    url: str = option(_address, "", "Where this antenna is published. Other antennas need it.")
-    title: str = option(values.text, "Antenna", "Its name.")
+    url: str = option(
+        _address, "", "The address at which you publish the output folder. Other antennas need it."
+    )
+    title: str = option(
+        values.text, "Antenna", "The antenna's name, as its page and its notices show it."
+    )
     language: str = option(
-        values.one_of("en", "ja"), "en", "Of the page and the notices: `en` or `ja`."
+        values.one_of("en", "ja"), "en", "The language of the page and the notices: `en` or `ja`."
     )
     timezone: ZoneInfo = option(
-        values.zone, ZoneInfo("Asia/Tokyo"), "For times with no zone, and for display."
+        values.zone,
+        ZoneInfo("Asia/Tokyo"),
+        "The zone in which times are shown, and in which a time that names no zone is read.",
     )
-    webhook: str = option(_address, "", "A URL that is sent each run's changes as JSON.")
+    webhook: str = option(_address, "", "A URL to which each run's changes are posted as JSON.")
     mail_to: tuple[str, ...] = option(
         values.list_of(values.mail_address),
         (),
-        "Addresses that are mailed them, through the `MAIL_*` settings.",
+        "Addresses to which each run's changes are mailed. The `MAIL_*` settings name the server.",
     )
     hina_encoding: str = option(
-        values.one_of("euc-jp", "utf-8"), "euc-jp", "Of hina.di: `euc-jp` or `utf-8`."
+        values.one_of("euc-jp", "utf-8"), "euc-jp", "The encoding of hina.di: `euc-jp` or `utf-8`."
     )
-    line_format: str = option(_line_format, "", "Classic page: WDB's template for one line.")
-    head: Path | None = option(values.path, None, "Classic page: the file before the lines.")
-    tail: Path | None = option(values.path, None, "Classic page: the file after them.")
+    line_format: str = option(
+        _line_format,
+        "",
+        "Classic page (in WDB's style): the template for each watched page's line.",
+    )
+    head: Path | None = option(
+        values.path, None, "Classic page: a file of HTML that goes before the lines."
+    )
+    tail: Path | None = option(
+        values.path, None, "Classic page: a file of HTML that goes after the lines."
+    )
     sort: bool = option(
-        values.flag, True, "Classic page: newest first, or else in the configuration's order."
+        values.flag,
+        True,
+        "Classic page: put the newest first. `false` keeps the configuration's order.",
     )
-    asahina_query: bool = option(values.flag, True, "Classic page: whether `%h` adds `?MMDDhhmm`.")
-    ok_mark: str = option(str, ":", "Classic page: what `%E` shows for no error.")
+    asahina_query: bool = option(
+        values.flag, True, "Classic page: `%h` adds the page's time to its URL, as `?MMDDhhmm`."
+    )
+    ok_mark: str = option(str, ":", "Classic page: what `%E` shows when there is no error.")
     render: str = mode()
     reverts: bool = option(
         values.flag,
         True,
-        "The default for `REVERTS`: whether a return to an earlier version counts.",
+        "Whether a return to an earlier version is a change. A page's `REVERTS` key overrides it.",
     )
     notify: tuple[str, ...] = option(
         _services,
         (),
-        "Apprise URLs that are told of changes, separated by blanks.",
+        "Apprise URLs of the chat and push services to notify, separated by blanks.",
     )
     every: timedelta | None = option(
         _interval,
         None,
-        "The default for `EVERY`, as in `30m`, `6h` or `1d`. Without it, every run checks a page.",
+        "How long to wait before a page is checked again, as in `30m`, `6h` or `1d`. By default "
+        "every run checks it. A page's `EVERY` key overrides it.",
     )
-    check_all: bool = option(values.flag, False, "Check the pages that are not yet due, too.")
+    check_all: bool = option(
+        values.flag, False, "Check every page, even one whose interval has not yet passed."
+    )
 
     @property
     def wants_classic_page(self) -> bool:

@@ -63,69 +63,85 @@ class SitemapOptions(Options):
     url: str = option(
         values.url,
         "",
-        "The site's public address. Without a root, the live site is walked from here down.",
+        "The site's public address. Without a root, the live site is crawled from this address "
+        "down.",
     )
     root: Path | None = option(
         values.folder,
         None,
-        "The folder published at that address: walked on disk, with no request sent.",
+        "The folder that is published at that address. It is read on disk, and the site gets no "
+        "request.",
     )
     start: tuple[str, ...] = option(
         values.list_of(values.text),
         (),
-        "Start pages, relative to the root. By default the directory index.",
+        "The start pages, relative to the root. The default is the root's index page.",
     )
     config: Path | None = option(
-        values.path, None, "A sitemapgen `sitemap.conf`. An option that you give wins over it."
+        values.path, None, "A `sitemap.conf` file of sitemapgen. Your other options override it."
     )
     output: Path = option(
-        values.path, Path("sitemap.xml"), "Where the sitemap is written. `.gz` compresses it."
+        values.path,
+        Path("sitemap.xml"),
+        "Where the sitemap is written. A name that ends in `.gz` compresses it.",
     )
-    format: str = option(values.one_of("xml", "list"), "xml", "`xml`, or `list`: one URL a line.")
+    format: str = option(
+        values.one_of("xml", "list"), "xml", "`xml`, or `list` for one URL a line."
+    )
     report: Path | None = option(
-        values.path, None, "An HTML report. It names every draft, so it must be outside the root."
+        values.path,
+        None,
+        "Where an HTML report is written. It names every draft, so it must be outside the root.",
     )
     state: Path | None = option(
         values.path,
         None,
-        "An SQLite file outside the root: a link cache, content hashes and the last list.",
+        "An SQLite file, outside the root, that remembers each page's links and content hash, and "
+        "the last sitemap's URLs.",
     )
     fail_on: tuple[str, ...] = option(
         values.list_of(values.one_of("missing", "fragments", "exposed", "unlinked", "none")),
         (),
-        "Exit with 3 on any of `missing`, `fragments`, `exposed`, `unlinked`.",
+        "The findings that make the run exit with 3: any of `missing`, `fragments`, `exposed` and "
+        "`unlinked`.",
     )
     check_external: bool = option(values.flag, False, "Also check links to other sites.")
     depth: int | None = option(
-        values.limit(0), None, "Follow at most this many links from a start page."
+        values.limit(0), None, "Go at most this many links away from a start page."
     )
     exclude: Pattern | None = option(
         values.pattern,
         None,
-        "A regular expression on the path below the root. What it finds is not read or listed.",
+        "A regular expression. A file whose path below the root matches it is neither read nor "
+        "listed.",
     )
     expose: tuple[str, ...] = option(
         values.list_of(values.text),
         (),
-        "On disk: folders whose files are listed though nothing links to them, but no dot files.",
+        "On disk: folders whose files are listed even if nothing links to them. Dot files stay "
+        "out.",
     )
     accept: tuple[str, ...] = option(
         values.list_of(_extension),
         ("html", "htm", "pdf"),
-        "Extensions to list, or `*`. Folder URLs, and live pages served as HTML, count as html.",
+        "The extensions to list, or `*` for all. Folder URLs, and live pages served as HTML, "
+        "count as html.",
     )
     html: tuple[str, ...] = option(
         values.list_of(_extension),
         ("html", "htm"),
-        "Extensions of the files on disk that are read for links.",
+        "On disk: the extensions of the files that are read for links.",
     )
     elements: tuple[str, ...] = option(
         values.list_of(_element),
         ("*",),
-        "The `element:attribute` pairs to follow. `*` is all that link or embed, and CSS.",
+        "The `element:attribute` pairs to follow. `*` means all that link or embed, and the URLs "
+        "in CSS.",
     )
     max_html_size: int = option(
-        values.at_least(1), 10_240_000, "A page of more bytes is listed, but not read."
+        values.at_least(1),
+        10_240_000,
+        "The most bytes of a page that is read for links. A larger page is still listed.",
     )
     follow_parents: bool = option(
         values.flag, True, "Whether to follow links that leave the start pages' folders."
@@ -133,74 +149,104 @@ class SitemapOptions(Options):
     lastmod: str = option(
         values.one_of("mtime", "git", "content", "none"),
         "mtime",
-        "`mtime` (live: Last-Modified), `git`, `content` (needs the state) or `none`.",
+        "Where each page's date comes from: `mtime`, `git`, `content` (needs a state) or `none`.",
     )
     images: bool = option(values.flag, False, "Name each page's images in the sitemap.")
     hreflang: bool = option(values.flag, False, "Name each page's other languages in the sitemap.")
     allow_partial: bool = option(
-        values.flag, False, "Publish even if some pages failed, so that their links are unknown."
+        values.flag,
+        False,
+        "Write the sitemap even if some pages failed. Pages that only they link to are then left "
+        "out.",
     )
     allow_shrink: bool = option(
-        values.flag, False, "With a state: publish even a list that shrank by more than half."
+        values.flag,
+        False,
+        "With a state: write the sitemap even if it has shrunk by more than half.",
     )
     server: str = option(
         values.one_of("apache", "plain", "nginx", "github-pages", "netlify", "cloudflare"),
         "apache",
-        "On disk: `apache`, `plain` for a server that ignores .htaccess, `nginx`, "
-        "`github-pages`, `netlify` or `cloudflare`.",
+        "On disk: the server to imitate. It is `apache`, `nginx`, `github-pages`, `netlify`, "
+        "`cloudflare`, or `plain` for one that ignores .htaccess.",
     )
     access_check: bool = option(values.flag, True, "On disk: whether .htaccess files are read.")
     client_ip: str | None = option(
-        _ip_address, None, "On disk: the visitor's address. By default an outsider's."
+        _ip_address,
+        None,
+        "On disk: the visitor's IP address, for access rules. By default it is one that no rule "
+        "names.",
     )
-    client_host: str | None = option(values.text, None, "On disk: the visitor's host name.")
+    client_host: str | None = option(
+        values.text, None, "On disk: the visitor's host name, for access rules."
+    )
     apache_modules: tuple[str, ...] | None = option(
-        values.list_of(_module), None, "On disk: exactly the modules that Apache has loaded."
+        values.list_of(_module),
+        None,
+        "On disk: the complete list of the modules that your Apache has loaded.",
     )
     directory_index: tuple[str, ...] = option(
         values.list_of(values.text),
         ("index.html",),
-        "The files that a folder's URL serves, in order.",
+        "The file names that are tried, in order, for a folder's URL.",
     )
-    access_file_name: str = option(_file_name, ".htaccess", "On disk: Apache's AccessFileName.")
+    access_file_name: str = option(
+        _file_name,
+        ".htaccess",
+        "On disk: the name of the .htaccess files (Apache's AccessFileName).",
+    )
     ignored_directives: tuple[str, ...] = option(
-        values.list_of(values.text), (), "On disk: directives to pass over."
+        values.list_of(values.text), (), "On disk: the .htaccess directives to skip."
     )
     strict_directives: bool = option(
         values.flag,
         False,
-        "On disk: as in wcheet, a directive that is not about access closes its folder.",
+        "On disk: treat a folder as closed if its .htaccess has a directive that is not about "
+        "access, as wcheet does.",
     )
     listings: bool = option(
-        values.flag, False, "On disk: whether the server shows folders that have no index."
+        values.flag,
+        False,
+        "On disk: whether the server lists the files of a folder that has no index page.",
     )
     pretty_urls: bool = option(
         values.flag, False, "On disk: whether the server answers `/about` with about.html."
     )
     follow_users: bool = option(values.flag, False, "On disk: whether to follow `/~name/` links.")
     user_dir: str = option(
-        values.text, "public_html", "On disk: Apache's UserDir, where those links lead."
+        values.text,
+        "public_html",
+        "On disk: the folder to which `/~name/` leads (Apache's UserDir).",
     )
     render: str = mode()
     all_pages: bool = option(
         values.flag, False, "On disk: also check the HTML files that no link leads to."
     )
-    language: str = option(values.one_of("en", "ja"), "en", "Of the report: `en` or `ja`.")
+    language: str = option(
+        values.one_of("en", "ja"), "en", "The language of the report: `en` or `ja`."
+    )
     linkcheck: str | None = option(
         values.one_of("text", "json", "junit", "sarif", "github"),
         None,
-        "Write no sitemap, but print findings as `text`, `json`, `junit`, `sarif` or `github`.",
+        "Only check links: write no sitemap, and print the findings as `text`, `json`, `junit`, "
+        "`sarif` or `github`.",
     )
     linkcheck_output: Path | None = option(
-        values.path, None, "With linkcheck: a file to write in place of standard output."
+        values.path,
+        None,
+        "With linkcheck: write the findings to this file instead of standard output.",
     )
     ignore: tuple[Pattern, ...] = option(
-        _patterns, (), "With linkcheck: regular expressions, one a line, for links to leave out."
+        _patterns,
+        (),
+        "With linkcheck: regular expressions, one a line. Links that match are not reported.",
     )
     baseline: Path | None = option(
         values.path, None, "With linkcheck: a file of known findings, which do not fail the run."
     )
-    update_baseline: bool = option(values.flag, False, "Write this run's findings to the baseline.")
+    update_baseline: bool = option(
+        values.flag, False, "With linkcheck: write this run's findings to the baseline file."
+    )
 
     @classmethod
     def read(cls, settings: Mapping[Any, Any]) -> Self:
