@@ -2,7 +2,8 @@
 
 import re
 from collections import defaultdict
-from functools import lru_cache
+from collections.abc import Iterable
+from functools import cache
 
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
 
@@ -15,6 +16,8 @@ _MOST_SEARCHING = 200_000_000
 _MOST_ATTRIBUTES = 1000
 # Below these, none of that can add up, and the page is not looked at more closely.
 _FEW_TAGS, _SOME_TAGS, _FEW_CHARACTERS, _FEW_REOPENED = 1500, 15_000, 1_000_000, 200_000_000
+# A tag of twice this length takes the parser some 10 ms at worst.
+_LONG_TAG = 5000
 
 # Measured bytes of memory for each part of a page, in the tree and in what is read from it.
 _MOST_MEMORY = 260_000_000
@@ -31,8 +34,10 @@ _NOT_NESTING = frozenset(
 )
 _CLEARING_FORMATS = frozenset({"td", "th", "tr", "table"})
 _TOKEN = tokenizer("script style")
+# The look-ahead turns most other tags away by their first two characters.
 _FORMATTING_TAG = re.compile(
-    rf"<(?=[bcefinstuBCEFINSTU])(?i:{'|'.join(sorted(_FORMATTING))})\s[^>]*+"
+    r"<(?=[bcefinstuBCEFINSTU][imotIMOT\s])" rf"(?i:{'|'.join(sorted(_FORMATTING))})\s[^>]*+",
+    re.ASCII,
 )
 _QUOTED = re.compile(r""""[^"]*+"?|'[^']*+'?""")
 
@@ -51,25 +56,38 @@ def check_cost(html: str, copies: int = 1) -> None:
     tags = html.count("<")
     if tags > MOST_TAGS:
         raise TooCostlyError(f"more than {MOST_TAGS:,} tags")
-    if (
-        tags > _SOME_TAGS
-        or len(html) > _FEW_CHARACTERS
-        or (tags > _FEW_TAGS and _may_reopen_much(html, tags))
-    ):
-        _follow_parser(html, _MOST_MEMORY // copies)
+    may_nest = tags > _SOME_TAGS or (tags > _FEW_TAGS and _may_reopen_much(html, tags))
+    if may_nest or len(html) > _FEW_CHARACTERS or _may_have_crowded_tag(html):
+        room = _MOST_MEMORY // copies - len(html) * _MARKUP_CHARACTER - html.count("\n") * _LINE
+        if room < 0 or not _fits(html, room, may_nest):
+            raise TooCostlyError("too large to parse")
 
 
 def _may_reopen_much(html: str, tags: int) -> bool:
     return tags * sum(map(_element_size, set(_FORMATTING_TAG.findall(html)))) > _FEW_REOPENED
 
 
+def _may_have_crowded_tag(html: str) -> bool:
+    """Tries a few places for a long tag with many attributes, as when its ">" is missing."""
+    at = 0
+    while at + _LONG_TAG < len(html):
+        if (end := html.find(">", at)) < 0:
+            end = len(html)
+        if end - at >= _LONG_TAG:
+            start = html.find("<", html.rfind(">", 0, at) + 1, end)
+            if start >= 0 and _attribute_count(html[start:end]) > _MOST_ATTRIBUTES:
+                return True
+        at = max(end, at + _LONG_TAG)
+    return False
+
+
+def _attribute_count(attributes: str) -> int:
+    """Counting stops just above the limit."""
+    return len(_QUOTED.sub(" ", attributes).replace("/", " ").split(maxsplit=_MOST_ATTRIBUTES))
+
+
 def _element_size(attributes: str) -> int:
-    if not attributes:
-        return _ELEMENT
-    count = len(_QUOTED.sub(" ", attributes).replace("/", " ").split(maxsplit=_MOST_ATTRIBUTES))
-    if count > _MOST_ATTRIBUTES:
-        raise TooCostlyError(f"a tag with more than {_MOST_ATTRIBUTES:,} attributes")
-    return _ELEMENT + count * _ATTRIBUTE + len(attributes)
+    return _ELEMENT + _attribute_count(attributes) * _ATTRIBUTE + len(attributes)
 
 
 class _UnclosedFormats:
@@ -77,13 +95,14 @@ class _UnclosedFormats:
 
     def __init__(self) -> None:
         self.size = 0
+        self._size_of = cache(_element_size)
         self._sizes: dict[str, list[int]] = defaultdict(list)
         self._alike: dict[str, dict[str, int]] = defaultdict(dict)
 
-    def open(self, name: str, attributes: str, size: int) -> None:
+    def open(self, name: str, attributes: str) -> None:
         alike = self._alike[name]
         alike[attributes] = count = alike.get(attributes, 0) + 1
-        size = size if count <= _MOST_ALIKE else 0
+        size = self._size_of(attributes) if count <= _MOST_ALIKE else 0
         self._sizes[name].append(size)
         self.size += size
 
@@ -93,45 +112,66 @@ class _UnclosedFormats:
         if not sizes:
             self._alike.pop(name, None)
 
+    def clear(self) -> None:
+        self.size = 0
+        self._sizes.clear()
+        self._alike.clear()
 
-# One function, since a call for each tag would cost more than the parsing.
-def _follow_parser(html: str, most_memory: int) -> None:  # noqa: C901
-    """Follows the open elements roughly as the parser would, and adds up time and memory."""
+
+def _fits(html: str, room: int, may_nest: bool) -> bool:
+    """Whether the page's texts, elements and attributes take no more than `room` bytes."""
+    # The text before each token, and then the token's four groups.
+    parts = _TOKEN.split(html)
+    texts, slashes, names, attributes = parts[::5], parts[2::5], parts[3::5], parts[4::5]
+    written = list(filter(None, attributes))
+    long = (each for each in written if len(each) > 2 * _MOST_ATTRIBUTES)
+    if any(_attribute_count(each) > _MOST_ATTRIBUTES for each in long):
+        raise TooCostlyError(f"a tag with more than {_MOST_ATTRIBUTES:,} attributes")
+    characters, elements = sum(map(len, written)), slashes.count("")
+    room -= sum(map(len, texts)) * _TEXT_CHARACTER + (len(texts) - texts.count("")) * _TEXT_NODE
+    room -= elements * _ELEMENT + characters
+    if may_nest:
+        room -= _follow_nesting(zip(slashes, names, attributes, strict=True))
+    else:
+        room -= elements * _BLOCK
+    # An attribute takes two characters or more, so most pages need no counting.
+    return (
+        characters * _ATTRIBUTE <= 2 * room
+        or sum(map(cache(_attribute_count), written)) * _ATTRIBUTE <= room
+    )
+
+
+def _follow_nesting(tags: Iterable[tuple[str, str | None, str]]) -> int:
+    """Follows the open elements roughly as the parser would.
+
+    Gives the memory of the blocks, and of the formatting elements that each of them reopens.
+    """
     stack: list[str] = []
     open_names: dict[str, int] = defaultdict(int)
     formats = _UnclosedFormats()
-    searching = end = text = 0
-    memory = len(html) * _MARKUP_CHARACTER + html.count("\n") * _LINE
-    size_of = lru_cache(maxsize=1024)(_element_size)
-    for token in _TOKEN.finditer(html):
-        start, stop = token.span()
-        if start > end:
-            text += start - end
-            memory += _TEXT_NODE
-        end = stop
-        _, closing, written_name, attributes = token.groups("")
-        if not (name := written_name.lower()):
+    searching = memory = 0
+    for closing, written_name, attributes in tags:
+        if written_name is None:
             continue
-        size = 0 if closing else size_of(attributes)
-        memory += size
+        name = written_name.lower()
         if name in _FORMATTING:
             if closing:
                 formats.close(name)
             else:
-                formats.open(name, attributes, size)
+                formats.open(name, attributes)
         elif name not in _IN_LINE:
-            if name in _CLEARING_FORMATS and formats.size:
-                formats = _UnclosedFormats()
+            if formats.size and name in _CLEARING_FORMATS:
+                formats.clear()
             memory += formats.size + (0 if closing else _BLOCK)
-        if closing and open_names[name]:
-            while (inner := stack.pop()) != name:
-                open_names[inner] -= 1
-            open_names[name] -= 1
-        elif not closing and name not in _NOT_NESTING:
+        if closing:
+            if open_names[name]:
+                while (inner := stack.pop()) != name:
+                    open_names[inner] -= 1
+                open_names[name] -= 1
+        elif name not in _NOT_NESTING:
             stack.append(name)
             open_names[name] += 1
         searching += len(stack)
         if searching > _MOST_SEARCHING:
             raise TooCostlyError("nested too deeply")
-    if memory + (text + len(html) - end) * _TEXT_CHARACTER > most_memory:
-        raise TooCostlyError("too large to parse")
+    return memory

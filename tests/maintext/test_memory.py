@@ -79,3 +79,11 @@ def test_grouped_lines_keep_their_text_and_a_change_stays_local():
     assert " ".join(before).split() == lines
     assert len(before) < 101_000
     assert 1 <= len(set(after) - set(before)) <= 3
+
+
+@pytest.mark.parametrize("end", [">x", ""])
+def test_a_crowded_tag_is_refused_in_a_small_page_too(end):
+    names = " ".join(f"a{n}" for n in range(3000))
+    with pytest.raises(TooCostlyError, match="1,000 attributes"):
+        parse(f"<p>x<p {names}{end}")
+    parse(f'<p>{names}<p title="{names}"><script>if (a<b) {names}</script>')
