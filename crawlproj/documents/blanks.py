@@ -16,4 +16,5 @@ def tidy(text: str) -> str:
             text = _WRAPPED_LINE.sub("", text)
     text = text.strip()
     # Of all white space, only the plain blank is printable.
-    return text if "  " not in text and text.isprintable() else " ".join(text.split())
+    is_tidy = "\n" not in text and text.isprintable() and "  " not in text
+    return text if is_tidy else " ".join(text.split())

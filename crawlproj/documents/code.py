@@ -5,7 +5,7 @@ from itertools import islice, pairwise
 
 from selectolax.lexbor import LexborNode
 
-from crawlproj.documents.kinds import BOX, BREAK, INLINE, KINDS, PRE
+from crawlproj.documents.kinds import BOX, BREAK, KINDS_BY_ID, PRE
 from crawlproj.documents.nearby import class_of, first_children, first_elements
 
 COPY_LABELS = frozenset(
@@ -32,15 +32,20 @@ def code_text(root: LexborNode) -> tuple[str, list[LexborNode]]:
     """The text of a <pre> or of a table of lines, and the nodes that it comes from."""
     pieces: list[str] = []
     nodes: list[LexborNode] = []
-    above: list[LexborNode] = []
+    # The open elements, each with whether it is a line of its own.
+    above: list[tuple[LexborNode, bool]] = []
     has_table = root.tag in ("table", "td")
+    starts_line = True
     node = root.first_child
-    while node is not None or above:
-        is_leaving = node is None
+    while True:
         if node is None:
-            node = above.pop()
+            if not above:
+                break
+            node, is_line = above.pop()
+            if is_line and pieces and (not starts_line or _is_empty_line(node)):
+                pieces.append("\n")
+                starts_line = True
         elif (text := node.text_content) is not None:
-            starts_line = not pieces or pieces[-1][-1:] == "\n"
             if not (
                 (starts_line and _NUMBERS.fullmatch(text) and _is_in_gutter(above))
                 or (text in COPY_LABELS and is_copy_button(node))
@@ -48,22 +53,26 @@ def code_text(root: LexborNode) -> tuple[str, list[LexborNode]]:
             ):
                 nodes.append(node)
                 pieces.append(text)
-            node = node.next
+                starts_line = text[-1:] == "\n"
+        elif (known := KINDS_BY_ID.get(node.tag_id)) is None:
+            above.append((node, False))
+            node = node.first_child
             continue
-        kind = KINDS.get(tag := node.tag, INLINE)
-        if kind == BREAK:
-            nodes.append(node)
-            pieces.append("\n")
-        elif kind in (BOX, PRE) and tag != "td":
+        else:
+            kind, tag = known
             has_table |= tag == "table"
             # Highlighters make each line a <div> or a table row, an empty one too.
-            if pieces and (pieces[-1][-1:] != "\n" or (is_leaving and _is_empty_line(node))):
+            is_line = kind in (BOX, PRE) and tag != "td"
+            if kind == BREAK:
+                nodes.append(node)
+            if kind == BREAK or (is_line and not starts_line):
                 pieces.append("\n")
-        if not is_leaving and kind <= PRE and tag != "button":
-            above.append(node)
-            node = node.first_child
-        else:
-            node = node.next
+                starts_line = True
+            if kind <= PRE and tag != "button":
+                above.append((node, is_line))
+                node = node.first_child
+                continue
+        node = node.next
     lines = "".join(pieces).replace("\xa0", " ").split("\n")
     return "\n".join(map(str.rstrip, lines)).strip("\n"), nodes
 
@@ -84,8 +93,8 @@ def _is_between_lines(node: LexborNode, text: str) -> bool:
     return parent.tag in _TABLE_PARTS or "div" in beside
 
 
-def _is_in_gutter(above: list[LexborNode]) -> bool:
-    for element in reversed(above[-_NEAREST:]):
+def _is_in_gutter(above: list[tuple[LexborNode, bool]]) -> bool:
+    for element, _ in reversed(above[-_NEAREST:]):
         # Prism gives the name to the whole listing.
         if element.tag != "code" and _is_named_gutter(element):
             return not any(

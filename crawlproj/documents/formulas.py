@@ -6,7 +6,7 @@ from itertools import islice
 from selectolax.lexbor import LexborNode
 
 from crawlproj.documents.blanks import tidy
-from crawlproj.documents.kinds import FORMULA, INLINE, KINDS, SKIP
+from crawlproj.documents.kinds import FORMULA, SKIP
 
 FORMULAS = 'math, script[type^="math/tex"]'
 _MOST_FORMS, _MOST_WRAPPERS, _DEEPEST = 8, 3, 40
@@ -29,22 +29,17 @@ class Formulas:
 
     def __init__(self) -> None:
         self._sources: dict[int, LexborNode] = {}
-        self._kinds: dict[int, int] = {}
-
-    def __bool__(self) -> bool:
-        return bool(self._sources)
+        # What the walk takes these elements for, by `mem_id`, whatever their tags.
+        self.kinds: dict[int, int] = {}
 
     def add(self, source: LexborNode) -> None:
         whole = source
         if source.tag == "math":
             whole = _with_other_forms(source)
         else:
-            self._kinds |= dict.fromkeys(_drawn_before(source), SKIP)
+            self.kinds |= dict.fromkeys(_drawn_before(source), SKIP)
         self._sources[whole.mem_id] = source
-        self._kinds[whole.mem_id] = FORMULA
-
-    def kind_of(self, element: LexborNode, tag: str) -> int:
-        return self._kinds.get(element.mem_id) or KINDS.get(tag, INLINE)
+        self.kinds[whole.mem_id] = FORMULA
 
     def text_of(self, element: LexborNode) -> str:
         """The TeX if the page has it."""

@@ -6,15 +6,13 @@ from crawlproj.documents.blanks import tidy
 from crawlproj.documents.boxes import Box, HtmlBlock, Outline
 from crawlproj.documents.formulas import FORMULAS
 from crawlproj.documents.kinds import STRUCK_OUT
-from crawlproj.documents.literal import is_box, literal_outline
+from crawlproj.documents.literal import literal_outline
 from crawlproj.documents.walk import TreeWalk
 
 __all__ = [
-    "STRUCK_OUT",
     "Box",
     "HtmlBlock",
     "Outline",
-    "is_box",
     "literal_outline",
     "outline",
     "segment",
@@ -43,7 +41,7 @@ def outline(tree: LexborHTMLParser) -> Outline:
             walk.formulas.add(element)
         else:
             _strike(element, walk.appearance.struck)
-    return walk.run(walk.formulas.kind_of if walk.formulas else None)
+    return walk.run()
 
 
 def _strike(element: LexborNode, struck: set[int]) -> None:

@@ -1,7 +1,6 @@
 """The walk that cuts a tree into blocks."""
 
 import re
-from collections.abc import Callable
 
 from selectolax.lexbor import LexborNode
 
@@ -41,9 +40,6 @@ _INDEX_SIGNS: dict[str | None, str] = {"sup": "^", "sub": "_"}
 class TreeWalk:
     """Goes through a tree once, and gathers its blocks and boxes as a reader would see them."""
 
-    # A literal walk reads the text nodes as they are written.
-    is_literal = False
-
     def __init__(self, body: LexborNode) -> None:
         self.blocks: list[HtmlBlock] = []
         self.boxes = [Box(body, body.tag or "", 0, 0)]
@@ -60,74 +56,59 @@ class TreeWalk:
         self.last_struck = -1
 
     # One long function, since a call for each node would double the cost.
-    def run(self, special: Callable[[LexborNode, str], int] | None = None) -> Outline:  # noqa: C901
+    def run(self) -> Outline:  # noqa: C901
         blocks, boxes, nodes, pieces = self.blocks, self.boxes, self.nodes, self.pieces
-        kind_of, struck, as_seen = KINDS_BY_ID.get, self.appearance.struck, not self.is_literal
+        kind_of, formulas, struck = KINDS_BY_ID.get, self.formulas.kinds, self.appearance.struck
         # For each open element, its kind and the node that follows it.
         above: list[tuple[int, LexborNode | None]] = [(BOX, None)]
         in_link = in_strong = 0
         node = boxes[0].element.first_child
         while above:
-            if node is None:
-                kind, node = above.pop()
-                if kind == INLINE:
-                    continue
-                if kind == BOX:
-                    if nodes and as_seen:
-                        self._cut()
-                    # Most boxes have text, and need no more than this.
-                    if (box := boxes[self.box]).start < len(blocks) and as_seen:
-                        box.stop, self.box = len(blocks), box.parent
-                    else:
-                        self._close()
-                elif kind == LINK:
-                    in_link -= 1
-                elif kind == STRONG:
-                    in_strong -= 1
-                else:
-                    self._mark(kind)
-                continue
-            if (text := node.text_content) is not None:
-                if not (bare := text.strip()):
-                    if nodes or not node.is_empty_text_node:
+            while node is not None:
+                if (text := node.text_content) is not None:
+                    if not (bare := text.strip()):
+                        if nodes or not node.is_empty_text_node:
+                            nodes.append(node)
+                            pieces.append(text)
+                    elif not (bare in _SIGNS and _is_control(node, bare, in_link)):
+                        if struck and node.mem_id in struck:
+                            text = self._struck(text, bare)
+                        elif (
+                            pieces
+                            and pieces[-1][-1:].isalnum()
+                            and ((first := text[0]).isupper() or first.isdigit() or first in "-−+")
+                        ):
+                            self._keep_apart(node, text)
                         nodes.append(node)
                         pieces.append(text)
-                elif not (bare in _SIGNS and as_seen and _is_control(node, bare, in_link)):
-                    if struck and node.mem_id in struck:
-                        text = self._struck(text, bare)
-                    elif (
-                        pieces
-                        and pieces[-1][-1:].isalnum()
-                        and (text[0].isupper() or text[0].isdigit() or text[0] in "-−+")
-                    ):
-                        self._keep_apart(node, text)
-                    nodes.append(node)
-                    pieces.append(text)
-                    self.length += len(bare)
-                    if in_link:
-                        self.linked += len(bare)
-                    if in_strong:
-                        self.strong += len(bare)
-                node = node.next
-                continue
-            if special:
-                kind = special(node, tag := node.tag or "")
-            else:
+                        self.length += len(bare)
+                        if in_link:
+                            self.linked += len(bare)
+                        if in_strong:
+                            self.strong += len(bare)
+                    node = node.next
+                    continue
                 kind, tag = kind_of(node.tag_id, _UNKNOWN)
-            if kind == INLINE:
-                # An inline element that ends its parent leaves nothing to come back to.
-                if (following := node.next) is not None:
-                    above.append((kind, following))
-                node = node.first_child
-                continue
-            if tag == "table" and as_seen and (code := numbered_code(node)) is not None:
-                self._code(code)
-            elif kind <= STRONG:
+                if formulas:
+                    kind = formulas.get(node.mem_id, kind)
+                following = node.next
+                if kind == INLINE:
+                    # An inline element that ends its parent leaves nothing to come back to.
+                    if following is not None:
+                        above.append((kind, following))
+                    node = node.first_child
+                    continue
+                if kind > STRONG:
+                    if kind != SKIP:
+                        self._leaf(node, kind, in_link > 0)
+                    node = following
+                    continue
+                child = node.first_child
                 if kind == BOX:
                     if nodes:
                         self._cut()
-                    if as_seen and node.first_child is None:
-                        node = node.next
+                    if child is None or (tag == "table" and self._numbered_code(node)):
+                        node = following
                         continue
                     boxes.append(Box(node, tag, self.box, len(blocks)))
                     self.box = len(boxes) - 1
@@ -136,24 +117,31 @@ class TreeWalk:
                         self._cut()
                     in_link += 1
                     self.links += 1
-                elif kind == STRONG:
-                    in_strong += 1
                 else:
-                    self._mark(kind)
-                above.append((kind, node.next))
-                node = node.first_child
-                continue
-            elif kind != SKIP:
-                self._leaf(node, kind, in_link > 0)
-            node = node.next
+                    in_strong += 1
+                above.append((kind, following))
+                node = child
+            kind, node = above.pop()
+            if kind == BOX:
+                if nodes:
+                    self._cut()
+                box = boxes[self.box]
+                if box.start == len(blocks) and box.tag in PICTURED:
+                    self._pictures(box)
+                box.stop, self.box = len(blocks), box.parent
+                if box.start == box.stop:
+                    boxes.pop()
+            elif kind == LINK:
+                in_link -= 1
+            elif kind == STRONG:
+                in_strong -= 1
         return Outline(blocks, boxes)
 
     def _keep_apart(self, node: LexborNode, text: str) -> None:
         """For a capital or a number that touches the word before it."""
         if self.pieces[-1][-1].isdigit() and _NUMBER.match(text) and (index := _index_around(node)):
             # Or a power of ten would read 106, and 120 with a footnote 1202.
-            if not self.is_literal:
-                self._stand_in(index, _INDEX_SIGNS[index.tag], False)
+            self._stand_in(index, _INDEX_SIGNS[index.tag], False)
         elif self._is_new_label(node, text):
             self._cut()
 
@@ -170,9 +158,6 @@ class TreeWalk:
             and (parent := node.parent) is not None
             and parent.tag not in ("sub", "sup")
         )
-
-    def _mark(self, kind: int) -> None:
-        """At both ends of an element of a kind that only the literal walk has."""
 
     def _struck(self, text: str, bare: str) -> str:
         """The text between marks. Struck pieces that follow each other share one pair."""
@@ -191,6 +176,12 @@ class TreeWalk:
             self.pieces.append(text)
             self.length += len(text)
             self.linked += len(text) * is_linked
+
+    def _numbered_code(self, table: LexborNode) -> bool:
+        """Reads the table as code if it is numbered lines, and says whether it was."""
+        if (code := numbered_code(table)) is not None:
+            self._code(code)
+        return code is not None
 
     def _code(self, element: LexborNode) -> None:
         self._cut()
@@ -221,16 +212,11 @@ class TreeWalk:
             # The second <br> in a row ends a paragraph.
             self._cut()
 
-    def _close(self) -> None:
-        """Ends a box without text. It stays only if pictures stand for its text."""
-        box = self.boxes[self.box]
-        if box.tag in PICTURED:
-            for picture in pictures_as_text(box.element, box.tag):
-                self._stand_in(*picture)
-            self._cut()
-        box.stop, self.box = len(self.blocks), box.parent
-        if box.start == box.stop:
-            self.boxes.pop()
+    def _pictures(self, box: Box) -> None:
+        """A heading or a cell without text stays if pictures stand for its text."""
+        for picture in pictures_as_text(box.element, box.tag):
+            self._stand_in(*picture)
+        self._cut()
 
     def _cut(self) -> None:
         text = tidy("".join(self.pieces))

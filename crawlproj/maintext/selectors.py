@@ -2,7 +2,7 @@
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
 
-from crawlproj.documents.outline import is_box
+from crawlproj.documents.kinds import BOX, BREAK, KINDS, PRE
 
 
 def check(selector: str) -> None:
@@ -24,7 +24,7 @@ def overrule(tree: LexborHTMLParser, select: str | None, drop: str | None) -> tu
     if body is not None:
         unwanted = dropped + (_all_but(selected, body) if selected else [])
         for node in selected:
-            if not is_box(node.tag or ""):
+            if KINDS.get(node.tag) not in (BOX, PRE, BREAK):
                 node.insert_after(tree.create_node("br"))
         for node in unwanted:
             for part in list(node.iter(include_text=True)) if node.tag == "body" else [node]:
