@@ -4,7 +4,6 @@ import asyncio
 import os
 import pickle
 import signal
-import subprocess
 import sys
 import threading
 from concurrent.futures import Future
@@ -15,11 +14,8 @@ from crawlproj.documents.contents import Contents, ReadError
 from crawlproj.documents.document import Document
 from crawlproj.documents.limits import ReadLimits
 from crawlproj.documents.readers import BUILT_IN, Reader, Readers, read_with
+from crawlproj.utils.processes import start_worker
 
-# multiprocessing would import the main module, and Scrapy with it. The path may hold an egg.
-_START = (
-    "import sys; sys.path[:] = sys.argv[1:]; from crawlproj.documents.worker import main; main()"
-)
 _CLOSED = "the run ended before it was read"
 _DEFAULT_LIMITS = ReadLimits()
 
@@ -120,16 +116,7 @@ class _Worker:
     def __init__(self, limits: ReadLimits) -> None:
         self._limits = limits
         self._is_late = False
-        self._process = subprocess.Popen(
-            [sys.executable, "-c", _START, *map(str, sys.path)],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            # openpyxl imports NumPy, which would reserve memory for each processor.
-            env={**os.environ, "OPENBLAS_NUM_THREADS": "1"},
-            # Ctrl-C is for the run, which lets the workers finish their documents.
-            start_new_session=True,
-        )
+        self._process = start_worker("crawlproj.documents.worker")
         assert self._process.stdin is not None
         assert self._process.stdout is not None
         self._requests, self._answers = self._process.stdin, self._process.stdout

@@ -20,13 +20,13 @@ from crawlproj.documents.document import Document
 from crawlproj.documents.limits import MEGABYTE, ReadLimits
 from crawlproj.documents.media import OFFICE_TYPES
 from crawlproj.documents.readers import Reader, read_with
+from crawlproj.utils.processes import worker_streams
 
 _PR_SET_PDEATHSIG = 1
 
 
 def main() -> None:
-    requests, answers = sys.stdin.buffer, os.fdopen(os.dup(1), "wb")
-    os.dup2(2, 1)  # What a library prints must not get among the answers.
+    requests, answers = worker_streams()
     parent, limits = pickle.load(requests)
     _end_with(parent)
     _limit_memory(limits.max_memory * MEGABYTE)

@@ -8,10 +8,12 @@ from scrapy.exceptions import DropItem, NotConfigured
 from crawlproj.documents.contents import Contents
 from crawlproj.documents.document import Document
 from crawlproj.documents.media import PDF
-from crawlproj.documents.readers import BUILT_IN, ReadError, Readers, read_with
+from crawlproj.documents.readers import BUILT_IN, ReadError, read_with
 from crawlproj.extensions.outcome import outcome_of
 from crawlproj.extensions.stores import store_of
-from crawlproj.maintext import Extract, extract, extract_contents
+from crawlproj.maintext import Extract, extract_contents
+from crawlproj.maintext.workers.job import ExtractionJob
+from crawlproj.maintext.workers.pool import ExtractionPool
 from crawlproj.options.documents import readers_of
 from crawlproj.options.maintext import extraction_arguments, wants_outline
 from crawlproj.run.outcome import Outcome
@@ -31,35 +33,27 @@ class MaintextPipeline:
     A field that the item's class lacks is passed over.
     """
 
-    def __init__(
-        self,
-        arguments: dict[str, Any],
-        outcome: Outcome,
-        readers: Readers = BUILT_IN,
-        templates: Templates | None = None,
-        fingerprints: bool = False,
-        outline: bool = False,
-    ) -> None:
-        self.outline = outline
-        self.templates = templates
-        self.fingerprints = fingerprints
-        self.readers = readers
+    def __init__(self, arguments: dict[str, Any], outcome: Outcome) -> None:
         self.arguments = arguments
         self.outcome = outcome
+        self.readers = BUILT_IN
+        self.templates: Templates | None = None
+        self.fingerprints = self.outline = False
+        self.pool = ExtractionPool(0)
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
         arguments = extraction_arguments(crawler.settings)
         if arguments["engine"] == "none":
             raise NotConfigured
-        return cls(
-            arguments,
-            outcome_of(crawler),
-            readers_of(crawler.settings),
-            store_of(crawler, Templates),
-            fingerprints=store_of(crawler, History) is not None,
-            outline=wants_outline(crawler.settings),
-        )
+        # A subclass's constructor may take these two arguments and no more.
+        pipeline = cls(arguments, outcome_of(crawler))
+        pipeline.readers = readers_of(crawler.settings)
+        pipeline.templates = store_of(crawler, Templates)
+        pipeline.fingerprints = store_of(crawler, History) is not None
+        pipeline.outline = wants_outline(crawler.settings)
+        pipeline.pool = store_of(crawler, ExtractionPool) or pipeline.pool
+        return pipeline
 
     def process_item(self, item: Any) -> Any:
         page = ItemAdapter(item)
@@ -67,6 +61,16 @@ class MaintextPipeline:
         if not page.get("fingerprint") and (found := self._extract(page)) is not None:
             self.fill(page, found)
         return item
+
+    def job_of(self, page: ItemAdapter) -> ExtractionJob | None:
+        """What the built-in extraction is to read, if it has work with this item."""
+        html = page.get("html")
+        if html is None or page.get("fingerprint") or "text/html" in self.readers.added:
+            return None
+        url = page.get("url") or ""
+        template = self.templates.find(url, page.get("template")) if self.templates else None
+        wanted = {"hash_blocks": self.fingerprints, "outline": self.outline}
+        return ExtractionJob(_as_text(html), url, template, self.arguments | wanted)
 
     def fill(self, page: ItemAdapter, found: Extract) -> None:
         url = page.get("url") or ""
@@ -112,20 +116,10 @@ class MaintextPipeline:
             self.outcome.problems.add("MAINTEXT_DROP matched nothing", url)
 
     def _extract(self, page: ItemAdapter) -> Extract | None:
-        url, html = page.get("url") or "", page.get("html")
-        if html is not None:
-            html = decode(html).text if isinstance(html, bytes) else html
-            if "text/html" not in self.readers.added:
-                key = page.get("template")
-                template = self.templates.find(url, key) if self.templates else None
-                return extract(
-                    html,
-                    url,
-                    template=template,
-                    hash_blocks=self.fingerprints,
-                    outline=self.outline,
-                    **self.arguments,
-                )
+        if job := self.job_of(page):
+            return self.pool.extract(job)
+        if (html := page.get("html")) is not None:
+            url, html = page.get("url") or "", _as_text(html)
             body = html.encode(errors="replace")
             return self._read(Document.from_bytes(body, "text/html; charset=utf-8", url))
         document = document_in(page)
@@ -137,6 +131,10 @@ class MaintextPipeline:
         except ReadError as error:
             raise self.unreadable(document, error) from error
         return self.extract_of(document, contents)
+
+
+def _as_text(html: str | bytes) -> str:
+    return decode(html).text if isinstance(html, bytes) else html
 
 
 def document_in(page: ItemAdapter) -> Document | None:

@@ -89,6 +89,7 @@ class SiteSpider(ProjectSpider):
     repeatable_arguments: ClassVar = {"url": " ", "allow": "|", "deny": "|"}
     pipelines: ClassVar = {
         "crawlproj.pipelines.documents.DocumentPipeline": 90,
+        "crawlproj.pipelines.workers.MaintextWorkersPipeline": 99,
         "crawlproj.pipelines.maintext.MaintextPipeline": 100,
         "crawlproj.pipelines.chunks.ChunkPipeline": 110,
         "crawlproj.pipelines.changes.ChangePipeline": 200,
