@@ -54,7 +54,10 @@ def site(name: str, folder: Path) -> Iterator[tuple[Side, Side]]:
 
 
 @contextmanager
-def linkcheck(folder: Path) -> Iterator[tuple[Side, Side]]:
+def on_disk(folder: Path) -> Iterator[tuple[Side, ...]]:
+    def listed(folder: Path) -> str:
+        return f"{(folder / 'sitemap.xml').read_text().count('<loc>'):,} pages listed"
+
     def findings(folder: Path) -> str:
         lines = (folder / "output.txt").read_text().splitlines()
         return f"{sum(bool(FINDING.match(line)) for line in lines):,} findings"
@@ -65,7 +68,10 @@ def linkcheck(folder: Path) -> Iterator[tuple[Side, Side]]:
 
     root = str(manual("jdk").resolve())
     flags = ["--offline", "--include-fragments", "--no-progress", "-fjson", "-olychee.json"]
+    sitemap = partial(crawl, "sitemap", "url=https://docs.example/", f"root={root}")
     yield (
+        Side("sitemap", sitemap(), listed),
+        Side("sitemap with a report", sitemap("report=report.html"), listed),
         Side("linkcheck", [program("crawlproj"), "linkcheck", root], findings, (0, 3)),
         Side("lychee", [program("lychee"), *flags, "--root-dir", root, root], links, (0, 2)),
     )
@@ -99,26 +105,26 @@ def antenna(folder: Path) -> Iterator[tuple[Side, Side]]:
 WORKS = {
     "postgresql": partial(site, "postgresql"),
     "python": partial(site, "python"),
-    "jdk": linkcheck,
+    "jdk": on_disk,
     "antenna": antenna,
 }
 
 
 def compare(work: str, rounds: int) -> None:
     with scratch() as folder, WORKS[work](folder) as sides:
-        costs: list[list] = [[], []]
-        found = ["", ""]
-        # In turns, so that a busy moment of the machine hits both.
+        costs: list[list] = [[] for _ in sides]
+        found = [""] * len(sides)
+        # In turns, so that a busy moment of the machine hits them alike. The peer is last.
         for _ in range(rounds):
             for place, side in enumerate(sides):
                 costs[place].append(measure(side.command, folder, statuses=side.statuses))
                 found[place] = side.found(folder)
-    ours, theirs = map(median, costs)
+    peer = median(costs[-1])
     print(work)
-    for side, cost, result in zip(sides, (ours, theirs), found, strict=True):
-        print(f"  {side.name}: {cost}; {result}")
-    ratios = theirs.cpu / ours.cpu, theirs.megabytes / ours.megabytes
-    print("  The peer takes {:.2f} times the CPU and {:.2f} times the memory.".format(*ratios))
+    for side, cost, result in zip(sides, map(median, costs), found, strict=True):
+        print(
+            f"  {side.name}: {cost}; {result}; the peer's CPU over this: {peer.cpu / cost.cpu:.2f}"
+        )
 
 
 if __name__ == "__main__":

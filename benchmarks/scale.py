@@ -5,12 +5,18 @@ import sys
 from pathlib import Path
 
 from benchmarks.harness import Cost, count_items, crawl, measure, scratch, served
+from tests.documents.files import word_file
 
 SMALL = 5000
+PDF = Path(__file__).parents[1] / "tests/documents/pdfs/book.pdf"
+FOOTER = "<footer><a href=/index.html>Home</a><p>Everything here is generated.</footer>"
 
 
 def generate(root: Path, pages: int) -> None:
-    """A tree with ten children a page, and ten more links from each page to anywhere."""
+    """A tree with ten children a page, and ten more links from each page to anywhere.
+
+    One page in fifty links to a document, by turns a Word file and a PDF.
+    """
     chance = random.Random(0)
     words = ["".join(chance.choices("abcdefghijklmnop", k=7)) for _ in range(5000)]
 
@@ -23,7 +29,15 @@ def generate(root: Path, pages: int) -> None:
         text = "".join(f"<p>{' '.join(chance.choices(words, k=60))}.</p>" for _ in range(4))
         file = root / path(number)[1:]
         file.parent.mkdir(exist_ok=True)
-        file.write_text(f"<!DOCTYPE html><title>Page {number}</title><ul>{links}</ul>{text}")
+        if number % 50 == 1:
+            document = file.with_suffix(".docx" if number % 100 == 1 else ".pdf")
+            if document.suffix == ".docx":
+                document.write_bytes(word_file(" ".join(chance.choices(words, k=600))))
+            else:  # Identical bytes would count as one document.
+                document.write_bytes(PDF.read_bytes() + b"%%%d\n" % number)
+            text += f'<p><a href="{document.name}">The details</a>'
+        body = f"<ul>{links}</ul><div id=main><h1>Page {number}</h1>{text}</div>{FOOTER}"
+        file.write_text(f"<!DOCTYPE html><title>Page {number}</title>{body}")
 
 
 def costs_at(size: int) -> dict[str, Cost]:
@@ -33,8 +47,10 @@ def costs_at(size: int) -> dict[str, Cost]:
         with served(root) as url:
             pages = (file.relative_to(root).as_posix() for file in root.rglob("*.html"))
             (folder / "urls.txt").write_text("".join(f"{url}{page}\n" for page in pages))
+            everything = "documents=true", "state=site.db", "index=search.db"
             jobs = {
-                "site, with main text and a state": ("site", f"url={url}", "state=site.db"),
+                "site": ("site", f"url={url}"),
+                "site, with documents, a state and an index": ("site", f"url={url}", *everything),
                 "antenna, first check": ("antenna", "config=urls.txt"),
                 "sitemap on disk": ("sitemap", f"url={url}", f"root={root}", "report=r.html"),
                 "sitemap, live": ("sitemap", f"url={url}"),
