@@ -1,11 +1,11 @@
 """White space as a browser shows it."""
 
-import re
+from crawlproj.documents.patterns import lazy_pattern
 
 # Hangul is left out: Korean puts blanks between words.
 _UNSPACED = "\u3001-\u30ff\u3400-\u9fff\uf900-\ufaff\uff01-\uff9f\U00020000-\U000323af"
-_WRAPPED_LINE = re.compile(rf"(?<=[{_UNSPACED}])[ \t]*+\n[ \t\n]*+(?=[{_UNSPACED}])")
-HAS_UNSPACED = re.compile(f"[{_UNSPACED}]")
+_WRAPPED_LINE = lazy_pattern(rf"(?<=[{_UNSPACED}])[ \t]*+\n[ \t\n]*+(?=[{_UNSPACED}])")
+HAS_UNSPACED = lazy_pattern(f"[{_UNSPACED}]")
 
 
 def tidy(text: str) -> str:

@@ -7,6 +7,7 @@ from selectolax.lexbor import LexborNode
 
 from crawlproj.documents.kinds import BOX, BREAK, KINDS_BY_ID, PRE
 from crawlproj.documents.nearby import class_of, first_children, first_elements
+from crawlproj.documents.patterns import lazy_pattern
 
 COPY_LABELS = frozenset(
     spelling
@@ -15,15 +16,15 @@ COPY_LABELS = frozenset(
         |複製|복사|kopieren|copier|copiar""".split("|")
     for spelling in (case(label.strip()) for case in (str, str.capitalize, str.title, str.upper))
 ) | {"Copy to Clipboard"}
-_COPY_NAME = re.compile(r"copy(?!right)|clipboard|hljs-button", re.I)
-_GUTTER_NAME = re.compile(
+_COPY_NAME = lazy_pattern(r"copy(?!right)|clipboard|hljs-button", re.I)
+_GUTTER_NAME = lazy_pattern(
     r"line-?_?(?:nos?|num(?:ber)?s?)(?![a-z])|gutter|numbering"
     r"|(?<![a-z])(?:lnt?|lnr|gl|(?:blob|crayon|highlighter)-nums?)(?![a-z])",
     re.I,
 )
 # A highlighter that writes no classes still keeps its numbers out of what is copied.
-_UNSELECTABLE = re.compile(r"user-select\s*+:\s*+none")
-_NUMBERS = re.compile(r"\s*+\d[\d\s]*+[.:|]?\s*+")
+_UNSELECTABLE = lazy_pattern(r"user-select\s*+:\s*+none")
+_NUMBERS = lazy_pattern(r"\s*+\d[\d\s]*+[.:|]?\s*+")
 _NEAREST = 3
 _TABLE_PARTS = ("table", "tbody", "tr")
 

@@ -1,19 +1,19 @@
 """A formula as one piece of text, though its page holds it in two or three forms."""
 
-import re
 from itertools import islice
 
 from selectolax.lexbor import LexborNode
 
 from crawlproj.documents.blanks import tidy
 from crawlproj.documents.kinds import FORMULA, SKIP
+from crawlproj.documents.patterns import lazy_pattern
 
 FORMULAS = 'math, script[type^="math/tex"]'
 _MOST_FORMS, _MOST_WRAPPERS, _DEEPEST = 8, 3, 40
 # MediaWiki puts the first around every formula, and kramdown the second around some.
-_WRAPPED = re.compile(r"\{\\(?:display|text)style (.*)\}|% <!\[CDATA\[(.*)%\]\]>")
+_WRAPPED = lazy_pattern(r"\{\\(?:display|text)style (.*)\}|% <!\[CDATA\[(.*)%\]\]>")
 _INVISIBLE_OPERATORS = dict.fromkeys(range(0x2061, 0x2065))
-_ONE_TERM = re.compile(r"\w+|\d+\.\d+|.|\([^()]*\)")
+_ONE_TERM = lazy_pattern(r"\w+|\d+\.\d+|.|\([^()]*\)")
 # What stands between the parts of a MathML element.
 _SIGNS: dict[str | None, str] = {
     "mfrac": "/",

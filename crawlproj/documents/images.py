@@ -10,6 +10,7 @@ from selectolax.lexbor import LexborNode
 from crawlproj.documents.blanks import tidy
 from crawlproj.documents.formulas import bare_tex
 from crawlproj.documents.nearby import first_children, first_elements
+from crawlproj.documents.patterns import lazy_pattern
 
 PICTURED = frozenset("h1 h2 h3 h4 h5 h6 td th dt caption summary".split())
 _LONGEST_HEADING, _LONGEST_CELL = 100, 40
@@ -21,19 +22,19 @@ _LONGEST_IN_WORD = 3
 _LONGEST_NAMES = 200
 # A heading or a cell with more elements than this is a layout, and not one picture.
 _MOST_ELEMENTS = 8
-_TELLING_NAME = re.compile(
+_TELLING_NAME = lazy_pattern(
     r"(?P<gaiji>gaiji)|(?P<emoji>emoji|emoticon|smil(?:ey|ie))"
     r"|(?<![a-z])(?P<formula>math|tex|latex|equation|formula(?:inl|dsp))(?![a-z])"
 )
 # What a forum's writer typed to get the picture, and no reader sees: ":wink:".
-_SHORTCODE = re.compile(r":?[a-zA-Z][\w :+-]+", re.ASCII)
-_TEX = re.compile(r"\\[a-zA-Z]{2}|[\^_]\{")
-_SAYS_NOTHING = re.compile(
+_SHORTCODE = lazy_pattern(r":?[a-zA-Z][\w :+-]+", re.ASCII)
+_TEX = lazy_pattern(r"\\[a-zA-Z]{2}|[\^_]\{")
+_SAYS_NOTHING = lazy_pattern(
     r".*\.(?:gif|png|jpe?g|svg|webp)|spacer|blank|space|line|image|img|photo|picture|icon|\*"
     r"|画像|写真|イメージ|アイコン|スペーサー|空白",
     re.I,
 )
-_HOME = re.compile(r"(?:https?://[^/]+/?|[./]*)(?:index\.\w+)?")
+_HOME = lazy_pattern(r"(?:https?://[^/]+/?|[./]*)(?:index\.\w+)?")
 
 
 class Picture(NamedTuple):

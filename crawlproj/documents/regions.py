@@ -7,6 +7,7 @@ from functools import lru_cache
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from crawlproj.documents.block import Region
+from crawlproj.documents.patterns import lazy_pattern
 
 
 class Role(Enum):
@@ -39,16 +40,18 @@ _NOTE_WORDS = frozenset(
 _WRAPPER_WORDS = frozenset(
     "has with without no not is layout page main content category tag free policy recipe".split()
 )
-_COUNTER_NAME = re.compile(
+_COUNTER_NAME = lazy_pattern(
     r"(?:(?:access|hit|visit|visitor|view|page|site|web)s?-?count(?:er)?|counter|(?:post-|page-?)views)"
 )
-_CLOCK_NAME = re.compile(r"(?:clock|today|timeago|(?:current|server|today|todays)-?(?:date|time))")
-_HEADER_NAME = re.compile(r"(?:(?:site|global)-)?(?:header|masthead|top-?bar)(?:-date)?")
-_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+_CLOCK_NAME = lazy_pattern(
+    r"(?:clock|today|timeago|(?:current|server|today|todays)-?(?:date|time))"
+)
+_HEADER_NAME = lazy_pattern(r"(?:(?:site|global)-)?(?:header|masthead|top-?bar)(?:-date)?")
+_WORD = lazy_pattern(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 # A generated name such as "css-1ad4x" may spell anything.
-_GENERATED = re.compile(r"\d[a-zA-Z]+\d|^(?:css|sc|jsx|svelte)-|^pr-\d|[a-z]\d+[a-wyz]")
-_HIDING_STYLE = re.compile(r"display\s*+:\s*+none|visibility\s*+:\s*+hidden", re.I)
-_ABOUT_RANKING = re.compile(
+_GENERATED = lazy_pattern(r"\d[a-zA-Z]+\d|^(?:css|sc|jsx|svelte)-|^pr-\d|[a-z]\d+[a-wyz]")
+_HIDING_STYLE = lazy_pattern(r"display\s*+:\s*+none|visibility\s*+:\s*+hidden", re.I)
+_ABOUT_RANKING = lazy_pattern(
     r"ranking|popular|trending|best|top \d|chart|ランキング|順位|人気", re.I
 )
 _LONGEST_NAMES = 300

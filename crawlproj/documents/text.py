@@ -8,17 +8,18 @@ from crawlproj.documents.block import Block
 from crawlproj.documents.builder import BlockBuilder
 from crawlproj.documents.contents import Contents
 from crawlproj.documents.document import Document
+from crawlproj.documents.patterns import lazy_pattern
 
-_FRONT_MATTER = re.compile(r"---\n((?:\w[\w-]*+:.*+\n(?:[ -] .*+\n)*+)++)---\n")
-_FIELD = re.compile(r"^(title|description|author|date|lang):(.*)", re.MULTILINE)
-_FENCE = re.compile(r" *+(`{3,}+(?!.*`)|~{3,})")
-_HEADING = re.compile(r" {0,3}(#{1,6})[ \t]+(.*)")
-_UNDERLINE = re.compile(r" {0,3}(=+|-+)")
-_RULE = re.compile(r" {0,3}([-*_])(?: *+\1){2,}+")
-_ITEM = re.compile(r"( *+)(?:[-+*]|(\d{1,9})[.)]) +(.*)")
-_TABLE_RULE = re.compile(r"(?=.*\|)(?=.*-)[-:| ]++")
-_CELL_END = re.compile(r"(?<!\\)\|")
-_INLINE = re.compile(
+_FRONT_MATTER = lazy_pattern(r"---\n((?:\w[\w-]*+:.*+\n(?:[ -] .*+\n)*+)++)---\n")
+_FIELD = lazy_pattern(r"^(title|description|author|date|lang):(.*)", re.MULTILINE)
+_FENCE = lazy_pattern(r" *+(`{3,}+(?!.*`)|~{3,})")
+_HEADING = lazy_pattern(r" {0,3}(#{1,6})[ \t]+(.*)")
+_UNDERLINE = lazy_pattern(r" {0,3}(=+|-+)")
+_RULE = lazy_pattern(r" {0,3}([-*_])(?: *+\1){2,}+")
+_ITEM = lazy_pattern(r"( *+)(?:[-+*]|(\d{1,9})[.)]) +(.*)")
+_TABLE_RULE = lazy_pattern(r"(?=.*\|)(?=.*-)[-:| ]++")
+_CELL_END = lazy_pattern(r"(?<!\\)\|")
+_INLINE = lazy_pattern(
     r"`(?P<code>[^`]++)`|\\(?P<escaped>[!-/:-@\[-`{-~])"
     r"|!?\[(?P<link>[^][]*+)\]\([^()]*+\)|\*\*(?P<strong>[^*\s][^*]*+)\*\*"
     r"|(?<![\w*])\*(?P<emphasis>[^*\s][^*]*+)\*"

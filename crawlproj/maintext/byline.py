@@ -10,6 +10,7 @@ from selectolax.lexbor import LexborNode
 
 from crawlproj.documents.blanks import HAS_UNSPACED, tidy
 from crawlproj.documents.nearby import class_of, first_elements
+from crawlproj.documents.patterns import lazy_pattern
 from crawlproj.maintext.entry import HEADINGS, Entry
 from crawlproj.maintext.published import iso_published
 
@@ -20,40 +21,40 @@ _TEXTS_BEFORE, _TEXTS_AFTER = 5, 12
 
 _DATE_MARKS = '[class*="publish"], [itemprop~="datePublished"]'
 _AUTHOR_MARKS = '[class*="author"], [rel~="author"], [itemprop~="author"]'
-_PUBLISHED_NAME = re.compile(
+_PUBLISHED_NAME = lazy_pattern(
     r"(?<!status-)publish(?!er|ing)|pubdate|(?:entry|post)[-_]*date|posted", re.I
 )
-_DATE_NAME = re.compile(r"(?<![a-z])(?:date|time)|byline", re.I)
+_DATE_NAME = lazy_pattern(r"(?<![a-z])(?:date|time)|byline", re.I)
 _UNSPACED_LABELS = (
     "投稿日|公開日|掲載日|作成日|発表日|配信日|登録日|发布时间|发布日期|发表于|發布日期"
 )
-_PUBLISHED_LABEL = re.compile(
+_PUBLISHED_LABEL = lazy_pattern(
     rf"(?:(?:{_UNSPACED_LABELS})時?|\b(?:published|posted|veröffentlicht|publié|publicado)"
     r"(?: (?:on|at|am|le|el|date))?)[\s:：】\]]*",
     re.I,
 )
-_HAS_UNSPACED_LABEL = re.compile(_UNSPACED_LABELS)
-_PUBLISHED_AFTER = re.compile(r"\d[日 )）]*(?:公開|掲載|投稿|配信)\W*$")
-_OTHER_DATE = re.compile(
+_HAS_UNSPACED_LABEL = lazy_pattern(_UNSPACED_LABELS)
+_PUBLISHED_AFTER = lazy_pattern(r"\d[日 )）]*(?:公開|掲載|投稿|配信)\W*$")
+_OTHER_DATE = lazy_pattern(
     r"updat|modif|edited|revis|\breview|aktualisiert|\bevent|deadline|expir|(?:start|end)_?-?date"
     r"|dtstart|dtend|更新|修正|改訂|開催|締切|期限|期間|(?<![稿開載成表信録])日時",
     re.I,
 )
-_AUTHOR_NAME = re.compile(r"(?:^|[\s_-])authors?(?:[-_]*name)?(?:\s|$)", re.I)
-_OTHER_AUTHOR = re.compile(r"quot|book|photo|image|picture|caption|credit|(?:single|has)-author")
-_AUTHOR_LABEL = re.compile(
+_AUTHOR_NAME = lazy_pattern(r"(?:^|[\s_-])authors?(?:[-_]*name)?(?:\s|$)", re.I)
+_OTHER_AUTHOR = lazy_pattern(r"quot|book|photo|image|picture|caption|credit|(?:single|has)-author")
+_AUTHOR_LABEL = lazy_pattern(
     r"(?:(?:written |posted |published )?by\b|author\s*(?=[:：])"
     r"|(?:投稿者|著者|執筆者?|筆者|作者)\s*(?=[:：]|$))[\s:：]*",
     re.I,
 )
-_NAME_CLASS = re.compile(r"(?:^|\s)fn(?:\s|$)|name(?:\s|$)", re.I)
+_NAME_CLASS = lazy_pattern(r"(?:^|\s)fn(?:\s|$)|name(?:\s|$)", re.I)
 # With a weekday or the hours, it may well be the day of an event.
-_DATE_ALONE = re.compile(
+_DATE_ALONE = lazy_pattern(
     r"(?:令和|平成|[a-zA-Z]+\.? )?"
     r"[\d\s.,/年月日元-]+(?:(?:st|nd|rd|th|[A-Z][a-z]+),? \d{4}|(?::\d\d){2})?"
 )
-_YEAR = re.compile(r"\d{4}|令和|平成")
-_NO_NAME = re.compile(
+_YEAR = lazy_pattern(r"\d{4}|令和|平成")
+_NO_NAME = lazy_pattern(
     r"\d{4}|\d[:/]\d|[|:：。?]|\b(?:authors?|about|posts|profile|more|follow|by|on)\b", re.I
 )
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from crawlproj.documents.patterns import lazy_pattern
 from crawlproj.web.tags import decode_entities, tokenizer
 
 _TOKEN = tokenizer("script style title textarea iframe noembed noframes")
@@ -19,11 +20,11 @@ _TABLE_PARTS = frozenset({"table", "caption", "tr", "th"})
 _FORMATTING = frozenset("a b big code em font i nobr s small strike strong tt u".split())
 _LISTS = frozenset({"ul", "dl", "ol"})
 _HEADINGS = frozenset("h1 h2 h3 h4 h5 h6".split())
-_CUTTING_PARAGRAPH = re.compile(r"""\sclass\s*+=\s*+["']?(?:posted\b|plugin-)""", re.I)
-_READ_MORE = re.compile(r"""\s(?:id|class)\s*+=\s*+["']?[^"'=>]*?more""", re.I)
-_REFRESH = re.compile(r"""http-equiv\s*+=\s*+["']?refresh""", re.I)
-_URL_PARAMETER = re.compile(r"url\s*+=", re.I)
-_ORNAMENTS = re.compile("[\u2018-\u201d\u2190-\u2193\u25a0-\u25bd\u25c6-\u25ef★☆]")
+_CUTTING_PARAGRAPH = lazy_pattern(r"""\sclass\s*+=\s*+["']?(?:posted\b|plugin-)""", re.I)
+_READ_MORE = lazy_pattern(r"""\s(?:id|class)\s*+=\s*+["']?[^"'=>]*?more""", re.I)
+_REFRESH = lazy_pattern(r"""http-equiv\s*+=\s*+["']?refresh""", re.I)
+_URL_PARAMETER = lazy_pattern(r"url\s*+=", re.I)
+_ORNAMENTS = lazy_pattern("[\u2018-\u201d\u2190-\u2193\u25a0-\u25bd\u25c6-\u25ef★☆]")
 _SHORTEST_HEADLINE = 3
 _LONGEST_TITLE = 1000
 _CHARACTERS_PER_LINK = 20

@@ -1,6 +1,5 @@
 """Blocks as GitHub-flavoured Markdown, in which the page's own text is never markup."""
 
-import re
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import NamedTuple
@@ -10,21 +9,22 @@ from selectolax.lexbor import LexborNode
 from crawlproj.documents.block import Block
 from crawlproj.documents.boxes import Appearance
 from crawlproj.documents.outline import HtmlBlock, tidy
+from crawlproj.documents.patterns import lazy_pattern
 from crawlproj.maintext.layout import Paragraph, Table, Written, are_neighbours_in_list, lay_out
 from crawlproj.maintext.places import Place, Places, Style
 from crawlproj.maintext.render import code_lines, without_controls
 from crawlproj.web.urls import MalformedUrlError, is_http, resolve, without_credentials
 
-_INLINE_MARKUP = re.compile(r"[\\`*\[\]<~]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])|!$")
-_BLOCK_MARKUP = re.compile(r"^(?=[#>|]|[-+](?:\s|$)|[-=:][-=:|\s]*$)|^\d{1,9}(?=[.)](?:\s|$))")
-_CLOSING_HASHES = re.compile(r"(?<!\S)#+$")
-_ENTITY_START = re.compile(r"&(?=#?\w+;)")
+_INLINE_MARKUP = lazy_pattern(r"[\\`*\[\]<~]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])|!$")
+_BLOCK_MARKUP = lazy_pattern(r"^(?=[#>|]|[-+](?:\s|$)|[-=:][-=:|\s]*$)|^\d{1,9}(?=[.)](?:\s|$))")
+_CLOSING_HASHES = lazy_pattern(r"(?<!\S)#+$")
+_ENTITY_START = lazy_pattern(r"&(?=#?\w+;)")
 # These go before anything is escaped: taken out later, they would let markup close up.
-_INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\ufeff]")
-_UNSAFE_IN_LINK = re.compile(r"[\s()<>\\|]")
-_HEADING_TAG = re.compile(r"h([1-6])\b")
-_BACKTICKS = re.compile(r"`+")
-_LANGUAGE = re.compile(r"(?:^|\s)(?:language|lang|highlight)-(?!default|none)([\w+#-]+)")
+_INVISIBLE = lazy_pattern(r"[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\ufeff]")
+_UNSAFE_IN_LINK = lazy_pattern(r"[\s()<>\\|]")
+_HEADING_TAG = lazy_pattern(r"h([1-6])\b")
+_BACKTICKS = lazy_pattern(r"`+")
+_LANGUAGE = lazy_pattern(r"(?:^|\s)(?:language|lang|highlight)-(?!default|none)([\w+#-]+)")
 # A link around many paragraphs is written for each. Past this many characters, only text is.
 _MOST_IN_TARGETS = 8_000_000
 

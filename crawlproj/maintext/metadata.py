@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from crawlproj.documents.patterns import lazy_pattern
 from crawlproj.maintext.byline import Byline
 from crawlproj.maintext.jsonld import LinkedData
 from crawlproj.maintext.published import iso_published
@@ -28,15 +29,15 @@ _DATES = """article:published_time og:article:published_time og:published_time d
     publish_date dc.date dc.created dc.date.created date""".split()
 _LANGUAGES = ("content-language", "dc.language", "language", "inlanguage", "og:locale")
 
-_INVISIBLE = re.compile(
+_INVISIBLE = lazy_pattern(
     r"[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufeff\ufffe\uffff]"
 )
 # Not the ideographic space, which is part of how a Japanese title is written.
-_BLANKS = re.compile(r"[^\S\u3000]+")
-_ADDRESS = re.compile(r"(?:https?:|mailto:|www\.|[/#])\S*", re.I)
-_BY = re.compile(r"^by:? ", re.I)
-_LANGUAGE_TAG = re.compile(r"([a-z]{2,3})(?:-([a-z]{4}))?(?:-([a-z]{2}|\d{3}))?(-[-a-z0-9]+)?")
-_HOME = re.compile(r"(?:https?://[^/]+/?|\.?/)(?:index\.\w+)?")
+_BLANKS = lazy_pattern(r"[^\S\u3000]+")
+_ADDRESS = lazy_pattern(r"(?:https?:|mailto:|www\.|[/#])\S*", re.I)
+_BY = lazy_pattern(r"^by:? ", re.I)
+_LANGUAGE_TAG = lazy_pattern(r"([a-z]{2,3})(?:-([a-z]{4}))?(?:-([a-z]{2}|\d{3}))?(-[-a-z0-9]+)?")
+_HOME = lazy_pattern(r"(?:https?://[^/]+/?|\.?/)(?:index\.\w+)?")
 _TITLE_SEPARATORS = tuple("|｜-–—:：·•»/／_")
 _OTHERS_ITEMS = ("Comment", "Comments", "Review", "Answer", "Organization", "WebSite", "Person")
 

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from datetime import date, datetime, time, timedelta, timezone
 
+from crawlproj.documents.patterns import lazy_pattern
 from crawlproj.utils.times import MONTH_NUMBERS, iso
 
 _LONGEST = 80
@@ -17,7 +18,7 @@ _DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th)?"
 _YEAR = r"(?P<year>\d{4})"
 # 5/1/2024 is not among them: it is May in one country and January in the next.
 _DATES = [
-    re.compile(rf"{_WEEKDAY}{spelling}(?!\d)", re.ASCII)
+    lazy_pattern(rf"{_WEEKDAY}{spelling}(?!\d)", re.ASCII)
     for spelling in (
         rf"{_YEAR} ?[-/.年] ?(?P<month>\d\d?) ?[-/.月] ?{_DAY}(?: ?日)?",
         rf"{_YEAR}(?P<month>\d\d)(?P<day>\d\d)",
@@ -28,8 +29,8 @@ _DATES = [
 ]
 # The year before each Japanese era's first.
 _ERAS = {"令和": 2018, "平成": 1988}
-_ERA_YEAR = re.compile(rf"^({'|'.join(_ERAS)}) ?(\d\d?|元)")
-_TIME = re.compile(
+_ERA_YEAR = lazy_pattern(rf"^({'|'.join(_ERAS)}) ?(\d\d?|元)")
+_TIME = lazy_pattern(
     r"(?: ?\(\w+\))?[ ,t]*(?:at )?(?P<hour>\d\d?)[:時]?(?P<minute>\d\d)分?"
     r"(?::?(?P<second>\d\d)(?:[.,]\d+)?秒?)? ?(?P<half>[ap]m)? ?(?P<zone>[a-z]*)"
     r" ?(?:(?P<sign>[-+])(?P<hours>\d\d?):?(?P<minutes>\d\d)?)?(?: \(.*\))?"

@@ -5,7 +5,6 @@ a time or a count with nothing around it but words about posting, names and head
 """
 
 import hashlib
-import re
 import unicodedata
 from collections.abc import Iterator
 from itertools import islice
@@ -15,20 +14,21 @@ from zlib import crc32
 from crawlproj.documents.masks.ages import mask_ages
 from crawlproj.documents.masks.clocks import MASK, MOMENT, mask_clocks
 from crawlproj.documents.masks.counters import mask_counters
+from crawlproj.documents.patterns import lazy_pattern
 
 # A longer line is prose, in which every number counts.
 _LONGEST_MASKED = 200
 _BATCH = 5000
 # The last line of a paragraph or a table keeps its line break.
-_LINE = re.compile(r"[^\n]+(?:\n(?=\n))?")
-_TARGET = re.compile(r"(?<=\])\([^\s()]*\)")
-_MARKUP = re.compile(rf"^ *(?:(?:[->]|#+|\d+\.) +)+|[*\\]|{_TARGET.pattern}")
-_CELL_END = re.compile(r"\t|(?<!\\)\|")
+_LINE = lazy_pattern(r"[^\n]+(?:\n(?=\n))?")
+_TARGET = lazy_pattern(r"(?<=\])\([^\s()]*\)")
+_MARKUP = lazy_pattern(rf"^ *(?:(?:[->]|#+|\d+\.) +)+|[*\\]|{_TARGET.pattern}")
+_CELL_END = lazy_pattern(r"\t|(?<!\\)\|")
 # A count may stand this many lines away from its label.
 _NEAR = 2
-_NUMBER_OR_DAY = re.compile(r"[\d今昨先前]| ago|ust now|[oe]r?day|ast (?:week|month|year)|さっき")
+_NUMBER_OR_DAY = lazy_pattern(r"[\d今昨先前]| ago|ust now|[oe]r?day|ast (?:week|month|year)|さっき")
 # Only a line with one of these, or beside such a line, can have something to mask.
-_HINT = re.compile(
+_HINT = lazy_pattern(
     r"ago|just now|day|last |time|date|currently|rated|dered|served|cached|ieved|ed in|queries"
     r"|view|visit|hit|count|pv|online|brows|since|like|retweet|repost|clap|reaction|favo|bookmark"
     r"|follower|©|\(c\)|copyright|\d[dhm]\)|[前今昨先時現]|さっき|本日|アクセス|カウン|訪問|来訪|閲覧"
@@ -36,10 +36,10 @@ _HINT = re.compile(
     r"|から|より|以来"
 )
 # After は a span is mostly a rule, but not in "この記事は3時間前に更新".
-_POSTED_AGO = re.compile(r"は(?=約?\d{1,4} ?\w{1,2}前に(?:更新|投稿|公開|配信|編集|掲載))")
+_POSTED_AGO = lazy_pattern(r"は(?=約?\d{1,4} ?\w{1,2}前に(?:更新|投稿|公開|配信|編集|掲載))")
 _LONGEST_LABEL = 20
 
-_POSTING = re.compile(
+_POSTING = lazy_pattern(
     r"\b(?:post(?:ed|s)?|updated?|published|edited|modified|asked|answered|replied|replies|reply"
     r"|comment(?:ed|s)?|wrote|written|added|created|submitted|uploaded|active|activity|seen|online"
     r"|(?:page ?)?view(?:s|ed)?|visit(?:s|ors?|ed)|hits|pv|likes?|counter|generated|rendered"
@@ -48,7 +48,7 @@ _POSTING = re.compile(
     r"|訪問|来訪|アクセス(?:数|カウンター?)|カウンター?|いいね|現在の?(?:時刻|日時)|[今本]日は"
 )
 # Words that say nothing of their own in a stamp. The future tense is not among them.
-_FILLER = re.compile(
+_FILLER = lazy_pattern(
     r"\b(?:this|the|page|article|entry|video|thread|has|have|been|was|is|are|there|you|on|at|in|and"
     r"|last|latest|first|date|time|total|today|yesterday|since|now|so far|currently|new|count"
     r"|min(?:ute)?s? read|am|pm)\b"
@@ -56,39 +56,39 @@ _FILLER = re.compile(
     r"|です|これまで|あなた|最終|最新|新着|合計|累計|[今本昨]日|現在|日時|日付|時刻|\d+分で読めます"
     r"|[はがにの者様中回数件人日総]"
 )
-_DATE = re.compile(MOMENT)
-_AUTHOR = re.compile(
+_DATE = lazy_pattern(MOMENT)
+_AUTHOR = lazy_pattern(
     rf"\b(?:powered by [^{MASK}]*|by:? [\w.@'-]+(?: (?!(?:on|at|in)\b)[\w.'-]+){{0,2}})"
     r"|(?:投稿者|著者|執筆者?|作成者|名前|\bauthor) ?: ?[\w.@-]+(?: \w+)?"
     r"|^[\w.@-]+(?: \w+)?(?= (?:wrote|commented|replied|posted|asked|answered)\b)"
     r"|@\w+|\w{1,12} ?さん"
 )
-_COPYRIGHT = re.compile(rf"(?:©|\(c\)|copyright) ?{MASK}")
-_FIELD_END = re.compile(rf"{MASK}|[|·•]| [-–—/・] ")
-_BYLINE_DOT = re.compile(r"[·•]| ・ ")
-_LETTER = re.compile(r"[^\W\d_]")
-_NAME = re.compile(
+_COPYRIGHT = lazy_pattern(rf"(?:©|\(c\)|copyright) ?{MASK}")
+_FIELD_END = lazy_pattern(rf"{MASK}|[|·•]| [-–—/・] ")
+_BYLINE_DOT = lazy_pattern(r"[·•]| ・ ")
+_LETTER = lazy_pattern(r"[^\W\d_]")
+_NAME = lazy_pattern(
     r"[A-Z][a-z]+(?: [A-Z][a-z]*\.?){1,2}|[a-z]+[_\d][a-z_\d]*|admin|管理[人者]|匿名|名無し|編集部"
     r"|(?:佐藤|鈴木|高橋|田中|伊藤|渡辺|山本|中村|小林|加藤|吉田|山田|佐々木|山口|松本|井上|木村"
     r"|清水|山崎|池田|橋本|阿部|石川|山下|中島|石井|小川|前田|岡田|長谷川|藤田|後藤|近藤|村上"
     r"|[斎斉]藤)(?: ?\w{1,3})?"
 )
-_NEWS = re.compile(r"(?:お知らせ|ご案内|について|ました|ません|してみた|[?!])\W*$")
+_NEWS = lazy_pattern(r"(?:お知らせ|ご案内|について|ました|ません|してみた|[?!])\W*$")
 _SHORTEST_HEADLINE, _FEWEST_HEADLINE_WORDS = 14, 4
 # A sentence that runs on into the time or the count, or on from it.
-_RUNS_ON = re.compile(
+_RUNS_ON = lazy_pattern(
     r"(?:[はがをにでとも、,:=]|から|より|まで|\b(?:to|of|than|over|about|with|from|\w+ed))$"
     r"|^(?:[はがをにでとの、,]|から|より|まで)|\b(?:was|were|had|has|have|we|i|it)\b"
 )
 # These overrule the look of a name or a headline. They never make a line a stamp.
-_TERMS = re.compile(
+_TERMS = lazy_pattern(
     r"締め?切|〆切|期限|期日|キャンセル|取り?消|予約|受付|申し?込|提出|開[場演始店館]|閉[場店館]|終了"
     r"|入[場館園室店]|集合|出発|到着|搭乗|通過|オーダー|チェック[イア]|リマイン|通知|上限|目標|料金"
     r"|時刻|時間|目安|タイミング|手続き?$"
     r"|プラン|達成|突破|月間|\b(?:deadline|due|cancel\w*|limit|goal|target|plan|check.?in|last)\b"
 )
-_PRICE = re.compile(r"[$¥€£] ?\d|\d ?(?:%|万?円)|無料|全額|半額")
-_INTRODUCES = re.compile(r"次の|以下|下記|following|below")
+_PRICE = lazy_pattern(r"[$¥€£] ?\d|\d ?(?:%|万?円)|無料|全額|半額")
+_INTRODUCES = lazy_pattern(r"次の|以下|下記|following|below")
 
 
 class _Masked(NamedTuple):

@@ -1,14 +1,13 @@
 """Masks the ages that wikis put after a time or a page's name, as in "FrontPage(85d)"."""
 
-import re
-
 from crawlproj.documents.masks.clocks import MASK
+from crawlproj.documents.patterns import lazy_pattern
 
 _AGE = r"\((?:\d{1,5}d|(?:1?\d|2[0-3])h|[1-5]?\dm)\)"
-_ANY = re.compile(_AGE)
-_LAST = re.compile(rf"{_AGE}$")
-_AFTER_CLOCK = re.compile(rf"(\d:\d\d:\d\d ?){_AGE}")
-_SURE = re.compile(rf"\d:\d\d:\d\d ?{_AGE}|\S\(\d{{1,5}}d\)$")
+_ANY = lazy_pattern(_AGE)
+_LAST = lazy_pattern(rf"{_AGE}$")
+_AFTER_CLOCK = lazy_pattern(rf"(\d:\d\d:\d\d ?){_AGE}")
+_SURE = lazy_pattern(rf"\d:\d\d:\d\d ?{_AGE}|\S\(\d{{1,5}}d\)$")
 
 
 def mask_ages(lines: list[str]) -> list[str]:

@@ -4,8 +4,7 @@ Hardly a rule looks at the present time. One that masked today's date would unma
 heading tomorrow, and call that a change.
 """
 
-import re
-
+from crawlproj.documents.patterns import lazy_pattern
 from crawlproj.utils.times import MONTH_LIKE
 
 MASK = "\ue000"
@@ -39,29 +38,29 @@ _POSTED_JA = r"(?:更新|投稿|公開|配信|編集|掲載|ログイン)"
 _AT_CLOCK = rf"(?:(?:,? ?| at |の){_CLOCK})?"
 _FIELD_END = r"(?= ?(?:$|[|·•)\]】\"]|- \D|by ))"
 
-_AGO = re.compile(
+_AGO = lazy_pattern(
     r"(?:\b(?:about|over|almost|less than) )?"
     rf"(?:(?<!\d)\d{{1,4}} ?{_UNIT},? (?:and )?){{0,3}}"
     rf"(?:(?<!\d)\d{{1,4}} ?|\b(?:an?|one|two|three|a few|few|several) ){_UNIT} ago\b"
     r"|\b(?:just now|(?:a )?moments? ago)\b"
 )
 # "3日前までに予約" and "開演の30分前" are rules, not ages.
-_AGO_JA = re.compile(
+_AGO_JA = lazy_pattern(
     r"(?<![のは\d])(?<!開演|開始|出発|閉店|閉館|終了|予約|開場)(?:約 ?)?"
     r"(?:(?:\d{1,4}|数) ?(?:秒|分|時間|日|週間?|[かヶヵカケ箇]月|年)){1,3}(?:以上)?前"
     rf"(?! ?(?:まで|迄|から|より|[のでをはと~]|後|に(?!{_POSTED_JA})))|たった今|ついさっき"
 )
-_DAY_WORD = re.compile(
+_DAY_WORD = lazy_pattern(
     r"(?:(?:^"
     rf"|(?<=[ (\[【]))(?:yesterday|last (?:week|month|year)|一昨日|昨日|先週|先月){_AT_CLOCK}"
     rf"(?:{_FIELD_END}|(?<=日)(?= \D)|(?=に?{_POSTED_JA}))"
     rf"|(?:^|(?<=[(\[【])|(?<=[|·•] ))(?:today|今日){_AT_CLOCK}(?:{_FIELD_END}|(?={_POSTED_JA})))"
 )
-_POSTED_ON_DAY = re.compile(
+_POSTED_ON_DAY = lazy_pattern(
     rf"((?:{_POSTED}(?: by \S{{1,30}})?|{_POSTED_JA}日?時?):? ?)(?:today|yesterday"
     rf"|今日|一?昨日){_AT_CLOCK}"
 )
-_LABELLED_CLOCK = re.compile(
+_LABELLED_CLOCK = lazy_pattern(
     r"(?:(?:current|server|local) (?:date and time|date|time)(?: is)?"
     r"|time (?:is )?now(?: is)?|it is (?:now|currently)"
     r"|today(?: is|'s date(?: is)?)|^now(?=:)|(?:generated|rendered|served|cached"
@@ -72,7 +71,7 @@ _LABELLED_CLOCK = re.compile(
     rf"|(?:(?:今日|本日)は ?|^(?:today|今日|本日): ?(?={_DATE})|(?:ただいま|ただ今|只今|現在) ?)"
     rf"{MOMENT}(?= ?(?:です|$))"
 )
-_TIMING = re.compile(
+_TIMING = lazy_pattern(
     r"(?:(?:generated|rendered|served|loaded|processed|executed|page created) in"
     r"|(?:generation|execution|render|load|query|convert) time|\d{1,4} queries(?: in|[.,])"
     r"|(?:生成|処理|実行)時間)[ :]{0,3}\d[\d.]{0,12} ?(?:ms|milliseconds?|s|secs?"
@@ -80,7 +79,7 @@ _TIMING = re.compile(
     r"(?:\.?,? (?:with )?\(?\d{1,4} (?:\w{1,9} )?queries\)?)?"
 )
 _SPAN = rf"(?<![\d,.])(?:\d[\d,]{{0,6}} ?{_UNIT}\b,? ?(?:and )?){{1,4}}"
-_COUNTDOWN = re.compile(
+_COUNTDOWN = lazy_pattern(
     # "5 m left" may be metres in stock.
     rf"(?!\d+ ?m (?:left|remaining)){_SPAN}"
     r"(?:left\b(?! (?:of|in)\b)|remaining|to go\b|until\b|since\b)"
@@ -89,32 +88,32 @@ _COUNTDOWN = re.compile(
 )
 _SPAN_JA = r"(?:\d[\d,]{0,6} ?(?:年|[かヶヵカケ]月|日間?|時間|分|秒) ?と?){1,5}+"
 # "あと3日分" is a stock, and "購入から7日目以降" a rule.
-_COUNTDOWN_JA = re.compile(
+_COUNTDOWN_JA = lazy_pattern(
     rf"(?:あと|残り|のこり)[ :]{{0,2}}{_SPAN_JA}(?![分程]|の\d)"
     rf"|(?:から|より|して|開設|運営|連続)[ 、:]{{0,2}}(?:今日で ?|本日で ?)?{_SPAN_JA}"
     r"(?:目(?=です|!|$|[ 。)])|が?(?:経過|経ち)(?=しました|ました|中|!|$|[ 。)]))"
     rf"|(?:今日|本日)で ?{_SPAN_JA}目|^{_SPAN_JA}経過$"
     rf"|(?:稼働|運営|経過)(?:日数|時間)[ :]{{0,2}}{_SPAN_JA}"
 )
-_COPYRIGHT_YEAR = re.compile(r"((?:©|\(c\)|copyright) ?)\d{4}(?: ?[-–] ?\d{4})?")
+_COPYRIGHT_YEAR = lazy_pattern(r"((?:©|\(c\)|copyright) ?)\d{4}(?: ?[-–] ?\d{4})?")
 # Each rule runs only on a line that holds one of its words, which few lines do.
 _RULES = (
-    (re.compile("ago|just now"), _AGO, MASK),
-    (re.compile("前|たった今|さっき"), _AGO_JA, MASK),
+    (lazy_pattern("ago|just now"), _AGO, MASK),
+    (lazy_pattern("前|たった今|さっき"), _AGO_JA, MASK),
     (
-        re.compile(
+        lazy_pattern(
             "time|date|now|today|currently|rated|dered|served|cached|ieved|時|[今本]日|現在"
             "|ただ|只今"
         ),
         _LABELLED_CLOCK,
         MASK,
     ),
-    (re.compile("day|[今昨]日"), _POSTED_ON_DAY, rf"\1{MASK}"),
-    (re.compile("day|last|[今昨]日|先"), _DAY_WORD, MASK),
-    (re.compile("left|remain|to go|until|since|s in |uptime| for "), _COUNTDOWN, MASK),
-    (re.compile("あと|残り|のこり|目|経|稼働|運営"), _COUNTDOWN_JA, MASK),
-    (re.compile("ed in|time|queries|時間"), _TIMING, MASK),
-    (re.compile(r"©|\(c\)|copyright"), _COPYRIGHT_YEAR, rf"\1{MASK}"),
+    (lazy_pattern("day|[今昨]日"), _POSTED_ON_DAY, rf"\1{MASK}"),
+    (lazy_pattern("day|last|[今昨]日|先"), _DAY_WORD, MASK),
+    (lazy_pattern("left|remain|to go|until|since|s in |uptime| for "), _COUNTDOWN, MASK),
+    (lazy_pattern("あと|残り|のこり|目|経|稼働|運営"), _COUNTDOWN_JA, MASK),
+    (lazy_pattern("ed in|time|queries|時間"), _TIMING, MASK),
+    (lazy_pattern(r"©|\(c\)|copyright"), _COPYRIGHT_YEAR, rf"\1{MASK}"),
 )
 
 

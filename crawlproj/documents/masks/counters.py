@@ -4,6 +4,7 @@ import re
 from itertools import groupby
 
 from crawlproj.documents.masks.clocks import MASK
+from crawlproj.documents.patterns import lazy_pattern
 
 _NUMBER = r"(?<![\d,.])\d[\d,.]{0,14}+(?:[km]\b|万)?(?:st|nd|rd|th)?"
 _VISITS = (
@@ -13,11 +14,11 @@ _VISITS = (
     r"|(?:訪問|来訪|閲覧)者数?|(?:閲覧|再生|表示|視聴|訪問)回?数|ページビュー)"
 )
 _FIELD_START = r"(?:^|(?<=[|·•(\[,.:/-] )|(?<=[(\[]))"
-_HINT = re.compile(
+_HINT = lazy_pattern(
     "view|visit|hit|count|pv|online|brows|アクセス|カウン|訪問|来訪|閲覧|再生|表示"
     "|視聴|人目|番目|ビュー|見て|オンライン"
 )
-_COUNTER = re.compile(
+_COUNTER = lazy_pattern(
     rf"(?<![a-z])(?:{_VISITS}(?: today| so far)?\"? ?[:|=]|アクセス数|閲覧数|訪問者数) ?{_NUMBER}"
     r"(?![:/~-]\d| ?(?:円|席|yen|[ap]m|[a-z]{2,} [a-z]))"
     rf"|visitor (?:number|no\.?|#) ?{_NUMBER}|you are (?:the |our )?{_NUMBER} visitor"
@@ -35,8 +36,8 @@ _COUNTER = re.compile(
 )
 _REACTIONS = r"(?:likes|retweets|reposts|claps|reactions|favou?rites|bookmarks|followers)"
 _REACTIONS_JA = r"(?:いいね!?|拍手|リツイート|リポスト|ブックマーク|はてブ|フォロワー)"
-_REACTION_HINT = re.compile(rf"{_REACTIONS}|{_REACTIONS_JA}|1 ?[lrcfb]")
-_REACTION = re.compile(
+_REACTION_HINT = lazy_pattern(rf"{_REACTIONS}|{_REACTIONS_JA}|1 ?[lrcfb]")
+_REACTION = lazy_pattern(
     rf"(?:{_NUMBER} ?{_REACTIONS}|(?<![\d,.])1 ?(?:like|retweet|repost|clap|reaction|favou?rite"
     r"|bookmark|follower))(?![a-z]| [a-z])"
     rf"|{_NUMBER} ?(?:件の)?{_REACTIONS_JA}(?![ぁ-ん])"
@@ -46,22 +47,22 @@ _SINCE = (
     r"(?:since:? ?\d{4}(?:[-/.]\d\d?){0,2}|\d{4}(?:[-/.年]\d\d?){1,2}[月日]? ?(?:から|より|以来))"
 )
 # With no word for visits, only the opening day beside it shows a number to be a counter.
-_COUNT_SINCE = re.compile(
+_COUNT_SINCE = lazy_pattern(
     rf"[\[(]?\d[\d,]{{2,12}}[\])]?人?[ (|/]{{1,3}}{_SINCE}[).]?"
     rf"|\(?{_SINCE}[ ):|]{{1,3}}\[?\d[\d,]{{2,12}}\]?人?"
 )
-_ONLY_SINCE = re.compile(rf"\(?{_SINCE}[).]?")
-_PADDED = re.compile(r"0\d{3,9}")
+_ONLY_SINCE = lazy_pattern(rf"\(?{_SINCE}[).]?")
+_PADDED = lazy_pattern(r"0\d{3,9}")
 _TODAY, _YESTERDAY = "today|今日|本日", "yesterday|昨日"
-_TALLY_LINE = re.compile(
+_TALLY_LINE = lazy_pattern(
     rf"(?:{_VISITS}|{_TODAY}|{_YESTERDAY}|total|online|this (?:week|month)|all time"
     r"|unique|since|now"
     r"|合計|累計|総計|総|トータル|今週|今月|現在|オンライン|アクセス|[の人件回名]|[\d\W_])++"
 )
-_NAMES_VISITS = re.compile(rf"{_VISITS}|アクセス(?=\W*\d)|^online: \d+$")
-_DIGIT = re.compile(r"\d")
-_WORD = re.compile(r"[^\W\d]")
-_NOT_A_COUNT = re.compile(r"[$¥€£%°]|\d:\d\d|\d-\d")
+_NAMES_VISITS = lazy_pattern(rf"{_VISITS}|アクセス(?=\W*\d)|^online: \d+$")
+_DIGIT = lazy_pattern(r"\d")
+_WORD = lazy_pattern(r"[^\W\d]")
+_NOT_A_COUNT = lazy_pattern(r"[$¥€£%°]|\d:\d\d|\d-\d")
 _LONGEST_TALLY = 120
 
 

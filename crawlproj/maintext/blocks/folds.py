@@ -7,7 +7,9 @@ from itertools import islice
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-_PANEL_NAME = re.compile(
+from crawlproj.documents.patterns import lazy_pattern
+
+_PANEL_NAME = lazy_pattern(
     r"accordion|collaps|toggle|answer|faq|spoiler|expand|(?<![a-z])(?:tabs?|more)(?![a-z])"
     r"|tab(?:pane|content)|readmore|tsuzuki|tuduki",
     re.IGNORECASE,

@@ -4,11 +4,12 @@ import re
 
 import numpy as np
 
+from crawlproj.documents.patterns import lazy_pattern
 from crawlproj.maintext.blocks.arrays import Flags
 from crawlproj.maintext.blocks.measures import Measures
 
 _LONGEST = 80
-_FURNITURE = re.compile(
+_FURNITURE = lazy_pattern(
     r"\W*(?:スポンサー(?:ド)?リンク|広告|advertisement|sponsored links?"
     r"|(?:この記事を)?(?:シェア|共有|ツイート)する|share this(?: article| post)?"
     r"|(?:この)?ページ(?:の先頭|トップ|上部)へ(?:戻る)?|(?:トップ|目次)(?:へ|に)戻る|back to top"
@@ -19,11 +20,11 @@ _FURNITURE = re.compile(
     re.IGNORECASE,
 )
 # At the foot of a page: it changes with every build, and would make the page seem changed.
-_STAMP = re.compile(
+_STAMP = lazy_pattern(
     r"\W*(?:(?:page |site )?(?:built|build|generated|rendered)\b|(?:生成|ビルド)日時).*\d",
     re.IGNORECASE,
 )
-_BYLINE = re.compile(
+_BYLINE = lazy_pattern(
     r"(?:By|Posted (?:by|on)|Written by|Von) [A-Z\d]|(?:Published|Updated)\b.*\d"
     r"|(?:文|著者|執筆|投稿日|公開日|更新日)\s*[:：=＝]"
 )
