@@ -21,6 +21,12 @@ SECTION_END, HEADING_END = "\x1e", "\x1f"
 _OWNER_ONLY = 0o600
 _COMPANIONS = ("-journal", "-shm", "-wal")
 _BUSY_SECONDS = 60
+_CANNOT_WRITE = (
+    sqlite3.SQLITE_CANTOPEN,
+    sqlite3.SQLITE_FULL,
+    sqlite3.SQLITE_IOERR,
+    sqlite3.SQLITE_READONLY,
+)
 _SCHEMA = (
     """CREATE TABLE pages (
         url TEXT PRIMARY KEY, id INTEGER NOT NULL, digest BLOB NOT NULL,
@@ -60,17 +66,36 @@ def reading(path: Path) -> Iterator[sqlite3.Connection]:
     """A connection that sees the file as it is now, whatever is written meanwhile."""
     if not os.path.exists(path):  # noqa: PTH110  # Path.exists raises in a closed folder
         raise RunError(f"the {KIND} {path} does not exist, or cannot be reached")
-    with errors_named(path, KIND):
-        real = _checked_path(path)
-        # SQLite cannot make its log in a read-only folder. Without a log, nobody is writing.
-        frozen = not os.access(real.parent, os.W_OK) and not Path(f"{real}-wal").exists()
-        uri = f"{real.as_uri()}?mode=ro&immutable={frozen:d}"
-        with closing(_connect(uri)) as db:
-            db.execute("BEGIN")
-            if not _has_schema(db, path):
-                raise RunError(f"{path} is not a {KIND}: it is empty")
-            with damage_named(path):
-                yield db
+    with errors_named(path, KIND), closing(_begin_reading(_checked_path(path))) as db:
+        if not _has_schema(db, path):
+            raise RunError(f"{path} is not a {KIND}: it is empty")
+        with damage_named(path):
+            yield db
+
+
+def _begin_reading(real: Path) -> sqlite3.Connection:
+    """Even a reader makes files beside the index, which a full disk or a read-only folder forbids.
+
+    While the log is empty, the index alone is whole and can be read without them.
+    """
+    try:
+        return _begin(f"{real.as_uri()}?mode=ro")
+    except sqlite3.OperationalError as error:
+        log = Path(f"{real}-wal")
+        if error.sqlite_errorcode & 0xFF not in _CANNOT_WRITE or (
+            log.exists() and log.stat().st_size
+        ):
+            raise
+    return _begin(f"{real.as_uri()}?mode=ro&immutable=1")
+
+
+def _begin(uri: str) -> sqlite3.Connection:
+    with ExitStack() as stack:
+        db = stack.enter_context(closing(_connect(uri)))
+        db.execute("BEGIN")
+        db.execute("PRAGMA user_version")  # the transaction starts with its first read
+        stack.pop_all()
+        return db
 
 
 @contextmanager

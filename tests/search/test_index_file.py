@@ -115,6 +115,20 @@ def test_a_full_disk_names_the_file_and_loses_nothing(path, tmp_path):
     assert found(index, "text") == ["a"]
 
 
+def test_a_search_works_on_a_full_disk(path, tmp_path):
+    index = index_of(tmp_path, {"a": "text"})
+    for companion in tmp_path.glob("search.db-*"):
+        companion.unlink()
+    script = f"""
+import resource
+from crawlproj.search import Index
+resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0))
+print(Index({str(path)!r}).search("text")[0].page_url)
+"""
+    assert subprocess.check_output([sys.executable, "-B", "-c", script], text=True) == "a\n"
+    assert found(index, "text") == ["a"]
+
+
 def newer(path):
     index_of(path.parent, {"a": "text"})
     sql(path, "PRAGMA user_version = 2")
