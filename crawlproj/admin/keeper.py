@@ -3,13 +3,14 @@
 import ipaddress
 import json
 import math
+import re
 import secrets
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import platformdirs
 from filelock import FileLock
@@ -28,6 +29,7 @@ _FIRST_WAIT, _LONGEST_WAIT = 30, 900
 _FAILURES_KEPT = 24 * 3600
 _MOST_BROWSERS = 50
 _ALL = "all"
+_HASH = re.compile(r"(?:scrypt(?::\d+){3}|pbkdf2:sha\d+:\d+)\$\w+\$[0-9a-f]+")
 
 
 class RefusedError(Exception):
@@ -160,22 +162,34 @@ class Keeper:
                 raise RunError(
                     f"{self.path} is from a newer crawlproj (format {stored['version']})"
                 )
-            if stored["version"] == 1:
-                count = {_ALL: (stored["failures"], stored["failed_at"])}
-                stored |= {"version": _FORMAT, "browsers": [], "failures": count}
-            stored["failures"] = {
-                name: (int(count), float(at))
-                for name, (count, at) in dict(stored["failures"]).items()
-            }
-            return _Record(**{name: stored[name] for name in vars(_Record())})
+            return _record_in(stored)
         except FileNotFoundError:
             return _Record()
         except OSError as error:
             raise RunError(f"cannot read {self.path}: {error.strerror}") from error
-        except (ValueError, TypeError, KeyError) as error:
+        except (ValueError, TypeError, KeyError, OverflowError, RecursionError) as error:
             raise RunError(
                 f"{self.path} is damaged; move it away and set a new password"
             ) from error
+
+
+def _record_in(stored: dict[str, Any]) -> _Record:
+    """Raises ValueError and its like for anything that this program would not have written."""
+    if stored["version"] == 1:
+        count = {_ALL: (stored["failures"], stored["failed_at"])}
+        stored |= {"version": _FORMAT, "browsers": [], "failures": count}
+    blank = vars(_Record())
+    if any(type(stored[name]) is not type(value) for name, value in blank.items()):
+        raise TypeError
+    record = _Record(**{name: stored[name] for name in blank})
+    record.sign_ins = {digest: float(end) for digest, end in record.sign_ins.items()}
+    record.failures = {
+        name: (int(count), float(at)) for name, (count, at) in record.failures.items()
+    }
+    has_secret = _HASH.fullmatch(record.password_hash) if record.password_hash else record.token
+    if not (record.version == _FORMAT and record.cookie_key and has_secret):
+        raise ValueError
+    return record
 
 
 def same_secret(given: str, expected: str) -> bool:

@@ -7,9 +7,10 @@ from datetime import timedelta
 
 import pytest
 
-from crawlproj.admin.keeper import RefusedError, Visitor
+from crawlproj.admin.keeper import Keeper, RefusedError, Visitor
 from crawlproj.antenna.config.sources import read_config
-from tests.admin.test_pages import PASSWORD, Page, config, enter, keeper  # noqa: F401
+from crawlproj.utils.errors import RunError
+from tests.admin.test_pages import PASSWORD, Page, config, enter, keeper, visit  # noqa: F401
 from tests.support.command import wait_until
 from tests.support.server import Answer, page
 
@@ -97,6 +98,55 @@ def test_a_stranger_locks_out_neither_another_address_nor_a_known_browser(keeper
             keeper.sign_in("a guess", Visitor("127.0.0.2"))
     assert keeper.sign_in(PASSWORD, Visitor("127.0.0.3"))
     assert keeper.sign_in(PASSWORD, Visitor("127.0.0.2", browser))
+
+
+def test_fifty_wrong_guesses_hold_back_every_stranger_but_no_known_browser(keeper):
+    browser = keeper.know_browser("")
+    for number in range(50):
+        with pytest.raises(RefusedError, match="wrong_token"):
+            keeper.set_first_password("a guess", PASSWORD, Visitor(f"127.0.1.{number}"))
+    with pytest.raises(RefusedError, match="too_many"):
+        keeper.set_first_password(keeper.token, PASSWORD, Visitor("127.0.0.3"))
+    assert keeper.set_first_password(keeper.token, PASSWORD, Visitor("127.0.0.3", browser))
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [{"version": 0}, {"cookie_key": ""}, {"password_hash": "x$y$z"}, {"sign_ins": None}],
+)
+def test_a_password_file_with_wrong_values_is_named_and_left_alone(keeper, damage):
+    keeper.path.write_text(text := json.dumps(json.loads(keeper.path.read_text()) | damage))
+    with pytest.raises(RunError, match=r"admin\.json is damaged"):
+        Keeper()
+    assert keeper.path.read_text() == text
+
+
+def test_only_the_servers_log_says_why_the_password_file_is_of_no_use(config, keeper):
+    door, log = visit(config), io.StringIO()
+    keeper.path.write_text("{")
+    answer = door.go("/", errors_stream=log)
+    assert (answer.status, "admin.json" in answer.response.text) == (409, False)
+    assert f"{keeper.path} is damaged" in log.getvalue()
+
+
+def test_a_failed_rewrite_of_the_classic_page_is_told_and_can_be_repeated(config, serve, tmp_path):
+    site = serve({"/shy": page("Shy"), "/bold": page("Bold")})
+    config.write_text("".join(f"PAGE: {x}\nURI: {site.url('/' + x)}\n\n" for x in ("shy", "bold")))
+    (head := tmp_path / "head.html").write_text("<h1>Classic</h1>")
+    home = enter(config, ANTENNA_HEAD=str(head))
+    run = home.press("Check now").response.request.path
+    wait_until(lambda: not home.go(f"{run}/progress").response.json["running"])
+    home, published = home.go(run.replace("check", "?q=shy")), tmp_path / "antenna/index.html"
+    row = home.tree.css_first("[form=chosen]").attrs["value"]
+    head.rename(tmp_path / "away")
+    failed = home.press("Make private", row=row)
+    assert "visitors still see the old ones" in failed.text(".note.bad")
+    assert "/shy" in published.read_text()
+    (tmp_path / "away").rename(head)
+    home = failed.press("Try again")
+    assert [x in published.read_text() for x in ("Classic", "/bold", "/shy")] == [True, True, False]
+    assert "Pages now public: 1" in home.press("Make public", row=row).text()
+    assert not any(target.private for target in read_config(config).targets)
 
 
 def test_a_sites_second_feed_is_imported_and_deleting_keeps_the_search(config):

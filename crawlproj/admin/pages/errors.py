@@ -1,6 +1,6 @@
 """Every refusal is a page that says what to do."""
 
-from flask import Flask, g, render_template
+from flask import Flask, g, render_template, request
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException, MethodNotAllowed
 
@@ -33,6 +33,9 @@ def _refused(error: HTTPException) -> ResponseReturnValue:
 
 
 def _unusable(error: Exception) -> ResponseReturnValue:
-    # Without an antenna the error is about the password file, whose path stays private.
-    key, cause = ("error.file", cause_of(error)) if "antenna" in g else ("error.keeper", "")
-    return render_template("error.html", key=key, cause=cause), 409
+    if "antenna" in g:
+        return render_template("error.html", key="error.file", cause=cause_of(error)), 409
+    # It is about the password file, whose path is for the operator and not for a stranger.
+    print(f"crawlproj admin: {error}", file=request.environ["wsgi.errors"])
+    # The usual page would read that file again, to see who is signed in.
+    return render_template("bare_error.html", key="error.keeper"), 409

@@ -39,8 +39,8 @@ _EDITING = {
     ),
     "republished": ("The published files are up to date.", "公開ファイルも更新しました。"),
     "not_republished": (
-        "The page is still in the published files, which could not be rewritten: {}",
-        "公開ファイルを書き換えられなかったため、ページは掲載されたままです: {}",
+        "The published files could not be rewritten, so visitors still see the old ones: {}",
+        "公開ファイルを書き換えられなかったため、変更前の内容が公開されたままです: {}",
     ),
     "republish": ("Try again", "再試行"),
     "added_beside": (

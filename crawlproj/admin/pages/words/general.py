@@ -69,8 +69,8 @@ _ERRORS = {
         "このアンテナのファイルを利用できません。",
     ),
     "error.keeper": (
-        "The password's file on the server cannot be used.",
-        "サーバー上のパスワードファイルを利用できません。",
+        "The server cannot use its password file. Its error log names the cause.",
+        "サーバー上のパスワードファイルを利用できません。原因はサーバーのエラーログにあります。",
     ),
     "error.404": ("There is no such page.", "ページが見つかりません。"),
     "error.413": ("What you sent is too large.", "送信したデータが大きすぎます。"),
