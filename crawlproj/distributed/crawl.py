@@ -29,6 +29,10 @@ class _Outbox(Frontier):
             self.visits.append(visit)
         return True
 
+    def retry_loop(self, visit: Visit, target: str) -> bool:
+        """A job cannot be queued twice."""
+        return False
+
     def finish(self, visit: Visit) -> None:
         """A job is finished in Redis, and only once its item is written."""
 
@@ -38,19 +42,19 @@ class _Outbox(Frontier):
 
 
 class _SharedOriginals(Originals):
-    def __init__(self, frontier: Frontier, ledger: RedisCrawlStore) -> None:
+    def __init__(self, frontier: Frontier, store: RedisCrawlStore) -> None:
         super().__init__(frontier.destination)
-        self._ledger = ledger
+        self._store = store
         self.job = Job(Visit(""))
         self.was_too_many = False
 
     def at(self, url: str) -> str | None:
-        return self._ledger.claimant(page_key(url))
+        return self._store.claimant(page_key(url))
 
     def original_of(self, page: CrawledPage) -> str | None:
         """If there is none, the page is accepted in the same step, before another worker's."""
         body = f"body {page.body_hash}"
-        claim = self._ledger.claim(
+        claim = self._store.claim(
             self.job, [*self._keys(page), body], [*self._own_keys(page), body]
         )
         self.was_too_many = claim is False
@@ -79,7 +83,7 @@ class SharedCrawl(Crawl):
         self._originals = _SharedOriginals(self.frontier, ledger)
         # The probes' answers would reach one worker only, and texts must not depend on which.
         self._missing = None
-        self._ledger = ledger
+        self._store = ledger
         self._settled_starts = 0
         self._second_tries: list[Job] = []
 
@@ -87,10 +91,10 @@ class SharedCrawl(Crawl):
         self._originals.job = job
         if job.is_start:
             self.starts.add(job.visit.url)
-        if self._settled_starts != self._ledger.start_count:
-            self._settled_starts = self._ledger.start_count
+        if self._settled_starts != self._store.start_count:
+            self._settled_starts = self._store.start_count
             self.admission.forget_refusals()
-            for folder in self._ledger.starts():
+            for folder in self._store.starts():
                 self.scope.add_start(folder)
 
     def take_jobs(self) -> list[Job]:
@@ -110,12 +114,8 @@ class SharedCrawl(Crawl):
 
     def _open_scope(self, found: FoundPage) -> str:
         folder = super()._open_scope(found)
-        self._ledger.note_start(folder, found.page.gist)
+        self._store.note_start(folder, found.page.gist)
         return folder
-
-    def _comes_back_with_cookie(self, visit: Visit, target: str) -> bool:
-        """A job cannot be queued twice."""
-        return False
 
     def _preferred_url(self, found: FoundPage) -> str | None:
         return None if self._originals.job.is_second_try else super()._preferred_url(found)

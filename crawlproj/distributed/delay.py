@@ -22,7 +22,7 @@ class SharedDelayMiddleware:
     def __init__(self, crawler: Crawler) -> None:
         self.crawler = crawler
         self.outcome = outcome_of(crawler)
-        self.ledger: RedisCrawlStore = vars(crawler.spider)["ledger"]
+        self.store: RedisCrawlStore = vars(crawler.spider)["store"]
         self.least_delay = crawler.settings.getfloat("DOWNLOAD_DELAY")
 
     @classmethod
@@ -38,9 +38,9 @@ class SharedDelayMiddleware:
         try:
             # The request for robots.txt itself has none.
             if (crawl_delay := request.meta.get("crawl_delay")) != 0:
-                delay = max(delay, self.ledger.share_crawl_delay(host, crawl_delay or 0))
+                delay = max(delay, self.store.share_crawl_delay(host, crawl_delay or 0))
             while self.crawler.engine.running and not self.outcome.aborted:
-                if not (wait := self.ledger.wait_for_host(host, delay)):
+                if not (wait := self.store.wait_for_host(host, delay)):
                     return
                 await asyncio.sleep(min(wait, _POLL_INTERVAL))
         except RunError as error:
@@ -50,5 +50,5 @@ class SharedDelayMiddleware:
     def process_response(self, request: Request, response: Response) -> Response:
         pause = retry_after(document_of(response)) if is_transient_status(response.status) else 0
         if 0 < pause <= LONGEST_WAIT:
-            self.ledger.pause_host(self.crawler.engine.downloader.get_slot_key(request), pause)
+            self.store.pause_host(self.crawler.engine.downloader.get_slot_key(request), pause)
         return response

@@ -31,12 +31,12 @@ class JobFilter(RFPDupeFilter):  # type: ignore[misc]
 
 class LeasingScheduler(Scheduler):  # type: ignore[misc]
     def __init__(self, crawler: Crawler, worker: "SiteWorker") -> None:
-        self.crawler, self.worker, self.ledger = crawler, worker, worker.ledger
+        self.crawler, self.worker, self.store = crawler, worker, worker.store
         super().__init__(
-            self.ledger.server,
+            self.store.server,
             persist=True,
-            queue_key=self.ledger.key("queue"),
-            dupefilter=JobFilter(self.ledger.server, self.ledger.key("seen")),
+            queue_key=self.store.key("queue"),
+            dupefilter=JobFilter(self.store.server, self.store.key("seen")),
         )
         # Retries of this worker's own jobs.
         self.own: deque[Request] = deque()
@@ -64,7 +64,7 @@ class LeasingScheduler(Scheduler):  # type: ignore[misc]
             self.own.append(request)
             return True
         with self._ending_on_errors():
-            return self.ledger.push(request.meta["job"], self.df.request_fingerprint(request))
+            return self.store.push(request.meta["job"], self.df.request_fingerprint(request))
         return False
 
     def next_request(self) -> Request | None:
@@ -82,7 +82,7 @@ class LeasingScheduler(Scheduler):  # type: ignore[misc]
 
     def _lease(self) -> Request | None:
         with self._ending_on_errors():
-            if self.worker.has_room and not self.has_ended and (job := self.ledger.take()):
+            if self.worker.has_room and not self.has_ended and (job := self.store.take()):
                 return self.worker.take_on(job)
         return None
 

@@ -23,6 +23,7 @@ from crawlproj.items import PageItem
 from crawlproj.middlewares.offline import call_soon, local_callback
 from crawlproj.options.site import SiteOptions
 from crawlproj.site.duplicates import FoundPage
+from crawlproj.site.scope import describe_bounds
 from crawlproj.site.templates import Templates
 from crawlproj.spiders.site import Output, SiteSpider
 from crawlproj.utils.errors import InputError
@@ -75,24 +76,22 @@ class SiteWorker(SiteSpider):
         settings["DOWNLOADER_MIDDLEWARES_BASE"][SharedDelayMiddleware] = 960
         settings["SPIDER_MIDDLEWARES_BASE"][JobMiddleware] = -9_000
         starts = sorted({clean(normalize(url)) for url in urls})
-        patterns = [each and each.source for each in (options.allow, options.deny)]
-        if options.follow_only:
-            patterns.append(options.follow_only.source)
-        bounds = (options.scope, patterns, limits.max_depth, options.max_pages)
-        description = repr((starts, bounds, options.use_sitemaps, options.traps, extraction))
-        self.ledger = RedisCrawlStore(
+        follow_only = options.follow_only and options.follow_only.source
+        bounds = describe_bounds(options, starts, limits.max_depth)
+        description = repr((bounds, follow_only, extraction))
+        self.store = RedisCrawlStore(
             connect(settings), description, limits.max_depth, options.max_pages
         )
-        if pages := self.ledger.join(afresh=settings.getbool("SCHEDULER_FLUSH_ON_START")):
+        if pages := self.store.join(afresh=settings.getbool("SCHEDULER_FLUSH_ON_START")):
             self.outcome.done.append(
                 f"Joined an unfinished crawl after {counted(pages, 'page')}, "
                 "which went to the feeds of its earlier workers."
             )
         if not (settings.getdict("FEEDS") or settings["ITEM_PIPELINES"]):
             self.logger.warning("This worker has no feed (-O): its pages are saved nowhere")
-        share_feeds(settings, self.ledger, self.crawler)
+        share_feeds(settings, self.store, self.crawler)
         self.history = None
-        self.crawl = SharedCrawl(options, limits, self.outcome, self.ledger, self.readers)
+        self.crawl = SharedCrawl(options, limits, self.outcome, self.store, self.readers)
         for url in starts:
             self.crawl.start_at(url)
             if url.endswith("/") and len(starts) > 1:  # another start page may link here first
@@ -105,7 +104,7 @@ class SiteWorker(SiteSpider):
         self.parked: set[Job] = set()
         self.shared_sampler = None
         if self.learns:
-            self.shared_sampler = SharedSampler(self.ledger, give_store(self.crawler, Templates()))
+            self.shared_sampler = SharedSampler(self.store, give_store(self.crawler, Templates()))
         # Jobs pass from one list to the next at a report, by when the feeds have been flushed.
         self.just_done: list[Job] = []
         self.done: list[Job] = []
@@ -201,7 +200,7 @@ class SiteWorker(SiteSpider):
         # A failure that stops only this worker is not the crawl's.
         failure = outcome.failures[0] if outcome.failures and not outcome.items_lost else ""
         held, returned = ([], held) if is_leaving else (held, [])
-        self.jobs_left = self.ledger.report(done, held, returned, failure)
+        self.jobs_left = self.store.report(done, held, returned, failure)
         if self.shared_sampler and not is_leaving:
             for job in self.shared_sampler.release():
                 call_soon(self.crawler, partial(self.unpark, job))
@@ -211,7 +210,7 @@ class SiteWorker(SiteSpider):
 
     def end(self, response: Response) -> None:
         self.has_ended = True
-        if failure := self.ledger.failure():
+        if failure := self.store.failure():
             self.outcome.fail(failure)
         self.outcome.done.append("The shared crawl is done.")
 

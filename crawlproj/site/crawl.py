@@ -9,6 +9,7 @@ from crawlproj.documents.readers import BUILT_IN, Readers
 from crawlproj.options.site import SiteOptions
 from crawlproj.run.outcome import Outcome
 from crawlproj.site.admission import DOCUMENT, NOT_HTML, Admission
+from crawlproj.site.coverage import Coverage
 from crawlproj.site.duplicates import FoundPage, Originals
 from crawlproj.site.missing import MissingPages
 from crawlproj.site.page import CrawledPage
@@ -26,8 +27,7 @@ from crawlproj.web.fault import (
 )
 from crawlproj.web.frontier import Frontier, Limits, Visit
 from crawlproj.web.identity import clean, page_key
-from crawlproj.web.not_found import Hint, is_probe, may_be_detour, probe_in
-from crawlproj.web.novelty import Novelty
+from crawlproj.web.not_found import Hint, is_probe, probe_in
 from crawlproj.web.routes import with_route
 from crawlproj.web.statuses import describe_status
 from crawlproj.web.traps import Traps
@@ -54,22 +54,18 @@ class Crawl:
     ) -> None:
         self.frontier = Frontier(limits)
         self.scope = Scope(options)
+        reading, traps = Reading.of(options, readers), Traps() if options.traps else None
         self.admission = Admission(
-            self.scope, Reading.of(options, readers), self.frontier.is_too_long, outcome.skipped
+            self.scope, reading, self.frontier.is_too_long, outcome.skipped, traps
         )
+        self.coverage = Coverage()
         self.pages = 0
+        # Failed URLs for which the state's last answer was used.
         self._stand_ins = 0
         # The start URLs, and where they redirect to.
         self.starts: set[str] = set()
         # The first level stays open until `seed()` is called.
         self.wants_seeds = options.use_sitemaps
-        self.had_failures = False
-        # URLs that hold no page of their own, with their status.
-        self.left: dict[str, int] = {}
-        self.copies: set[str] = set()
-        # URLs that gave an item, and those whose page or links could not be read.
-        self.yielded: set[str] = set()
-        self.unread: dict[str, Patience] = {}
         self.has_depth_limit = limits.max_depth is not None
         # Called when a level has got its URLs, before any of them is given out.
         self.on_level: Callable[[], None] = lambda: None
@@ -79,16 +75,10 @@ class Crawl:
         self._memory = memory
         self._follow_only = options.follow_only
         self._max_depth = limits.max_depth
-        self._traps = Traps() if options.traps else None
         self._originals = Originals(self.frontier.destination)
         self._missing: MissingPages | None = MissingPages(self._originals.is_like_home)
-        # URLs that answered 404 or 410 or with a not-found page.
-        self._dead: set[str] = set()
-        # Where a redirect set a cookie, and the URLs that were asked for again because of one.
-        self._cookie_setters: set[str] = set()
-        self.asked_again: set[str] = set()
+        # By start URL: those that redirected to it.
         self._typed_as: dict[str, list[str]] = {}
-        self._trapped: set[str] = set()
         # Pages that wait, until the end of the level, for the URL that should stand for them.
         self._held: dict[str, list[FoundPage]] = {}
         # Their links wait until every start URL has settled its scope.
@@ -116,7 +106,7 @@ class Crawl:
             elif original := self._originals.at(visit.url):
                 self.frontier.finish(visit)
                 self._note_duplicate(visit.url, original)
-                self.left[visit.url] = 200
+                self.coverage.left[visit.url] = 200
                 if self._memory:  # what it linked to when it was last read is out of date
                     self._memory.keep_links(visit.url, [original])
             else:
@@ -140,12 +130,8 @@ class Crawl:
 
     def wants(self, url: str) -> bool:
         """Whether nothing known so far speaks against a request. Asking changes nothing."""
-        is_cut_off = url in self._trapped and url not in self.frontier
+        is_cut_off = url in self.admission.trapped and url not in self.frontier
         return not (is_cut_off or self.admission.why_not(url) or self._originals.at(url))
-
-    @property
-    def avoids_traps(self) -> bool:
-        return self._traps is not None
 
     @property
     def is_waiting(self) -> bool:
@@ -174,15 +160,15 @@ class Crawl:
 
     def examine(self, visit: Visit, page: CrawledPage) -> None:
         """The part of reading a page that depends on the crawl so far."""
-        if page.html and self._traps:
-            page.novelty = self._traps.novelty(visit, page.html)
+        if page.html and (traps := self.admission.traps):
+            page.novelty = traps.novelty(visit, page.html)
 
     def answered(self, visit: Visit, page: CrawledPage) -> None:
         self.frontier.finish(visit)
         if is_probe(visit.url):
             self._probed(visit, page)
             return
-        self._note_absence(visit.url, page)
+        self.coverage.note_answer(visit.url, page, is_start=visit.url in self.starts)
         if page.redirect:
             self._redirected(visit, page, page.redirect)
         elif page.body_hash:
@@ -203,28 +189,20 @@ class Crawl:
             self.answered(visit, last_answer or CrawledPage(visit.url, 404, ""))
             return
         is_refusal = fault.kind is FaultKind.DISALLOWED
-        self.unread[visit.url] = Patience.REFUSAL if is_refusal else Patience.OUTAGE
+        self.coverage.unread[visit.url] = Patience.REFUSAL if is_refusal else Patience.OUTAGE
         if fault.kind in (FaultKind.DISALLOWED, FaultKind.DROPPED) and visit.url not in self.starts:
             self._outcome.skipped.add(fault.message, visit.url)
         else:
-            self.had_failures = True
+            self.coverage.had_failures = True
             self._lost(visit, fault)
             if fault.kind is FaultKind.GIVEN_UP:
                 self._outcome.fail(f"{origin(visit.url)}: {fault.message}")
             if last_answer and last_answer.status < 400 and visit.url not in self.starts:
                 self._stand_ins += 1
-                del self.unread[visit.url]
+                del self.coverage.unread[visit.url]
                 self.answered(visit, last_answer)
                 return
         self.frontier.finish(visit)
-
-    def close_redirects(self) -> None:
-        """A URL has left if it leads to one that is not found, by whatever kind of redirect."""
-        for url in self.unread.keys() - self.starts:
-            end = self.frontier.destination(url)
-            if end in self._dead and not may_be_detour(end):
-                del self.unread[url]
-                self.left[url] = 404
 
     def summarize(self, unreadable: int = 0) -> None:
         """`unreadable` counts the documents among the pages that gave no text."""
@@ -242,21 +220,10 @@ class Crawl:
             self._outcome.done.append("Stopped at SITE_MAX_PAGES.")
         if DOCUMENT in self._outcome.skipped.counts:
             self._outcome.advice.append("Add -a documents=true to read PDF, Office and text files.")
-        if self._trapped:
+        if self.admission.trapped:
             self._outcome.advice.append(
                 "Cut a trap off sooner with -a deny=..., or go in with -a traps=false."
             )
-
-    def _note_absence(self, url: str, page: CrawledPage) -> None:
-        if page.is_passed_over:
-            return  # like a file that was not asked for, so that the user's options can excuse it
-        if page.status in (404, 410):
-            self._dead.add(url)
-        start_is_down = url in self.starts and page.status >= 400
-        if page.has_left and not start_is_down and clean(page.redirect or "") != url:
-            self.left[url] = page.status
-        elif not page.body_hash:
-            self.unread[url] = Patience.REFUSAL
 
     def _probe(self, visit: Visit, url: str) -> bool:
         """Ask for an address that cannot exist, before the next level opens."""
@@ -277,50 +244,43 @@ class Crawl:
         """Whether it is a not-found page, which is then noted."""
         visit, page = found
         if page.missing_hint == Hint.MESSAGE:
-            self._dead.add(visit.url)
+            self.coverage.not_found.add(visit.url)
             if visit.url not in self.starts:
-                self.left[visit.url] = page.status
+                self.coverage.left[visit.url] = page.status
         elif visit.url in self.starts or not (self._missing and self._missing.recognises(page)):
             return False
-        # Without the message it is merely missed, since a maintenance notice looks the same.
+        # A page without the message may be a maintenance notice, so it does not count as left.
         self._lost(visit, NOT_FOUND)
         return True
 
     def _redirected(self, visit: Visit, page: CrawledPage, target: str) -> None:
         onward = visit.redirect_to(target)
-        if page.sets_cookie:
-            self._cookie_setters.add(visit.url)
-        if self._comes_back_with_cookie(visit, target):
-            self._ask_again(visit, target)
-        elif not self.frontier.note_redirect(visit, target):
-            self._lost(visit, TOO_MANY_REDIRECTS.message)
+        if not self.frontier.note_redirect(visit, target, sets_cookie=page.sets_cookie):
+            if self.frontier.retry_loop(visit, target):
+                self.coverage.forget(target)
+            else:
+                self._lost(visit, TOO_MANY_REDIRECTS.message)
         elif visit.url not in self.starts and self._missing and self._missing.is_dead_end(page):
-            self.unread.pop(visit.url, None)
+            self.coverage.unread.pop(visit.url, None)
             self._lost(visit, f"a redirect to {NOT_FOUND}")
         elif visit.url not in self.starts:
             self._follow(onward)
         elif self._may_move_start(page, target):
             self.starts.add(target)
             self._typed_as.setdefault(target, []).extend([*self._typed(visit.url), visit.url])
-            if visit.url in self.unread and self._memory and not self._memory.is_reported(page.url):
+            if (
+                visit.url in self.coverage.unread
+                and self._memory
+                and not self._memory.is_reported(page.url)
+            ):
                 # It has only ever redirected, like /latest, so a new target is a move.
-                self.unread[visit.url] = Patience.SUSPICION
+                self.coverage.unread[visit.url] = Patience.SUSPICION
             self.frontier.add(onward)
         else:
             self._lost(
                 visit, f"it leads out of the scope, to {target}; start there if that is meant"
             )
         self._follow_links(FoundPage(visit, page))
-
-    def _comes_back_with_cookie(self, visit: Visit, target: str) -> bool:
-        is_loop = target != visit.url and self.frontier.destination(target) == visit.url
-        return is_loop and bool(self._cookie_setters) and target not in self.asked_again
-
-    def _ask_again(self, visit: Visit, target: str) -> None:
-        self.asked_again.add(target)
-        self.left.pop(target, None)
-        self.unread.pop(target, None)
-        self.frontier.return_to(visit, target)
 
     def _typed(self, url: str) -> Iterable[str]:
         """The start URLs that led to this one."""
@@ -354,7 +314,7 @@ class Crawl:
             self._outcome.skipped.add("marked noindex", visit.url)
         elif self._follow_only and is_found(self._follow_only, visit.url):
             self._outcome.skipped.add(FOLLOWED_ONLY, visit.url)
-            self.left[visit.url] = page.status
+            self.coverage.left[visit.url] = page.status
             self.keep_html(page)  # without it, tomorrow's request could not be conditional
         elif preferred := self._preferred_url(found):
             self._hold(found, preferred)
@@ -383,26 +343,28 @@ class Crawl:
 
     def _offer(self, found: FoundPage) -> None:
         page = found.page
-        if self._is_missing(found):
-            return
         if original := self._originals.original_of(page):
             self._note_duplicate(page.url, original)
             self.keep_html(page)
-            # Equal bodies alone may be one error page in the place of many.
             if self._originals.canonical_of(page) or page_key(original) == page_key(page.url):
-                self.left[page.url] = page.status
+                self.coverage.left[page.url] = page.status
             else:
-                self.copies.add(page.url)
+                self.coverage.copies.add(page.url)
         elif not self.is_full:
             self._originals.accept(page)
             self._found.append(found)
-            self.yielded.add(clean(page.url))
+            self.coverage.yielded.add(clean(page.url))
             self.pages += 1
             if page.needs_javascript:
                 how = "even with" if self.reading.follows_routes else "without"
                 self._outcome.problems.add(f"seemingly empty {how} JavaScript", page.url)
-        for waiting in self._held.pop(page.url, ()):
-            self._offer(waiting)
+        self._release(page.url)
+
+    def _release(self, url: str) -> None:
+        """Goes on with the pages that waited for this URL, which may have been a probe."""
+        for found in self._held.pop(url, ()):
+            if not self._is_missing(found):
+                self._offer(found)
 
     def _note_duplicate(self, url: str, original: str) -> None:
         self._outcome.skipped.add(DUPLICATE, f"{url} = {original}")
@@ -414,7 +376,7 @@ class Crawl:
     def _follow_links(self, found: FoundPage) -> None:
         visit, page = found
         if page.has_unread_links:
-            self.unread[visit.url] = Patience.OUTAGE
+            self.coverage.unread[visit.url] = Patience.OUTAGE
             self._outcome.problems.add("too many links, so the last ones went unread", page.url)
         self.admission.refuse_logouts(page.logout_links)
         for href in page.malformed:
@@ -425,16 +387,12 @@ class Crawl:
             self._queue_links(found)
 
     def _queue_links(self, found: FoundPage) -> None:
-        visit, page = found
-        new = [url for url in page.links if url not in self.frontier and self.admission.admits(url)]
-        traps = self._traps.sift(visit, Novelty(page.novelty), new) if self._traps and new else {}
-        for url in new:
-            if (trap := traps.get(url)) is None:
-                self.frontier.add(visit.link_to(url))
-            elif url not in self._trapped:
-                self._trapped.add(url)
-                self.unread.setdefault(url, Patience.REFUSAL)
-                self._outcome.skipped.add(trap, url)
+        new = [url for url in found.page.links if url not in self.frontier]
+        followed, trapped = self.admission.sift(found, new)
+        for url in followed:
+            self.frontier.add(found.visit.link_to(url))
+        for url in trapped:
+            self.coverage.unread.setdefault(url, Patience.REFUSAL)
 
     def _follow(self, visit: Visit) -> None:
         if self.admission.admits(visit.url):
@@ -442,8 +400,7 @@ class Crawl:
 
     def _finish_level(self) -> bool:
         for url in sorted(self._held):
-            for found in self._held.pop(url, ()):
-                self._offer(found)
+            self._release(url)
         while self.start_pages:
             self._queue_links(self.start_pages.pop(0))
         if has_level := self.frontier.descend():
@@ -452,8 +409,8 @@ class Crawl:
 
     def _lost(self, visit: Visit, cause: Fault | str) -> None:
         if visit.url in self.starts:
-            self.had_failures = True
-            self.unread[visit.url] = Patience.OUTAGE
+            self.coverage.had_failures = True
+            self.coverage.unread[visit.url] = Patience.OUTAGE
             self._outcome.fail(describe_lost_start(visit.url, cause))
         else:
             words = cause.message if isinstance(cause, Fault) else cause

@@ -10,7 +10,7 @@ from typing import NamedTuple, Self
 from crawlproj.maintext import Extract
 from crawlproj.utils.text import short_hash
 
-_LINK_TARGET = re.compile(r"\]\((\S+)\)")
+_LINK_TARGET = re.compile(r"\]\((\S{1,4000})\)")
 
 
 class TextFingerprint(NamedTuple):

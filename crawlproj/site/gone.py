@@ -27,16 +27,19 @@ class Departures:
 
 def find_departures(crawl: Crawl, memory: SiteStore) -> Departures:
     """A page that gave no item is gone, unless a failure or the user's options may hide it."""
-    reported = {url: count for url, count in memory.reported().items() if url not in crawl.yielded}
-    found = Departures({url: status for url, status in crawl.left.items() if url in reported})
+    coverage = crawl.coverage
+    reported = {
+        url: count for url, count in memory.reported().items() if url not in coverage.yielded
+    }
+    found = Departures({url: status for url, status in coverage.left.items() if url in reported})
     # A failed run has told of these already, and its feed may have been applied.
-    found.gone = dict.fromkeys(memory.pending_gone() - crawl.yielded) | found.gone
+    found.gone = dict.fromkeys(memory.pending_gone() - coverage.yielded) | found.gone
     known = memory.linking_urls()
     linked = _linked(crawl, memory, known)
     other_bounds = memory.reported_with_other_bounds()
     # Under a page limit, the order of answers decides which of the linked pages get in.
     excused = other_bounds | linked if crawl.is_full else other_bounds & linked
-    out_of_bounds = (excused & reported.keys()) - crawl.copies - found.gone.keys()
+    out_of_bounds = (excused & reported.keys()) - coverage.copies - found.gone.keys()
     found.out_of_bounds = len(out_of_bounds)
     hidden = _hidden(crawl, memory)
     missed = [
@@ -44,7 +47,7 @@ def find_departures(crawl: Crawl, memory: SiteStore) -> Departures:
         for url in reported.keys() - found.gone.keys()
         if hidden.get(url) is not Patience.OUTAGE and (url in hidden or url not in out_of_bounds)
     ]
-    least = Patience.SUSPICION if crawl.had_failures or crawl.is_full else Patience.NONE
+    least = Patience.SUSPICION if coverage.had_failures or crawl.is_full else Patience.NONE
     if _has_collapsed(crawl, len(missed)):
         least = Patience.COLLAPSE
     for url in missed:
@@ -61,14 +64,14 @@ def patience_without_state(
     crawl: Crawl, missed: int, was_page: Callable[[str], bool]
 ) -> Callable[[str], int]:
     """How many crawls must miss a page, when no stored links tell what a failure may hide."""
-    least = Patience.NONE
-    if crawl.had_failures or crawl.is_full or any(map(was_page, crawl.unread)):
+    coverage, least = crawl.coverage, Patience.NONE
+    if coverage.had_failures or crawl.is_full or any(map(was_page, coverage.unread)):
         least = Patience.REFUSAL
     elif _has_collapsed(crawl, missed):
         least = Patience.COLLAPSE
-    if any(crawl.unread.get(url) is Patience.OUTAGE for url in crawl.starts):
+    if any(coverage.unread.get(url) is Patience.OUTAGE for url in crawl.starts):
         least = Patience.OUTAGE
-    return lambda url: max(least, crawl.unread.get(url, least))
+    return lambda url: max(least, coverage.unread.get(url, least))
 
 
 def _has_collapsed(crawl: Crawl, missed: int) -> bool:
@@ -82,25 +85,27 @@ def _hidden(crawl: Crawl, memory: SiteStore) -> dict[str, Patience]:
         # Under a depth limit, a visited page may have lost its shortest way, and so its links.
         return crawl.has_depth_limit or url not in crawl.frontier
 
+    coverage = crawl.coverage
     hidden: dict[str, Patience] = {}
-    for patience in sorted(set(crawl.unread.values())):
-        roots = {url for url, each in crawl.unread.items() if each is patience}
+    for patience in sorted(set(coverage.unread.values())):
+        roots = {url for url, each in coverage.unread.items() if each is patience}
         reached = _reachable(roots, memory, is_unvisited)
         hidden |= dict.fromkeys(reached, patience)
     # A page's own answer counts for more than that of a page which links to it.
-    return hidden | crawl.unread | dict.fromkeys(crawl.copies, Patience.SUSPICION)
+    return hidden | coverage.unread | dict.fromkeys(coverage.copies, Patience.SUSPICION)
 
 
 def _linked(crawl: Crawl, memory: SiteStore, known: list[str]) -> set[str]:
     """What a crawl without any bounds would reach, going by the stored links."""
-    moved = [url for url in crawl.starts & crawl.left.keys() if memory.is_reported(url)]
+    coverage = crawl.coverage
+    moved = [url for url in crawl.starts & coverage.left.keys() if memory.is_reported(url)]
     old_areas = [crawl.scope.of_start(url) for url in moved]
 
     def is_in_use(url: str) -> bool:
         is_left_behind = any(area.covers(url) for area in old_areas) and not crawl.scope.covers(url)
-        return url not in crawl.unread and not is_left_behind
+        return url not in coverage.unread and not is_left_behind
 
-    visited = (url for url in known if url in crawl.frontier and url not in crawl.unread)
+    visited = (url for url in known if url in crawl.frontier and url not in coverage.unread)
     return _reachable([STARTS, SITEMAPS, *visited], memory, is_in_use)
 
 

@@ -1,4 +1,4 @@
-"""A crawl's dealings with its earlier runs: resuming, and what has changed."""
+"""Resumes an interrupted crawl, and tells what has changed since the last one."""
 
 from collections import Counter
 from collections.abc import Mapping, MutableMapping
@@ -20,7 +20,7 @@ from crawlproj.web.identity import clean
 
 _DETAILS = ("title", "description", "author", "published", "language")
 EXTRACTED_FIELDS = (*_DETAILS, "text", "content_hash", "fingerprint", "outline")
-# An interrupted crawl that is older than this is last night's, and its answers are out of date.
+# An interrupted crawl that is older than this has answers that are out of date.
 _RESUMED_WITHIN = timedelta(hours=12)
 
 
@@ -84,9 +84,8 @@ class History:
     def judge(self, item: MutableMapping[str, Any]) -> str:
         """Gives the item's `change`, and sets its `earlier_chunks`."""
         body_hash = item["body_hash"]
-        if (
-            item["html"] is not None or item.get("body") is not None
-        ):  # else the text came from the state
+        is_from_state = item["html"] is None and item.get("body") is None
+        if not is_from_state:
             self.memory.keep_text(
                 item["url"], body_hash, {name: item.get(name) for name in self._kept_fields}
             )
@@ -108,7 +107,7 @@ class History:
         return change
 
     def find_gone(self, crawl: Crawl) -> dict[str, int | None]:
-        crawl.unread |= self._unread_sitemaps
+        crawl.coverage.unread |= self._unread_sitemaps
         self._departures = find_departures(crawl, self.memory)
         self.memory.report_gone(self._departures.gone)
         self.changes["gone"] = len(self._departures.gone)
@@ -145,7 +144,7 @@ class History:
             self._outcome.confirm_on_success(self.memory.receipt)
 
     def _choose_to_resume(self) -> None:
-        """A first crawl is always resumed, and so is one that takes more than a night."""
+        """An old interrupted crawl starts again, unless it is the first or has done so once."""
         begun, is_second_try = self.memory.note("begun"), self.memory.note("second try")
         now = times.now().timestamp()
         is_old = begun and now - begun > _RESUMED_WITHIN.total_seconds()

@@ -32,7 +32,7 @@ class CrawlLookahead(Lookahead[Fetched]):
         super().__init__(crawl.frontier, settle, connections)
         self._crawl = crawl
         # The crawl's own allowances must be spent in the crawl's order.
-        self._traps = Traps() if crawl.avoids_traps else None
+        self._traps = Traps() if crawl.admission.traps else None
         self._chosen_keys: set[str] = set()
         self._start_pages_offered = 0
 

@@ -42,6 +42,10 @@ class Scope:
         self._deny = options.deny
         self._folders: dict[tuple[str, str], set[str]] = {}
 
+    @property
+    def is_narrowed(self) -> bool:
+        return bool(self._allow or self._deny)
+
     def add_start(self, url: str) -> None:
         place = _Place.of(url)
         folder = place.path[: place.path.rfind("/") + 1] if self._kind == "prefix" else "/"

@@ -131,7 +131,7 @@ class SiteStore:
             return None
         with self._file.decoding():
             page = CrawledPage(**json.loads(row[1]))
-        if page.is_indexable and not self.text_of(page):
+        if page.is_indexable and not self.has_text(page):
             if row[2] is None:
                 return None
             with self._file.decoding():
@@ -176,14 +176,12 @@ class SiteStore:
     def linking_urls(self) -> list[str]:
         return [url for (url,) in self._file.rows("SELECT url FROM links")]
 
+    def has_text(self, page: CrawledPage) -> bool:
+        return self._text_row("1", page) is not None
+
     def text_of(self, page: CrawledPage) -> dict[str, Any] | None:
         """The extracted fields, if they are of this very body and of the present settings."""
-        row = self._file.row(
-            "SELECT fields FROM texts WHERE url = ? AND body_hash = ? AND extraction = ?",
-            clean(page.url),
-            page.body_hash,
-            self._extraction,
-        )
+        row = self._text_row("fields", page)
         with self._file.decoding():
             return dict(json.loads(row[0])) if row else None
 
@@ -283,7 +281,10 @@ class SiteStore:
     def end_crawl(
         self, gone: Iterable[str], missed: Mapping[str, int], forgotten: Iterable[str]
     ) -> None:
-        """For a crawl that reached its end. What it sent counts once the receipt is confirmed."""
+        """For a crawl that reached its end. What it sent counts once the receipt is confirmed.
+
+        `gone` are the URLs that were given to `report_gone` and have since gone into the feed.
+        """
         rows = ((*row, self._bounds, url) for url, row in self._reporting.items())
         gone_rows, forgotten_rows = list(zip(gone)), list(zip(forgotten))
         self.receipt.expect()
@@ -298,9 +299,7 @@ class SiteStore:
             db.executemany(
                 "UPDATE reported SET sent_chunks = ?2 WHERE url = ?1", self._shrunk.items()
             )
-            db.executemany(
-                "UPDATE reported SET pending = 'gone', is_sent = 1 WHERE url = ?", gone_rows
-            )
+            db.executemany("UPDATE reported SET is_sent = 1 WHERE url = ?", gone_rows)
             db.executemany("DELETE FROM texts WHERE url = ?", gone_rows + forgotten_rows)
             db.executemany("DELETE FROM answers WHERE url = ?", forgotten_rows)
             db.executemany("DELETE FROM samples WHERE url = ?", forgotten_rows)
@@ -310,6 +309,10 @@ class SiteStore:
 
     def close(self) -> None:
         self._file.close()
+
+    def _text_row(self, column: str, page: CrawledPage) -> Any:
+        query = f"SELECT {column} FROM texts WHERE url = ? AND body_hash = ? AND extraction = ?"
+        return self._file.row(query, clean(page.url), page.body_hash, self._extraction)
 
     def _settle_last_run(self) -> None:
         with self._file.transaction() as db:

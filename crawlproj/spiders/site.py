@@ -14,7 +14,6 @@ from twisted.python.failure import Failure
 
 from crawlproj import __version__
 from crawlproj.documents.document import Document
-from crawlproj.documents.names import attached_name
 from crawlproj.downloader import patches
 from crawlproj.downloader.results import document_of, fault_of, request_of
 from crawlproj.extensions.stores import give_store
@@ -22,7 +21,6 @@ from crawlproj.feeds.checks import local_feeds, refuse_as_feed
 from crawlproj.items import PageItem, feed_fields
 from crawlproj.middlewares.credentials import take_secret_headers
 from crawlproj.middlewares.offline import call_soon, local_callback
-from crawlproj.middlewares.robots import robots_of
 from crawlproj.options.documents import DocumentOptions, readers_of
 from crawlproj.options.maintext import (
     ExtractContentOptions,
@@ -36,7 +34,6 @@ from crawlproj.options.site import SiteOptions
 from crawlproj.search.updating import IndexUpdate
 from crawlproj.site.crawl import FOLLOWED_ONLY, Crawl
 from crawlproj.site.duplicates import FoundPage
-from crawlproj.site.gone import patience_without_state
 from crawlproj.site.history import History
 from crawlproj.site.logins import Logins
 from crawlproj.site.lookahead import CrawlLookahead, Fetched
@@ -45,18 +42,19 @@ from crawlproj.site.reading import read_page
 from crawlproj.site.revisits import conditions_for, confirm, contradicts
 from crawlproj.site.sampling import Sampler
 from crawlproj.site.scope import describe_bounds
-from crawlproj.site.seeds import LARGEST_SITEMAP, SitemapReader
+from crawlproj.site.seeds import SitemapReader
 from crawlproj.site.store import SiteStore
 from crawlproj.site.templates import Templates
 from crawlproj.spiders.base import ProjectSpider, exact_request
+from crawlproj.spiders.page_items import gone_item, page_item
+from crawlproj.spiders.pruning import prune_index
+from crawlproj.spiders.seeding import fetch_sitemaps
 from crawlproj.spiders.timer import call_when
-from crawlproj.utils import times
 from crawlproj.utils.errors import InputError, RunError
 from crawlproj.utils.extras import needs_extra
 from crawlproj.utils.text import counted, short_hash
 from crawlproj.web.fault import Fault, FaultKind
 from crawlproj.web.frontier import Visit
-from crawlproj.web.identity import clean
 from crawlproj.web.lookahead import TICK
 from crawlproj.web.not_found import is_probe
 from crawlproj.web.statuses import describe_status, is_transient_status
@@ -124,15 +122,20 @@ class SiteSpider(ProjectSpider):
         added = ["html"] * options.html + ["chunks"] * bool(maintext.chunk_size)
         if added and not self.settings.getpriority("FEED_EXPORT_FIELDS"):
             self.settings.set("FEED_EXPORT_FIELDS", [*feed_fields(PageItem), *added], "default")
-        extraction = f"{__version__} {extraction_arguments(self.settings)}"
-        extraction += self.readers.describe_added() + " html" * options.html
-        extraction += f" render {options.render}" * (options.render != "never")
-        extraction += " outline" * wants_outline(self.settings)
-        self.plan(options, urls, extraction + " no template" * (not maintext.template))
+        self.plan(options, urls, self.describe_extraction(maintext))
         self.crawler.signals.connect(self.opened, signals.spider_opened)
         connections = self.settings.getint("CONCURRENT_REQUESTS")
         self.ahead = CrawlLookahead(self.crawl, self.settle, connections)
         self.has_asked_for_seeds = False
+
+    def describe_extraction(self, maintext: MaintextOptions) -> str:
+        """Equal for two runs that would give a body the same text. The state stores it."""
+        options = self.options
+        extraction = f"{__version__} {extraction_arguments(self.settings)}"
+        extraction += self.readers.describe_added() + " html" * options.html
+        extraction += f" render {options.render}" * (options.render != "never")
+        extraction += " outline" * wants_outline(self.settings)
+        return extraction + " no template" * (not maintext.template)
 
     def own_files(self) -> tuple[str, Sequence[Path | None]]:
         options = SiteOptions.read(self.settings)
@@ -171,7 +174,7 @@ class SiteSpider(ProjectSpider):
         self.gone: deque[tuple[str, int | None]] | None = None
 
     def opened(self) -> None:
-        """Only now have the middlewares told whether there is a login."""
+        """Whether there is a login is known only once the middlewares are built."""
         self.crawl.admission.reading = replace(self.crawl.reading, has_login=self.logins.is_in_use)
 
     async def start(self) -> AsyncIterator[Any]:
@@ -212,12 +215,14 @@ class SiteSpider(ProjectSpider):
         return [*(self.item(found, template) for found, template in ready), *more]
 
     def needs_extraction(self, page: CrawledPage) -> bool:
-        return page.html is not None and not (self.history and self.history.memory.text_of(page))
+        return page.html is not None and not (self.history and self.history.memory.has_text(page))
 
     def request_or_replay(self, visit: Visit, *, is_early: bool) -> Request | None:
         """None if the state has the answer from an interrupted run of this crawl."""
         recalled = self.history and self.history.memory.recall(visit.url)
-        is_known = recalled and recalled.in_this_crawl and visit.url not in self.crawl.asked_again
+        is_known = (
+            recalled and recalled.in_this_crawl and visit.url not in self.crawl.frontier.asked_again
+        )
         if not (self.history and recalled and is_known):
             return self.page_request(visit, recalled.page if recalled else None)
         if is_early:
@@ -294,21 +299,8 @@ class SiteSpider(ProjectSpider):
         return self.advance()
 
     def item(self, found: FoundPage, template: str | None = None) -> PageItem:
-        visit, page = found
-        stored = self.history and self.history.memory.text_of(page)
-        return PageItem(
-            url=clean(page.url),
-            status=page.status,
-            depth=visit.depth,
-            referrer=visit.referrer,
-            encoding=page.encoding,
-            last_modified=times.iso_or_none(times.parse_http_date(page.last_modified or "")),
-            fetched_at=page.fetched_at,
-            content_type=page.media_type or "text/html",
-            body_hash=page.body_hash,
-            template=template,
-            **(stored or _source_of(page)),
-        )
+        stored = self.history.memory.text_of(found.page) if self.history else None
+        return page_item(found, template, stored)
 
     def idle(self) -> None:
         if self.crawl.is_waiting:
@@ -320,26 +312,13 @@ class SiteSpider(ProjectSpider):
         if not self.crawl.pages and FOLLOWED_ONLY in self.outcome.skipped.counts:
             self.outcome.fail("SITE_FOLLOW_ONLY matches every page, so nothing was read")
             return
-        self.crawl.close_redirects()
+        self.crawl.coverage.close_redirects(self.crawl.frontier.destination, self.crawl.starts)
         gone = self.history.find_gone(self.crawl) if self.history else {}
         self.gone = deque(sorted(gone.items()))
         if self.index:
-            self.prune_index(self.index)
+            prune_index(self.index, self.crawl, self.history.memory if self.history else None)
         if gone:
             call_soon(self.crawler, self.report_gone)
-
-    def prune_index(self, index: IndexUpdate) -> None:
-        """For the pages that no state follows. The others leave by their `gone` items."""
-        memory = self.history and self.history.memory
-        index.remove(self.crawl.left.keys() - self.crawl.yielded)
-        # A crawl that nothing narrows has looked for whatever earlier options let in.
-        is_narrowed = self.options.allow or self.options.deny or self.crawl.has_depth_limit
-        missed = index.unseen()
-        for url, count in index.unseen(with_other_bounds=not is_narrowed).items():
-            if self.crawl.wants(url) and not self.crawl.is_full:
-                missed[url] = count
-        missed = {url: n for url, n in missed.items() if not (memory and memory.is_reported(url))}
-        index.note_missed(missed, patience_without_state(self.crawl, len(missed), index.holds))
 
     async def read_sitemaps(self, response: Response) -> Output:
         await self.seed_from_sitemaps(sorted(self.crawl.starts))
@@ -347,18 +326,8 @@ class SiteSpider(ProjectSpider):
 
     async def seed_from_sitemaps(self, starts: list[str]) -> None:
         reader = SitemapReader(self.crawl.scope, self.outcome)
-        for url in filter(self.crawl.scope.covers, starts):
-            rules = await robots_of(self.crawler).rules_for(self.request(url))
-            reader.look_for(url, [] if isinstance(rules, Fault) else rules.sitemaps)
-        while self.crawler.engine.running and (sitemap := reader.next_sitemap()):
-            request = self.request(sitemap.url, download_maxsize=LARGEST_SITEMAP)
-            try:
-                answer = await self.crawler.engine.download_async(request)
-            except Exception as error:
-                reader.failed(sitemap, fault_of(error))
-            else:
-                reader.read(sitemap, document_of(answer))
-        if not self.crawler.engine.running:
+        in_scope = filter(self.crawl.scope.covers, starts)
+        if not await fetch_sitemaps(self.crawler, reader, in_scope, self.request):
             return
         self.outcome.done.append(f"The site's sitemaps name {counted(len(reader.seeds), 'URL')}.")
         if self.history:
@@ -370,7 +339,7 @@ class SiteSpider(ProjectSpider):
             return []
         gone = [self.gone.popleft() for _ in range(min(_BATCH, len(self.gone)))]
         most_chunks = self.history.memory.most_chunks
-        batch = [_gone_item(url, status, most_chunks(url)) for url, status in gone]
+        batch = [gone_item(url, status, most_chunks(url)) for url, status in gone]
         return [*batch, local_callback(self.report_gone)]
 
     def work_left(self) -> str | None:
@@ -398,19 +367,3 @@ class SiteSpider(ProjectSpider):
         if self.history:
             finished = self.outcome.close_reason == "finished"
             self.history.end(delivered=finished and not self.outcome.items_lost)
-
-
-def _source_of(page: CrawledPage) -> dict[str, Any]:
-    """The fields from which the pipeline extracts the text."""
-    fields: dict[str, Any] = {"html": page.html, "content_hash": page.body_hash}
-    if document := page.document:
-        fields |= {"body": document.body, "media_type": document.content_type}
-        fields["file_name"] = attached_name(document.header("content-disposition"))
-    return fields
-
-
-def _gone_item(url: str, status: int | None, earlier_chunks: int) -> PageItem:
-    fetched_at = times.iso(times.now()) if status else None
-    return PageItem(
-        url=url, status=status, fetched_at=fetched_at, change="gone", earlier_chunks=earlier_chunks
-    )

@@ -38,8 +38,11 @@ class Frontier:
         self.depth = 0
         # What was added to the next level, in order, even if a redirect has since moved it up.
         self.upcoming: list[Visit] = []
+        # The first URLs of the loops that `retry_loop` has asked for a second time.
+        self.asked_again: set[str] = set()
         self._limits = limits
         self._redirects: dict[str, str] = {}
+        self._cookie_setters: set[str] = set()
         self._seen: set[str] = set()
         self._level: dict[str, deque[Visit]] = {}
         self._next_level: dict[str, Visit] = {}
@@ -70,18 +73,31 @@ class Frontier:
         self._seen.add(visit.url)
         return True
 
-    def note_redirect(self, visit: Visit, target: str) -> bool:
+    def note_redirect(self, visit: Visit, target: str, *, sets_cookie: bool = False) -> bool:
         """False if the redirect closes a loop, or makes its chain too long."""
+        if sets_cookie:
+            self._cookie_setters.add(visit.url)
         if visit.redirects >= self._limits.max_redirects or self.destination(target) == visit.url:
             return False
         self._redirects[visit.url] = target
         return True
 
-    def return_to(self, visit: Visit, target: str) -> None:
-        """Close a loop of redirects by asking for its first URL again."""
+    def retry_loop(self, visit: Visit, target: str) -> bool:
+        """For a redirect that `note_redirect` refused. True if the target is queued once more.
+
+        That happens if the redirect closes a loop that set a cookie, which the site may be testing.
+        """
+        loop = [target]
+        while loop[-1] in self._redirects:
+            loop.append(self._redirects[loop[-1]])
+        is_loop = len(loop) > 1 and loop[-1] == visit.url
+        if not is_loop or target in self.asked_again or self._cookie_setters.isdisjoint(loop):
+            return False
+        self.asked_again.add(target)
         del self._redirects[target]
         self._redirects[visit.url] = target
         self._enqueue(visit.redirect_to(target), first=True)
+        return True
 
     def destination(self, url: str) -> str:
         """Where the redirects seen so far lead from a URL."""

@@ -48,7 +48,6 @@ class Walk:
         self.orphans: set[str] = set()
         # URLs that look like pages, such as thumb.php, but are used only as images or scripts.
         self.embedded: set[str] = set()
-        self._asked_again: set[str] = set()
         self._find_orphans = find_orphans
         self._postponed: list[tuple[str, PageLinks]] = []
         self._bounds = bounds
@@ -108,26 +107,13 @@ class Walk:
         # A server that redirects to the other scheme leaves the address that the sitemap is for.
         if inside is None or (inside != target and not is_refresh):
             self._outside(visit, target).add_referrer(visit.url)
-        elif self.frontier.note_redirect(visit, inside):
+        elif self.frontier.note_redirect(visit, inside, sets_cookie=answer.sets_cookie):
             if visit.url in self.embedded and inside not in self.resources:
                 self.embedded.add(inside)
             self._reach(visit.redirect_to(inside), visit.url).add_referrer(visit.url)
-        elif inside not in self._asked_again and self._loop_sets_cookie(visit.url, inside):
-            self._asked_again.add(inside)
-            self.frontier.return_to(visit, inside)
-        else:
+        elif not self.frontier.retry_loop(visit, inside):
             answer.verdict, answer.reason = Verdict.MISSING, TOO_MANY_REDIRECTS.message
             answer.cause = Cause.BAD_REDIRECT
-
-    def _loop_sets_cookie(self, last: str, first: str) -> bool:
-        """Whether redirects lead from `first` to `last`, and one of them sets a cookie."""
-        if first == last or self.frontier.destination(first) != last:
-            return False
-        answers, url = {last: self.resources[last].answer}, first
-        while url not in answers and url in self.resources:
-            answers[url] = answer = self.resources[url].answer
-            url = answer.redirect or last
-        return any(answer.sets_cookie for answer in answers.values())
 
     def _exclude_traps(self, visit: Visit, links: PageLinks, text: str) -> None:
         inside = (self.address.inside(link.url) for link in links.links if link[2:4] in TO_PAGES)
