@@ -50,7 +50,7 @@ class RequestRefusedError(exceptions.IgnoreRequest):
 def document_of(response: Response) -> Document:
     headers = {
         name.decode("latin-1").lower(): [value.decode("latin-1") for value in values]
-        for name, values in response.headers.items()
+        for name, values in dict.items(response.headers)  # Scrapy's own looks each name up again
     }
     passed = response.request.meta.get("redirect_urls") if response.request else None
     requested_url, is_rendered = (passed or [""])[0], "rendered" in response.flags

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from datetime import UTC, datetime, timedelta
 from email.utils import parsedate_to_datetime
+from functools import lru_cache
 
 # The names in `calendar` and `strftime` follow the process's locale.
 MONTH_NAMES = (
@@ -36,6 +37,7 @@ def iso_or_none(instant: datetime | None) -> str | None:
     return iso(instant) if instant else None
 
 
+@lru_cache(maxsize=256)  # one answer's header is read in several places
 def parse_http_date(value: str) -> datetime | None:
     # The e-mail parser takes a zone that it cannot read for UTC: JST, +09:00 and GMT+9.
     value = _JAPAN.sub(" +0900", " ".join(value.split()))

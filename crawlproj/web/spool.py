@@ -27,17 +27,17 @@ class Spool(Generic[Value]):
         return self._memory_left < 0
 
     def put(self, key: str, value: Value) -> None:
-        packed = zlib.compress(pickle.dumps(value), 1)
-        if len(packed) <= self._memory_left or not self._write(key, packed):
-            self._in_memory[key] = packed
-            self._memory_left -= len(packed)
+        pickled = pickle.dumps(value)
+        if len(pickled) <= self._memory_left or not self._write(key, zlib.compress(pickled, 1)):
+            self._in_memory[key] = pickled
+            self._memory_left -= len(pickled)
 
     def get(self, key: str) -> Value:
-        if (packed := self._in_memory.get(key)) is None:
+        if (pickled := self._in_memory.get(key)) is None:
             offset, size = self._in_file[key]
             self._file.seek(offset)
-            packed = self._file.read(size)
-        return cast(Value, pickle.loads(zlib.decompress(packed)))
+            pickled = zlib.decompress(self._file.read(size))
+        return cast(Value, pickle.loads(pickled))
 
     def pop(self, key: str) -> Value:
         value = self.get(key)

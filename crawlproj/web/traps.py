@@ -138,9 +138,8 @@ class Traps:
         """Filters written as folders can be chosen in any order."""
         if len(link.segments) > 2 and not any(each.isdigit() for each in link.segments):
             folders = hash((link.host, link.query, *sorted(link.segments)))
-            if self._orders.setdefault(folders, hash(tuple(link.segments))) != hash(
-                tuple(link.segments)
-            ):
+            order = hash(tuple(link.segments))
+            if self._orders.setdefault(folders, order) != order:
                 yield _Allowance(PARAMETERS, link.host, 200)
 
     def _for_parameters(
