@@ -66,6 +66,7 @@ MOVED = {
     "antenna.wdb_syntax": "antenna.config.wdb_syntax",
     "antenna.wdb_syntax.Block": "antenna.config.wdb_syntax.WdbBlock",
     "antenna.wording": "antenna.publish.wording",
+    "distributed.spider.SiteWorker.ledger": "distributed.spider.SiteWorker.store",
     "docroot.config.Config": "docroot.config.FolderConfig",
     "docroot.directives.Scope": "docroot.directives.DirectiveScope",
     "docroot.options.Options": "docroot.options.FolderOptions",
