@@ -13,13 +13,11 @@ from crawlproj.site.gone import SITEMAPS, STARTS, Departures, find_departures
 from crawlproj.site.leftovers import remove_leftovers
 from crawlproj.site.patience import Patience
 from crawlproj.site.seeds import SitemapReader
-from crawlproj.site.store import RECHUNKED, SiteStore
+from crawlproj.site.store import DETAILS, EXTRACTED_FIELDS, RECHUNKED, SiteStore
 from crawlproj.utils import times
 from crawlproj.utils.text import counted
 from crawlproj.web.identity import clean
 
-_DETAILS = ("title", "description", "author", "published", "language")
-EXTRACTED_FIELDS = (*_DETAILS, "text", "content_hash", "fingerprint", "outline")
 # An interrupted crawl that is older than this has answers that are out of date.
 _RESUMED_WITHIN = timedelta(hours=12)
 
@@ -89,10 +87,10 @@ class History:
             self.memory.keep_text(
                 item["url"], body_hash, {name: item.get(name) for name in self._kept_fields}
             )
-        details = [item[name] for name in _DETAILS]
+        details = [item[name] for name in DETAILS]
         if item.get("content_type") in (PDF, *OFFICE_TYPES):
             # This is when the file was made, which is new each time that a site generates it.
-            details[_DETAILS.index("published")] = None
+            details[DETAILS.index("published")] = None
         if "earlier_chunks" in item:
             item["earlier_chunks"] = self.memory.most_chunks(item["url"])
         change = self.memory.report(

@@ -9,13 +9,13 @@ import zlib
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import fields
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, get_origin
 
 from crawlproj import __version__
 from crawlproj.run.receipt import Receipt
 from crawlproj.site.page import CrawledPage
 from crawlproj.site.versions import PageVersion
-from crawlproj.utils.state import StateFile, StateFormat
+from crawlproj.utils.state import StateFile, StateFormat, damaged
 from crawlproj.web.identity import clean, page_key
 
 _FORMAT = StateFormat(
@@ -71,7 +71,23 @@ _FORMAT = StateFormat(
         """,
     ],
 )
-_PAGE_FIELDS = [each.name for each in fields(CrawledPage) if each.name not in ("html", "document")]
+# What the values in a stored JSON object may be, by name.
+_PAGE_TYPES = {
+    each.name: list if get_origin(each.type) is list else int if each.type is bool else each.type
+    for each in fields(CrawledPage)
+    if each.name not in ("html", "document")
+}
+_NOTE_TYPES = {"crawl": int, "begun": int | float, "feed offsets": dict}
+_JSON_COLUMNS = (
+    ("answers", "page"),
+    ("texts", "fields"),
+    ("reported", "details"),
+    ("reported", "fingerprint"),
+)
+DETAILS = ("title", "description", "author", "published", "language")
+EXTRACTED_FIELDS = (*DETAILS, "text", "content_hash", "fingerprint", "outline")
+# A user's pipeline may have given these any value.
+_TEXT_TYPES = dict.fromkeys((*EXTRACTED_FIELDS, "html"), object)
 # A pending change of the chunk size alone.
 RECHUNKED = "rechunked"
 
@@ -87,6 +103,7 @@ class SiteStore:
     def __init__(self, path: Path, extraction: str, bounds: str = "") -> None:
         """`extraction` and `bounds` name the settings that give the texts and limit the crawl."""
         self._file = StateFile(path, _FORMAT)
+        self._refuse_broken_json()
         self._extraction, self._bounds = extraction, bounds
         self._crawl: int = self.note("crawl") or 1
         # The rows of `reported` that this run has renewed, as (body_hash, content_hash, details).
@@ -103,7 +120,7 @@ class SiteStore:
     def note(self, name: str) -> Any:
         row = self._file.row("SELECT value FROM notes WHERE name = ?", name)
         with self._file.decoding():
-            return row and json.loads(row[0])
+            return row and _checked(name, json.loads(row[0]), _NOTE_TYPES.get(name, object))
 
     def set_note(self, name: str, value: Any) -> None:
         self._file.write("REPLACE INTO notes VALUES (?, ?)", name, json.dumps(value))
@@ -116,7 +133,7 @@ class SiteStore:
     def last_answer(self, url: str) -> CrawledPage | None:
         row = self._file.row("SELECT page FROM answers WHERE url = ?", url)
         with self._file.decoding():
-            return CrawledPage(**json.loads(row[0])) if row else None
+            return CrawledPage(**_decoded(row[0], _PAGE_TYPES)) if row else None
 
     def note_empty_answer(self, page: CrawledPage) -> None:
         self._file.write(
@@ -130,7 +147,7 @@ class SiteStore:
         if row is None:
             return None
         with self._file.decoding():
-            page = CrawledPage(**json.loads(row[1]))
+            page = CrawledPage(**_decoded(row[1], _PAGE_TYPES))
         if page.is_indexable and not self.has_text(page):
             if row[2] is None:
                 return None
@@ -139,7 +156,7 @@ class SiteStore:
         return Recalled(page, row[0] == self._crawl)
 
     def keep_answer(self, page: CrawledPage) -> None:
-        stored = json.dumps({name: getattr(page, name) for name in _PAGE_FIELDS})
+        stored = json.dumps({name: getattr(page, name) for name in _PAGE_TYPES})
         with self._file.transaction() as db:
             db.execute(
                 "REPLACE INTO answers VALUES (?, ?, ?, NULL)", (page.url, self._crawl, stored)
@@ -168,7 +185,8 @@ class SiteStore:
 
     def links_of(self, url: str) -> list[str]:
         row = self._file.row("SELECT targets FROM links WHERE url = ?", url)
-        return list(row[0].split()) if row else []
+        with self._file.decoding():
+            return list(_checked("links", row[0], str).split()) if row else []
 
     def keep_links(self, source: str, targets: Iterable[str]) -> None:
         self._file.write("REPLACE INTO links VALUES (?, ?)", source, _lines(targets))
@@ -183,7 +201,7 @@ class SiteStore:
         """The extracted fields, if they are of this very body and of the present settings."""
         row = self._text_row("fields", page)
         with self._file.decoding():
-            return dict(json.loads(row[0])) if row else None
+            return _decoded(row[0], _TEXT_TYPES) if row else None
 
     def keep_text(self, url: str, body_hash: str, extracted: dict[str, Any]) -> None:
         stored = json.dumps(extracted, ensure_ascii=False)
@@ -267,7 +285,9 @@ class SiteStore:
 
     def reported(self) -> dict[str, int]:
         """Every URL that stands reported, with how many crawls in a row have missed it."""
-        return dict(self._file.rows("SELECT url, missed FROM reported"))
+        rows = self._file.rows("SELECT url, missed FROM reported")
+        with self._file.decoding():
+            return {url: int(missed) for url, missed in rows}
 
     def pending_gone(self) -> set[str]:
         return {
@@ -310,6 +330,14 @@ class SiteStore:
     def close(self) -> None:
         self._file.close()
 
+    def _refuse_broken_json(self) -> None:
+        """Before the run writes anything. SQLite's own check does not look inside values."""
+        for table, column in _JSON_COLUMNS:
+            query = f"SELECT 1 FROM {table} WHERE {column} IS NOT NULL AND NOT json_valid({column})"
+            if self._file.row(query):
+                self._file.close()
+                raise damaged(self._file.path, "state", f"a row of {table} is not JSON")
+
     def _text_row(self, column: str, page: CrawledPage) -> Any:
         query = f"SELECT {column} FROM texts WHERE url = ? AND body_hash = ? AND extraction = ?"
         return self._file.row(query, clean(page.url), page.body_hash, self._extraction)
@@ -324,6 +352,20 @@ class SiteStore:
                 "UPDATE reported SET is_sent = 0, sent_chunks = NULL WHERE is_sent OR sent_chunks"
             )
         self.receipt.confirm()
+
+
+def _decoded(text: str, types: Mapping[str, Any]) -> dict[str, Any]:
+    values: dict[str, Any] = json.loads(text)
+    for name, value in values.items():
+        _checked(name, value, types.get(name, ()))
+    return values
+
+
+def _checked(name: str, value: Any, kind: Any) -> Any:
+    """Or a damaged value would fail far from here, with no word of the state."""
+    if not isinstance(value, kind):
+        raise ValueError(f"{name!r} is not as it was stored")
+    return value
 
 
 def _lines(urls: Iterable[str]) -> str:

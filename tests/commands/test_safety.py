@@ -48,9 +48,12 @@ def test_every_spider_names_itself_reads_robots_first_and_opens_no_port(serve, c
     assert {seen.headers["user-agent"].partition("/")[0] for seen in server.seen} == {"crawlproj"}
 
 
-def test_a_trusted_certificate_is_accepted(serve, crawl):
+def test_a_trusted_certificate_is_accepted_for_its_own_host_alone(serve, crawl):
     server = serve({"/": page("home")}, tls=tls_for("127.0.0.1", crawl))
-    assert len(crawl("site", url=server.url().removeprefix("https://")).items) == 1
+    own = server.url().removeprefix("https://")
+    run = crawl("site", url=f"{own} {own.replace('127.0.0.1', 'localhost')}", expect=1)
+    assert [item["url"] for item in run.items] == [server.url()]
+    assert "the certificate is for another host" in run.stderr
 
 
 @pytest.mark.parametrize(

@@ -8,6 +8,8 @@ from contextlib import closing
 import pytest
 
 from crawlproj.site.leftovers import remove_leftovers
+from crawlproj.site.page import CrawledPage
+from crawlproj.site.store import SiteStore
 from crawlproj.utils.errors import RunError
 from crawlproj.utils.state import StateFile, StateFormat
 from tests.support.command import wait_until
@@ -208,3 +210,26 @@ def test_an_unusable_state_is_refused_by_name_and_left_alone(tmp_path, fault):
     with pytest.raises(RunError, match=rf"s\.db .*{fault.replace('cut', 'damaged')}"):
         StateFile(path, FIRST)
     assert path.read_bytes() == content
+
+
+def damaged_store(path, statement):
+    with closing(SiteStore(path, "")) as store:
+        store.keep_answer(CrawledPage("http://a.test/", 200, ""))
+    with closing(sqlite3.connect(path)) as db, db:
+        db.execute(statement)
+
+
+def test_a_state_with_a_broken_value_is_refused_before_anything_is_written(tmp_path):
+    damaged_store(path := tmp_path / "s.db", "UPDATE answers SET page = substr(page, 2)")
+    content = path.read_bytes()
+    with pytest.raises(RunError, match=r"s\.db is damaged"):
+        SiteStore(path, "")
+    assert path.read_bytes() == content
+
+
+@pytest.mark.parametrize("name", ["status", "links", "etag", "unknown"])
+def test_a_stored_value_of_another_type_names_the_state(tmp_path, name):
+    statement = f"UPDATE answers SET page = json_set(page, '$.{name}', 0.5)"
+    damaged_store(path := tmp_path / "s.db", statement)
+    with closing(SiteStore(path, "")) as store, pytest.raises(RunError, match=r"s\.db is damaged"):
+        store.recall("http://a.test/")
