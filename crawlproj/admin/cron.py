@@ -9,9 +9,9 @@ from datetime import timedelta
 from pathlib import Path
 from typing import NamedTuple
 
+from crawlproj.admin.setup import SECRETS
 from crawlproj.utils.text import hide_credentials, valid_text
 
-_SECRET = ("ANTENNA_WEBHOOK", "ANTENNA_NOTIFY", "MAIL_PASS")
 # Cron starts with almost no environment, and these decide which settings a run finds.
 _VARIABLES = ("XDG_STATE_HOME", "SCRAPY_SETTINGS_MODULE", "PYTHONPATH")
 
@@ -28,7 +28,7 @@ def cron_line(config: Path, given: Mapping[str, str], intervals: Iterable[timede
         name: value
         for name, value in given.items()
         if name.startswith(("ANTENNA_", "MAIL_"))
-        and name not in _SECRET
+        and name not in SECRETS
         and hide_credentials(value) == value
     }
     variables = [

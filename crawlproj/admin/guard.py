@@ -1,12 +1,11 @@
 """What every request must pass before a page sees it."""
 
 import hmac
-import ipaddress
 import secrets
 from collections.abc import Callable, Collection
 from functools import partial
 from http import HTTPStatus
-from urllib.parse import quote, urlsplit
+from urllib.parse import quote
 
 from flask import (
     Flask,
@@ -24,6 +23,7 @@ from werkzeug import Response
 
 from crawlproj.admin.cookies import set_lasting_cookie
 from crawlproj.admin.keeper import SIGNED_IN_FOR, Keeper, Visitor, same_secret
+from crawlproj.web.serving import is_own_host
 
 _HEADERS = {
     "Content-Security-Policy": (
@@ -88,7 +88,7 @@ class Guard:
         after_this_request(partial(set_lasting_cookie, name=_BROWSER_COOKIE, value=secret))
 
     def _check(self) -> Response | None:
-        if not self._is_own_host(request.headers.get("Host", "")):
+        if not is_own_host(request.headers.get("Host", ""), self._host_names):
             abort(400, "host")
         is_open = request.blueprint == "access" or request.endpoint == "static"
         if not is_open and self.on_lapsed_form and self._is_lapsed_form():
@@ -112,16 +112,6 @@ class Guard:
         token = request.form.get("csrf", "")
         is_current = self.signed_in and same_secret(token, session.get("csrf", ""))
         return not is_current and same_secret(token, _signed(token.partition(".")[0]))
-
-    def _is_own_host(self, header: str) -> bool:
-        """Against DNS rebinding, which needs a host name: an IP address is always safe."""
-        try:
-            name = urlsplit(f"//{header}").hostname or ""
-            if name.rstrip(".") not in self._host_names:
-                ipaddress.ip_address(name)
-        except ValueError:
-            return False
-        return "@" not in header
 
 
 class _Cookies(SecureCookieSessionInterface):

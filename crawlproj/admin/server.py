@@ -1,7 +1,6 @@
 """Serves the admin page with waitress, and sets its password from the terminal."""
 
 import signal
-import socket
 import sys
 from getpass import getpass
 
@@ -11,14 +10,15 @@ from crawlproj.admin.keeper import SHORTEST_PASSWORD, Keeper, RefusedError
 from crawlproj.admin.settings import AdminSettings
 from crawlproj.admin.wsgi import build_app
 from crawlproj.antenna.config.sources import MAX_CONFIG_BYTES
-from crawlproj.utils.errors import InputError, RunError
+from crawlproj.utils.errors import InputError
+from crawlproj.web.serving import is_loopback, listen, url_of
 
 _THREADS = 8
 
 
 def serve(settings: AdminSettings) -> None:
     keeper, options = Keeper(), settings.options
-    listener = _listen(options.host, options.port)
+    listener = listen(options.host, options.port)
     server = create_server(
         build_app(settings, keeper),
         sockets=[listener],
@@ -26,12 +26,11 @@ def serve(settings: AdminSettings) -> None:
         max_request_body_size=2 * MAX_CONFIG_BYTES,  # so that the page can word the refusal
         ident="crawlproj",
     )
-    host, port = listener.getsockname()[:2]
-    local = f"http://{f'[{host}]' if ':' in host else host}:{port}/"
+    local = url_of(listener)
     lines = [f"The admin page is at {local} (Ctrl-C stops it)."]
     if token := keeper.token:
         lines.append(f"Set the first password at {options.url or local}?token={token}")
-    if not host.startswith(("127.", "::1")):
+    if not is_loopback(listener):
         lines.append("It speaks plain HTTP: on a network, put a proxy with TLS in front of it.")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     print("\n".join(lines), file=sys.stderr, flush=True)
@@ -48,13 +47,3 @@ def set_password() -> None:
     except RefusedError:
         raise InputError(f"a password needs {SHORTEST_PASSWORD} characters or more") from None
     print("The password is set, and everybody is signed out.", file=sys.stderr)
-
-
-def _listen(host: str, port: int) -> socket.socket:
-    try:
-        return socket.create_server(
-            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
-        )
-    except OSError as error:
-        cause = (error.strerror or str(error)).partition(" (while")[0]
-        raise RunError(f"cannot listen on {host} port {port}: {cause}") from error

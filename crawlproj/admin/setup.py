@@ -12,6 +12,9 @@ from crawlproj.antenna.saved_settings import NAMES, SavedSettings, SettingsFile
 from crawlproj.options.antenna import AntennaOptions
 from crawlproj.utils.errors import RunError
 
+# These are never shown once they are saved.
+SECRETS = ("ANTENNA_WEBHOOK", "ANTENNA_NOTIFY", "MAIL_PASS")
+
 
 class Setup:
     """Owns one antenna's settings file. `fixed` holds what the command or a module gave."""

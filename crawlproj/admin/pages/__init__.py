@@ -27,11 +27,10 @@ def install(app: Flask, settings: AdminSettings, guard: Guard) -> None:
     context = Context(settings, guard)
     context.install(app)
     scheduling.install(app, context.antennas.values())
-    app.register_blueprint(settings_screen.blueprint)
     language.install(app)
     shown.install(app)
     errors.install(app)
     drafts.install(app, guard)
-    app.register_blueprint(several.blueprint)
-    for module in (access, listing, entries, history, checking, opml, published):
+    screens = access, listing, entries, several, history, checking, opml, settings_screen, published
+    for module in screens:
         app.register_blueprint(module.blueprint)

@@ -7,6 +7,7 @@ from flask import Flask, Response, request, url_for
 from crawlproj.admin.cookies import set_lasting_cookie
 from crawlproj.admin.pages.words import WORDS
 from crawlproj.antenna.publish.wording import LANGUAGES, Wording
+from crawlproj.web.serving import accepted_language
 
 _COOKIE = "crawlproj_language"
 
@@ -21,9 +22,7 @@ def language() -> str:
     for wish in (request.args.get("lang"), request.cookies.get(_COOKIE)):
         if wish in LANGUAGES:
             return wish
-    # Werkzeug's best_match would rank an exact "en" above a preferred "ja-JP".
-    wishes = (tag[:2].lower() for tag, quality in _by_quality() if quality)
-    return next((wish for wish in wishes if wish in LANGUAGES), LANGUAGES[0])
+    return accepted_language(request.headers.get("Accept-Language", ""), LANGUAGES)
 
 
 def wording() -> Wording:
@@ -32,10 +31,6 @@ def wording() -> Wording:
 
 def say(key: str, *values: object) -> str:
     return WORDS[key][LANGUAGES.index(language())].format(*values)
-
-
-def _by_quality() -> list[tuple[str, float]]:
-    return sorted(request.accept_languages, key=lambda pair: -pair[1])
 
 
 def _switch(other: str) -> str:

@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 
 from werkzeug.datastructures import MultiDict
 
+from crawlproj.admin.setup import SECRETS
 from crawlproj.antenna.notify.services import Service
 from crawlproj.options import values
 from crawlproj.options.antenna import AntennaOptions
@@ -17,7 +18,6 @@ _PLAIN = (
     *("ANTENNA_EVERY", "ANTENNA_TITLE", "ANTENNA_LANGUAGE", "ANTENNA_URL", "ANTENNA_MAIL_TO"),
     *("MAIL_FROM", "MAIL_HOST", "MAIL_PORT", "MAIL_USER"),
 )
-SECRETS = ("ANTENNA_WEBHOOK", "ANTENNA_NOTIFY", "MAIL_PASS")
 _SECURITY = ("MAIL_TLS", "MAIL_SSL")
 
 

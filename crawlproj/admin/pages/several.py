@@ -1,7 +1,6 @@
 """Changes to several entries at once."""
 
 from flask import Blueprint, abort, render_template, request
-from flask.blueprints import BlueprintSetupState
 from flask.typing import ResponseReturnValue
 from werkzeug.wrappers import Response
 
@@ -26,12 +25,8 @@ from crawlproj.antenna.markup import as_typed
 _MOST_NAMED = 8
 
 blueprint = Blueprint("several", __name__, url_prefix="/<antenna_id>")
-
-
-@blueprint.record_once
-def _install(state: BlueprintSetupState) -> None:
-    state.app.add_template_global(list_place)
-    state.app.add_template_filter(as_typed)
+blueprint.add_app_template_global(list_place)
+blueprint.add_app_template_filter(as_typed)
 
 
 @blueprint.post("/chosen")

@@ -1,18 +1,17 @@
 """Reads what a visitor asked for."""
 
-import ipaddress
 import re
 from collections.abc import Collection
 from http import HTTPStatus
-from urllib.parse import parse_qsl, urlencode, urlsplit
+from urllib.parse import parse_qsl, urlencode
 from wsgiref.types import WSGIEnvironment
 
 from crawlproj.search.web.words import LANGUAGES
+from crawlproj.web.serving import accepted_language, is_own_host
 
 LONGEST_QUERY = 1000
 PAGE_SIZE, LARGEST_PAGE_SIZE = 10, 100
 LAST_PAGE = 100
-_LANGUAGE_RANGE = re.compile(r"\s*([a-z]+)[\w-]*\s*(?:;\s*q\s*=\s*([01](?:\.\d*)?))?\s*")
 
 
 class RefusedError(Exception):
@@ -34,7 +33,8 @@ class SearchRequest:
         self._parameters = dict(parse_qsl(environ.get("QUERY_STRING", ""), encoding="latin-1"))
         wish = self._parameters.get("lang")
         self.chosen_language = wish if wish in LANGUAGES else None
-        self.language = self.chosen_language or _accepted(environ.get("HTTP_ACCEPT_LANGUAGE", ""))
+        accepted = environ.get("HTTP_ACCEPT_LANGUAGE", "")
+        self.language = self.chosen_language or accepted_language(accepted, LANGUAGES)
 
     @property
     def typed(self) -> str:
@@ -65,27 +65,11 @@ class SearchRequest:
         return "?" + urlencode({name: value for name, value in wanted.items() if value})
 
     def is_for(self, host_names: Collection[str]) -> bool:
-        """Against DNS rebinding, which needs a host name: an IP address is always safe."""
         header = self._environ.get("HTTP_HOST", "localhost")  # every browser sends one
-        if "*" in host_names:
-            return True
-        try:
-            name = urlsplit(f"//{header}").hostname or ""
-            if name.rstrip(".") not in host_names:
-                ipaddress.ip_address(name)
-        except ValueError:
-            return False
-        return "@" not in header
+        return "*" in host_names or is_own_host(header, host_names)
 
     def _number(self, name: str, default: int, most: int) -> int:
         text = self._parameters.get(name, str(default))
         if not (re.fullmatch(r"[0-9]{1,9}", text) and 1 <= int(text) <= most):
             raise RefusedError(HTTPStatus.BAD_REQUEST, "bad_number", name, most)
         return int(text)
-
-
-def _accepted(header: str) -> str:
-    ranges = filter(None, map(_LANGUAGE_RANGE.fullmatch, header[:1000].lower().split(",")))
-    wishes = [(found[1], float(found[2] or 1)) for found in ranges if found[1] in LANGUAGES]
-    language, quality = max(wishes, key=lambda wish: wish[1], default=("", 0))
-    return language if quality else LANGUAGES[0]

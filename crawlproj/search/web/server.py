@@ -1,6 +1,5 @@
 """Serves the search page with waitress, or else with the standard library's server."""
 
-import ipaddress
 import logging
 import signal
 import socket
@@ -14,7 +13,7 @@ from wsgiref.simple_server import WSGIRequestHandler, WSGIServer
 from wsgiref.types import WSGIApplication
 
 from crawlproj.search.web.app import create_app
-from crawlproj.utils.errors import InputError, RunError
+from crawlproj.web.serving import is_loopback, listen, url_of
 
 _THREADS = 8
 
@@ -23,10 +22,8 @@ class SearchServer:
     """Holds the port from the moment that it is made, and answers once it runs."""
 
     def __init__(self, index: str, host: str, port: int) -> None:
-        self._listener = _listen(host.strip("[]"), port)
-        address, port = self._listener.getsockname()[:2]
-        self.is_loopback = ipaddress.ip_address(address).is_loopback
-        self.url = f"http://{f'[{address}]' if ':' in address else address}:{port}/"
+        self._listener = listen(host, port)
+        self.is_loopback, self.url = is_loopback(self._listener), url_of(self._listener)
         # On a network, visitors may know this machine by any name.
         self._app = create_app(index, None if self.is_loopback else ["*"])
 
@@ -39,17 +36,6 @@ class SearchServer:
                 signal.signal(number, signal.default_int_handler)
             announce()
             serve()
-
-
-def _listen(host: str, port: int) -> socket.socket:
-    family = socket.AF_INET6 if ":" in host else socket.AF_INET
-    try:
-        return socket.create_server((host, port), family=family)
-    except OSError as error:
-        cause = (error.strerror or str(error)).partition(" (while")[0]
-        raise RunError(f"cannot listen on {host} port {port}: {cause}") from error
-    except (TypeError, UnicodeError):
-        raise InputError(f"{host!r} is not a host name or an address") from None
 
 
 def _waitress(app: WSGIApplication, listener: socket.socket) -> Callable[[], None]:
