@@ -15,6 +15,8 @@ _ONE_FOR_EACH = ("output_dir", "state")
 
 
 class AdminSettings:
+    """The server's options and configurations, and the settings of each configuration's runs."""
+
     def __init__(
         self,
         configs: Sequence[Path | str],

@@ -38,7 +38,8 @@ from crawlproj.web.urls import normalize, origin, without_credentials
 _PROOFS = "login:"
 _MOST_LOGINS_PER_PAGE = 2
 _MOST_FUTILE_LOGINS = 4
-_LONG_COOKIE = 12  # shorter values are settings, such as a language
+# A cookie this long is hidden in messages. Shorter ones are preferences, such as a language.
+_LONG_COOKIE = 12
 _LOGIN_PAGE = Fault(FaultKind.DROPPED, "a login form in place of the page")
 _ENDS_LOGIN = Fault(FaultKind.OTHER, "asking for it ends the login")
 

@@ -1,4 +1,4 @@
-from crawlproj.downloader.rendering.settling import Look, Settling
+from crawlproj.downloader.rendering.settling import PageState, Settling
 
 
 def settles_at(looks, **state):
@@ -11,17 +11,17 @@ def settles_at(looks, **state):
 
 
 def test_a_timer_that_is_overdue_on_a_busy_machine_is_still_awaited():
-    assert settles_at(Look(True, now, 0.5, 10, 1) for now in range(60)) is None
+    assert settles_at(PageState(True, now, 0.5, 10, 1) for now in range(60)) is None
 
 
 def test_a_distant_timer_is_awaited_only_by_an_empty_page():
-    looks = [Look(True, now / 10, 4, 10, 1) for now in range(30)]
+    looks = [PageState(True, now / 10, 4, 10, 1) for now in range(30)]
     assert settles_at(looks) == 0.2
     assert settles_at(looks, is_unfilled=True) is None
 
 
 def test_a_carousel_settles():
-    assert settles_at(Look(True, now, now + 1, 10, now) for now in range(60)) == 5
+    assert settles_at(PageState(True, now, now + 1, 10, now) for now in range(60)) == 5
 
 
 def test_polling_is_not_awaited_but_further_pages_of_data_are():

@@ -4,7 +4,7 @@ import json
 from dataclasses import dataclass, field
 
 from crawlproj.admin.picking.choices import RESTORABLE
-from crawlproj.admin.picking.sample import LONGEST_QUOTE, Block, Fields, Sample
+from crawlproj.admin.picking.sample import LONGEST_QUOTE, Fields, Sample, SampleBlock
 from crawlproj.antenna.checking.condition import UndecidedError, is_met
 from crawlproj.antenna.content import ContentError
 from crawlproj.antenna.content.model import Reason
@@ -28,8 +28,8 @@ def verbs_for_past(text: str, reason: str = "") -> list[str]:
 class Blocks:
     sample: Sample
     fields: Fields
-    compared: list[Block] = field(default_factory=list)
-    set_aside: dict[Reason, list[Block]] = field(default_factory=dict)
+    compared: list[SampleBlock] = field(default_factory=list)
+    set_aside: dict[Reason, list[SampleBlock]] = field(default_factory=dict)
     # Why the rules cannot be applied. All of the page is then listed as left out.
     problem: str = ""
 
@@ -62,7 +62,7 @@ class Blocks:
     def warning(self) -> str:
         return "" if self.problem else self.sample.content(self.fields).warning
 
-    def verbs(self, block: Block) -> list[str]:
+    def verbs(self, block: SampleBlock) -> list[str]:
         if self._kind == "binary":
             return []
         verbs = [] if block.reason else ["ignore"]

@@ -13,6 +13,8 @@ _EXTENSION = "crawlproj.pages"
 
 
 class Context:
+    """The settings, the guard and the antennas of one application."""
+
     def __init__(self, settings: AdminSettings, guard: Guard) -> None:
         self.settings, self.guard = settings, guard
         self.antennas: dict[str, Antenna] = {}

@@ -10,7 +10,7 @@ from crawlproj.admin.pages.antenna import Antenna
 from crawlproj.admin.pages.context import chosen, context
 from crawlproj.admin.pages.errors import FILE_ERRORS
 from crawlproj.admin.pages.rows import Row, View
-from crawlproj.admin.pages.unread import Reader, mark_read, reader_of
+from crawlproj.admin.pages.unread import ReadMark, mark_read, read_mark_of
 from crawlproj.antenna.checking.check import RECENT
 from crawlproj.antenna.config.model import without_login
 
@@ -34,8 +34,8 @@ def home() -> ResponseReturnValue:
 def entries(antenna_id: str) -> ResponseReturnValue:
     view = chosen(antenna_id).view()
     query = request.args.get("q", "").strip()
-    reader = reader_of(antenna_id, view)
-    tabs = _tabs(view, reader)
+    read_mark = read_mark_of(antenna_id, view)
+    tabs = _tabs(view, read_mark)
     show = wish if (wish := request.args.get("show", "")) in tabs else "all"
     rows = tabs[show]
     if words := _fold(query).split():
@@ -55,8 +55,8 @@ def entries(antenna_id: str) -> ResponseReturnValue:
         query=query,
         show=show,
         tabs=tabs,
-        reader=reader,
-        unread=sum(len(reader.unread(row)) for row in tabs["unread"]),
+        read_mark=read_mark,
+        unread=sum(len(read_mark.unread(row)) for row in tabs["unread"]),
         page=page,
         last_page=last_page,
     )
@@ -69,13 +69,13 @@ def read(antenna_id: str) -> ResponseReturnValue:
     return redirect(url_for(".entries", antenna_id=antenna_id), 303)
 
 
-def _tabs(view: View, reader: Reader) -> dict[str, list[Row]]:
+def _tabs(view: View, read_mark: ReadMark) -> dict[str, list[Row]]:
     rows = view.latest_first
     recent = (view.checked - RECENT).timestamp() if view.checked else 0
     return {
         "all": rows,
-        "unread": [row for row in rows if reader.unread(row)],
-        "changed": [row for row in rows if row.noticed > min(recent, reader.read_until)],
+        "unread": [row for row in rows if read_mark.unread(row)],
+        "changed": [row for row in rows if row.noticed > min(recent, read_mark.read_until)],
         "failing": [row for row in rows if row.failing],
         "remotes": [row for row in rows if row.entry.kind == "REMOTE"],
     }

@@ -37,7 +37,9 @@ def install(app: Flask, antennas: Iterable[Antenna]) -> None:
     app.jinja_env.globals.update(schedule_of=schedule_of, how_often=how_often)
     for antenna in antennas:
         antenna.setup.record_places()
-        threading.Thread(target=_keep_time, args=(antenna,), name="schedule", daemon=True).start()
+        threading.Thread(
+            target=_run_when_due, args=(antenna,), name="schedule", daemon=True
+        ).start()
 
 
 def schedule_of(antenna: Antenna, last: RunStatus) -> Schedule:
@@ -64,7 +66,7 @@ def how_often(interval: timedelta) -> str:
     return say(f"every.1{unit}") if count == 1 else say(f"every.{unit}", count)
 
 
-def _keep_time(antenna: Antenna) -> None:
+def _run_when_due(antenna: Antenna) -> None:
     is_due, last_error = partial(_is_due, antenna), ""
     while True:
         time.sleep(_POLL_SECONDS)

@@ -11,8 +11,8 @@ from crawlproj.antenna.checking.check import FAR_AHEAD, RECENT, Change
 
 
 @dataclass(frozen=True)
-class Reader:
-    """Has seen every change that was noticed up to a time, which is by the antenna's clock."""
+class ReadMark:
+    """The reader has seen every change that was noticed up to this time, by the antenna's clock."""
 
     read_until: float
 
@@ -20,21 +20,21 @@ class Reader:
         return [each for each in row.changes if each.noticed.timestamp() > self.read_until]
 
 
-def reader_of(antenna_id: str, view: View) -> Reader:
+def read_mark_of(antenna_id: str, view: View) -> ReadMark:
     """For a new reader, the changes of the last days are unread, and stay so."""
     stored = request.cookies.get(_cookie(antenna_id), type=float)
     # A time from a clock that was far ahead would hide every later change.
     if stored is not None and (not view.checked or stored <= _latest_credible(view)):
-        return Reader(stored)
+        return ReadMark(stored)
     start = (view.checked - RECENT).timestamp() if view.checked else 0
     if not view.state_problem:
         _remember(antenna_id, start)
-    return Reader(start)
+    return ReadMark(start)
 
 
 def mark_read(antenna_id: str, view: View, until: float) -> None:
     """A list that was left open in another tab brings no marks back."""
-    if reader_of(antenna_id, view).read_until < until <= _latest_credible(view):
+    if read_mark_of(antenna_id, view).read_until < until <= _latest_credible(view):
         _remember(antenna_id, until)
 
 

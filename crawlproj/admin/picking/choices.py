@@ -12,7 +12,7 @@ from selectolax.lexbor import LexborNode
 from crawlproj.admin.picking.json_paths import json_paths
 from crawlproj.admin.picking.paths import Markup, groups_around, lineage, narrowed, written
 from crawlproj.admin.picking.patterns import keys_for, line_pattern
-from crawlproj.admin.picking.sample import LONGEST_QUOTE, Block, Fields, Sample, squeezed
+from crawlproj.admin.picking.sample import LONGEST_QUOTE, Fields, Sample, SampleBlock, squeezed
 from crawlproj.admin.picking.unions import kind_of, parts_of, union_of
 from crawlproj.antenna.content import ContentError
 from crawlproj.antenna.content.data import parse_json
@@ -43,7 +43,7 @@ class Picker:
     Each was tried on the sample, and does to the block what was asked.
     """
 
-    def __init__(self, sample: Sample, fields: Fields, block: Block) -> None:
+    def __init__(self, sample: Sample, fields: Fields, block: SampleBlock) -> None:
         self._sample, self._fields, self._block = sample, fields, block
         self._kind = sample.content({}).kind
         self._before = self._compared(fields) or Counter()

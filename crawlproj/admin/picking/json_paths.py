@@ -4,14 +4,14 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from crawlproj.admin.picking.sample import Block
+from crawlproj.admin.picking.sample import SampleBlock
 from crawlproj.antenna.content.json_lines import JsonDocument, Path, jsonpath_matches
 from crawlproj.antenna.content.selector import Selector
 
 _NAMING_FIELDS = "id ID Id sku code slug key name title label url".split()
 
 
-def json_paths(data: Any, block: Block) -> Iterator[tuple[str, str, bool]]:
+def json_paths(data: Any, block: SampleBlock) -> Iterator[tuple[str, str, bool]]:
     """Each with its scope and whether it counts positions. The block's own comes first."""
     place = block.place
     if not place.startswith("$"):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from selectolax.lexbor import LexborNode
 
-from crawlproj.admin.picking.sample import Block, Fields, squeezed
+from crawlproj.admin.picking.sample import Fields, SampleBlock, squeezed
 from crawlproj.antenna.content.elements import BOXES, ElementTree
 from crawlproj.antenna.content.model import Reason
 from crawlproj.antenna.content.places import is_stable
@@ -70,7 +70,7 @@ def lineage(node: LexborNode | None) -> Iterator[LexborNode]:
         node = node.parent
 
 
-def narrowed(node: LexborNode, block: Block) -> LexborNode:
+def narrowed(node: LexborNode, block: SampleBlock) -> LexborNode:
     """A line that stands loose in a wrapper, as a skip link does, may have an inline element."""
     text = squeezed(block.text)
     if squeezed(node.text()) == text:
@@ -99,7 +99,7 @@ class Markup:
         text = squeezed(text)
         return any(text in each for each, _ in self._texts)
 
-    def find(self, block: Block, fields: Fields) -> LexborNode | None:
+    def find(self, block: SampleBlock, fields: Fields) -> LexborNode | None:
         """A place is that in the page as the rules left it, so the text has to confirm it."""
         text = squeezed(block.text)
         selected, dropped = (self.matched(fields.get(key, "")) for key in ("SELECT", "DROP"))

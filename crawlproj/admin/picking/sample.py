@@ -25,7 +25,7 @@ LONGEST_QUOTE = 200
 _LEAST_LIKENESS, _MOST_LIKENED = 0.7, 3000
 
 
-class Block(NamedTuple):
+class SampleBlock(NamedTuple):
     text: str
     place: str = ""
     # Why it is set aside. None if it is compared.
@@ -67,15 +67,15 @@ class Sample:
                 self._contents[rules] = end.value
         return self._contents[rules]
 
-    def blocks(self, fields: Fields) -> list[Block]:
+    def blocks(self, fields: Fields) -> list[SampleBlock]:
         """Those that are compared, and then those set aside. Raises ContentError."""
         content = self.content(fields)
         places = content.places or [""] * len(content.lines)
         found = [
-            Block(text, place, masked=content.masked.get(number))
+            SampleBlock(text, place, masked=content.masked.get(number))
             for number, (text, place) in enumerate(zip(content.lines, places, strict=True))
         ]
-        found += [Block(each.text, each.place, each.reason) for each in content.set_aside]
+        found += [SampleBlock(each.text, each.place, each.reason) for each in content.set_aside]
         seen: Counter[object] = Counter()
         for number, block in enumerate(found):
             name = block.text[:LONGEST_QUOTE], block.reason
@@ -89,7 +89,9 @@ def squeezed(text: str) -> str:
     return re.sub(r"\s|\||~~|\((?:hidden|disabled)\)|<[^<>\s]*[./][^<>\s]*>", "", text)
 
 
-def find_block(blocks: list[Block], quote: str, reason: str, twins: int) -> Block | None:
+def find_block(
+    blocks: list[SampleBlock], quote: str, reason: str, twins: int
+) -> SampleBlock | None:
     """The quote may be an excerpt, or an earlier version of the line."""
     blocks = sorted(blocks, key=lambda each: ((each.reason or "") != reason, each.twins != twins))
     part = max(quote.split("…"), key=len)

@@ -44,6 +44,8 @@ def read(file: BytesIO) -> Contents:
 
 
 class _Reader:
+    """Walks the body in order, and keeps the styles, numbering and notes that it refers to."""
+
     def __init__(self, part: Any) -> None:
         self.builder = BlockBuilder()
         self._part = part

@@ -23,7 +23,7 @@ _UNSAFE_METHOD = Fault(FaultKind.DISALLOWED, "a request that would change the si
 _TOO_MANY = Fault(FaultKind.OTHER, "one of too many requests")
 _METHODS = ("GET", "HEAD", "OPTIONS", "POST")  # GraphQL and searches read by POST
 # Scrapy's middlewares set these.
-_NOT_THE_BROWSERS = tuple(
+_SCRAPYS_HEADERS = tuple(
     "accept-encoding accept-language connection content-length host if- proxy- "
     "sec-ch- user-agent".split()
 )
@@ -33,7 +33,7 @@ _AT_ONCE, _MOST_REQUESTS, _MOST_REDIRECTS = 6, 1000, 5
 Result = Document | Fault
 
 
-class Wanted(NamedTuple):
+class ResourceRequest(NamedTuple):
     url: str
     method: str = "GET"
     headers: Mapping[str, str] = {}
@@ -69,7 +69,7 @@ class StaticCache:
 
 
 class RedirectGuard:
-    """A page's request to another site brings one for its robots.txt, which may redirect."""
+    """Keeps the robots.txt of a site that a page loads from redirecting to a private address."""
 
     def __init__(self) -> None:
         self._watched: set[str] = set()
@@ -98,10 +98,10 @@ class Loader:
         self._guard = guard
         self._address = None if request.meta.get("proxy") else response.ip_address
         self._is_private: bool | None = None
-        self._places = asyncio.Semaphore(_AT_ONCE)
+        self._slots = asyncio.Semaphore(_AT_ONCE)
         self._requests = 0
         # For each download under way, the loader that makes it: pages share those of scripts.
-        self._makers: list[Loader] = []
+        self._downloading: list[Loader] = []
         self.is_closed = False
 
     @property
@@ -111,35 +111,35 @@ class Loader:
 
     @property
     def is_loading(self) -> bool:
-        return bool(self._makers)
+        return bool(self._downloading)
 
     @property
     def is_held_back(self) -> bool:
         """Whether the page waits for the crawl's pacing, and not for a server."""
         return self.is_loading and not any(
-            request.meta.get("loader") in self._makers
+            request.meta.get("loader") in self._downloading
             for slot in self._crawler.engine.downloader.slots.values()
             for request in slot.transferring
         )
 
-    async def load(self, wanted: Wanted) -> Result:
+    async def load(self, resource: ResourceRequest) -> Result:
         """One answer. A redirect is given as it is, so that its target is judged afresh."""
         self._requests += 1
         if self._requests > _MOST_REQUESTS:
             return _TOO_MANY
-        if wanted.method not in _METHODS:
+        if resource.method not in _METHODS:
             return _UNSAFE_METHOD
         if self._is_private is None:
             self._is_private = await is_private_page(self._page.url, self._address)
-        if not wanted.is_static:
-            return await self._wait_for(asyncio.ensure_future(self._download(wanted)), self)
+        if not resource.is_static:
+            return await self._wait_for(asyncio.ensure_future(self._download(resource)), self)
         login = self._page.meta.get("credentials")
-        sender = origin(self._page.url), "Origin" in wanted.headers, login and login.headers
-        key = repr((wanted.url, self._is_private, sender))
+        sender = origin(self._page.url), "Origin" in resource.headers, login and login.headers
+        key = repr((resource.url, self._is_private, sender))
         if cached := self._cache.get(key):
             return cached
         if key not in self._cache.downloads:
-            download = asyncio.ensure_future(self._download(wanted))
+            download = asyncio.ensure_future(self._download(resource))
             download.add_done_callback(lambda done: self._cache.finish(key, done))
             self._cache.downloads[key] = download, self
         return await self._wait_for(*self._cache.downloads[key])
@@ -147,7 +147,7 @@ class Loader:
     async def load_script(self, url: str) -> Result:
         for _ in range(_MOST_REDIRECTS):
             headers = {"Accept": "*/*", "Referer": split_fragment(self._page.url)[0]}
-            result = await self.load(Wanted(url, headers=headers, is_static=True))
+            result = await self.load(ResourceRequest(url, headers=headers, is_static=True))
             target = (
                 isinstance(result, Document) and result.is_redirect and result.redirect_target()
             )
@@ -156,25 +156,25 @@ class Loader:
             url = target
         return TOO_MANY_REDIRECTS
 
-    async def _wait_for(self, download: asyncio.Future[Result], maker: "Loader") -> Result:
-        self._makers.append(maker)
+    async def _wait_for(self, download: asyncio.Future[Result], loader: "Loader") -> Result:
+        self._downloading.append(loader)
         try:
             # Scrapy's bookkeeping does not survive a cancelled download.
             return await asyncio.shield(download)
         finally:
-            self._makers.remove(maker)
+            self._downloading.remove(loader)
 
-    async def _download(self, wanted: Wanted) -> Result:
-        is_own = origin(wanted.url) == origin(self._page.url) if "//" in wanted.url else False
-        if not is_own and not await may_load(wanted.url, from_private=bool(self._is_private)):
+    async def _download(self, resource: ResourceRequest) -> Result:
+        is_own = origin(resource.url) == origin(self._page.url) if "//" in resource.url else False
+        if not is_own and not await may_load(resource.url, from_private=bool(self._is_private)):
             return PRIVATE
         if not (is_own or self._is_private):
-            self._guard.watch(wanted.url)
-        async with self._places:
-            if self.is_stopped or (self.is_closed and not wanted.is_static):
+            self._guard.watch(resource.url)
+        async with self._slots:
+            if self.is_stopped or (self.is_closed and not resource.is_static):
                 return STOPPED
             try:
-                response = await self._crawler.engine.download_async(self._request(wanted))
+                response = await self._crawler.engine.download_async(self._request(resource))
             except Exception as error:
                 return fault_of(error)
         # The name may have been pointed elsewhere since it was checked.
@@ -183,22 +183,22 @@ class Loader:
             return PRIVATE
         return document_of(response)
 
-    def _request(self, wanted: Wanted) -> Request:
+    def _request(self, resource: ResourceRequest) -> Request:
         meta = {
             "verbatim_url": True,
             "dont_redirect": True,
-            "dont_retry": wanted.method == "POST",
+            "dont_retry": resource.method == "POST",
             "credentials": self._page.meta.get("credentials"),
             "loader": self,
-            "is_shared": wanted.is_static,
+            "is_shared": resource.is_static,
         }
         headers = {
             name: value
-            for name, value in wanted.headers.items()
-            if not name.lower().startswith(_NOT_THE_BROWSERS)
+            for name, value in resource.headers.items()
+            if not name.lower().startswith(_SCRAPYS_HEADERS)
         }
-        url = without_credentials(split_fragment(wanted.url)[0])
-        return Request(url, NO_CALLBACK, wanted.method, headers, wanted.body, meta=meta)
+        url = without_credentials(split_fragment(resource.url)[0])
+        return Request(url, NO_CALLBACK, resource.method, headers, resource.body, meta=meta)
 
 
 def is_abandoned(request: Request) -> bool:

@@ -24,14 +24,14 @@ _CRASHED = Fault(FaultKind.OTHER, "the browser crashed on it")
 
 
 class TabPool:
-    """The browser starts with the first page that needs it."""
+    """Owns the browser and its tabs. The browser starts with the first page that needs it."""
 
     def __init__(self, options: RenderOptions, user_agent: str, largest: int) -> None:
         self._options, self._user_agent, self._largest = options, user_agent, largest
         self._program = find_browser(options)
         self._browser: Browser | None = None
         self._idle: list[Tab] = []
-        self._places = asyncio.Semaphore(options.tabs)
+        self._slots = asyncio.Semaphore(options.tabs)
         self._starting, self._entering = asyncio.Lock(), asyncio.Lock()
 
     async def render(self, page: Document, loader: Loader) -> Rendering:
@@ -40,7 +40,7 @@ class TabPool:
             async with AsyncExitStack() as held:
                 async with self._entering:
                     for _ in range(self._options.tabs if is_retry else 1):
-                        await held.enter_async_context(self._places)
+                        await held.enter_async_context(self._slots)
                 if is_retry:
                     await self.close()  # a dying browser passes for alive for a moment
                 if rendering := await self._attempt(page, loader):
@@ -72,7 +72,7 @@ class TabPool:
         except RequestRefusedError as error:
             refusal = error
         finally:
-            await self._put_away(tab, origin(page.url), is_sound=rendering is not None)
+            await self._release(tab, origin(page.url), is_sound=rendering is not None)
         # If the whole browser froze, this page may not be the one to blame.
         if refusal and browser.is_alive:
             raise refusal
@@ -87,7 +87,7 @@ class TabPool:
                 self._browser = await Browser.start(self._program)
             return self._browser
 
-    async def _put_away(self, tab: Tab, origin: str, *, is_sound: bool) -> None:
+    async def _release(self, tab: Tab, origin: str, *, is_sound: bool) -> None:
         if is_sound and tab.pages_shown < _PAGES_FOR_A_TAB and await _succeeds(tab.clear(origin)):
             if tab.browser.is_alive:
                 self._idle.append(tab)

@@ -5,15 +5,15 @@ from collections import Counter
 from typing import NamedTuple
 
 # Timers are waited for if they are due this soon after the last progress.
-_PATIENCE, _PATIENCE_WHILE_UNFILLED = 2.1, 6.0
-_QUIET_LOOKS = 2
+_TIMER_WAIT, _TIMER_WAIT_WHILE_UNFILLED = 2.1, 6.0
+_QUIET_POLLS = 2
 # A carousel or a ticker changes the text for ever, without adding to it.
 _MOST_REWRITES = 3
 _MOST_REQUESTS_FOR_A_PATH = 20
 _CACHE_BUSTER = re.compile(r"\d{9,}|0\.\d+")
 
 
-class Look(NamedTuple):
+class PageState(NamedTuple):
     """The page at one moment. Times are seconds on the page's own clock."""
 
     is_loaded: bool
@@ -24,15 +24,16 @@ class Look(NamedTuple):
 
 
 class Settling:
-    """Progress is new text, or the answer to a new request. Clocks and polling are neither.
+    """Watches one page for progress, which is new text or the answer to a new request.
 
-    A timer counts by when it is due and not by when it runs, so a busy machine loses nothing.
+    A ticking clock and repeated polling are not progress. A timer counts by when it is due and not
+    by when it runs, so a busy machine gives the same result.
     """
 
     def __init__(self) -> None:
         self.awaited_requests = 0
         self._texts: set[int] = set()
-        self._longest = self._rewrites = self._quiet_looks = 0
+        self._longest = self._rewrites = self._quiet_polls = 0
         self._progress_at = 0.0
         self._was_answered = False
         self._requests: Counter[str] = Counter()
@@ -54,30 +55,30 @@ class Settling:
         self.awaited_requests -= 1
         self._was_answered = True
 
-    def note(self, look: Look) -> None:
-        has_grown, is_new = look.text_length > self._longest, look.text_hash not in self._texts
-        self._texts.add(look.text_hash)
+    def note(self, state: PageState) -> None:
+        has_grown, is_new = state.text_length > self._longest, state.text_hash not in self._texts
+        self._texts.add(state.text_hash)
         if has_grown:
-            self._longest = look.text_length
+            self._longest = state.text_length
             self._paths.clear()
         else:
             self._rewrites += is_new
         is_rewritten = is_new and self._rewrites <= _MOST_REWRITES
-        is_busy = self.awaited_requests or self._was_answered or not look.is_loaded
+        is_busy = self.awaited_requests or self._was_answered or not state.is_loaded
         if has_grown or is_rewritten or is_busy:
-            self._progress_at, self._quiet_looks, self._was_answered = look.now, 0, False
+            self._progress_at, self._quiet_polls, self._was_answered = state.now, 0, False
         else:
-            self._quiet_looks += 1
+            self._quiet_polls += 1
 
     def is_settled(
-        self, look: Look, *, is_unfilled: bool = False, is_polling: bool = False
+        self, state: PageState, *, is_unfilled: bool = False, is_polling: bool = False
     ) -> bool:
-        if self._quiet_looks < _QUIET_LOOKS or self.awaited_requests or self._was_answered:
+        if self._quiet_polls < _QUIET_POLLS or self.awaited_requests or self._was_answered:
             return False
-        until = self._progress_at + (_PATIENCE_WHILE_UNFILLED if is_unfilled else _PATIENCE)
-        if is_unfilled and is_polling and look.now < until:
+        until = self._progress_at + (_TIMER_WAIT_WHILE_UNFILLED if is_unfilled else _TIMER_WAIT)
+        if is_unfilled and is_polling and state.now < until:
             return False
         # A worker or a database gives no sign that it is at work.
-        if is_unfilled and look.now < self._progress_at + 1:
+        if is_unfilled and state.now < self._progress_at + 1:
             return False
-        return look.next_timer is None or look.next_timer > until
+        return state.next_timer is None or state.next_timer > until

@@ -21,7 +21,10 @@ class TabLostError(Exception):
 
 
 class Tab:
-    """Requests are intercepted by the DevTools protocol: Playwright's routes miss redirects."""
+    """A page of the browser, with a context of its own.
+
+    Requests are intercepted by the DevTools protocol, because Playwright's routes miss redirects.
+    """
 
     def __init__(self, browser: Browser, page: Page, session: CDPSession) -> None:
         self.browser, self._page, self._session = browser, page, session

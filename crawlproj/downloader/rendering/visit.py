@@ -11,8 +11,8 @@ from typing import Any
 from playwright.async_api import Error
 
 from crawlproj.documents.document import Document
-from crawlproj.downloader.rendering.loading import Loader, Result, Wanted
-from crawlproj.downloader.rendering.settling import Look, Settling
+from crawlproj.downloader.rendering.loading import Loader, ResourceRequest, Result
+from crawlproj.downloader.rendering.settling import PageState, Settling
 from crawlproj.downloader.rendering.tab import Event, Tab, TabLostError
 from crawlproj.downloader.results import RequestRefusedError
 from crawlproj.web.fault import STOPPED, Fault, FaultKind
@@ -25,7 +25,7 @@ _LOADED = (*_STATIC, *_DATA, "Preflight", "Other")
 _UNSENT_HEADERS = ("content-encoding", "content-length", "transfer-encoding", "link", "alt-svc")
 _SHORTEST_PAUSE, _LONGEST_PAUSE = 0.03, 0.2
 # After this part of its time, a page that has content is taken though it is still busy.
-_ENOUGH = 1 / 3
+_USUAL_SHARE = 1 / 3
 _TOO_LARGE = Fault(FaultKind.TOO_LARGE, "larger than DOWNLOAD_MAXSIZE when rendered")
 _UNREADABLE = Fault(FaultKind.OTHER, "its scripts left nothing that can be read")
 _ENDLESS = Fault(FaultKind.TIMEOUT, "its scripts did not finish within RENDER_TIMEOUT")
@@ -43,6 +43,8 @@ class Rendering:
 
 
 class PageVisit:
+    """Shows one page in a tab, answers its requests from the loader, and takes its HTML."""
+
     def __init__(self, tab: Tab, page: Document, loader: Loader, seconds: float, size: int) -> None:
         self._tab, self._page, self._loader = tab, page, loader
         self._seconds, self._largest = seconds, size
@@ -56,7 +58,7 @@ class PageVisit:
         self._tab.on_request, self._tab.script_error = self._request_paused, ""
         watching = asyncio.ensure_future(self._watch())
         try:
-            await self._keep_time(watching)
+            await self._enforce_timeout(watching)
             return watching.result()
         finally:
             self._tab.on_request = None
@@ -64,8 +66,8 @@ class PageVisit:
             for answer in self._answers:
                 answer.cancel()
 
-    async def _keep_time(self, watching: asyncio.Future[Rendering]) -> None:
-        """From outside, since a page in an endless loop answers nothing."""
+    async def _enforce_timeout(self, watching: asyncio.Future[Rendering]) -> None:
+        """Kept outside the page, which answers nothing while it is in an endless loop."""
         while not watching.done():
             began = monotonic()
             await asyncio.wait([watching], timeout=_LONGEST_PAUSE)
@@ -88,22 +90,22 @@ class PageVisit:
             if result.moves_to:
                 result.html = await self._html()
                 return result
-            if not (seen := await self._tab.evaluate("window.__crawlproj?.look()")):
+            if not (seen := await self._tab.evaluate("window.__crawlproj?.state()")):
                 continue
-            settling.note(look := Look(**seen))
-            is_late = look.is_loaded and self._spent > _ENOUGH * self._seconds
-            if settling.is_settled(look) or is_late:
+            settling.note(state := PageState(**seen))
+            is_late = state.is_loaded and self._spent > _USUAL_SHARE * self._seconds
+            if settling.is_settled(state) or is_late:
                 result.html = await self._html()
                 is_unfilled = outline_of(result.html).is_unfilled
                 result.is_settled = settling.is_settled(
-                    look, is_unfilled=is_unfilled, is_polling=self._loader.is_loading
+                    state, is_unfilled=is_unfilled, is_polling=self._loader.is_loading
                 )
                 if result.is_settled or (is_late and not is_unfilled and self._has_content()):
                     return result
 
     def _has_content(self) -> bool:
         """A page that has gained nothing yet may owe all of it to the request that is still out."""
-        if not self._settling.awaited_requests or self._spent > (1 - _ENOUGH) * self._seconds:
+        if not self._settling.awaited_requests or self._spent > (1 - _USUAL_SHARE) * self._seconds:
             return True
         shell = outline_of(self._page.text)
         return not outline_of(self._result.html).adds_nothing_to(shell, but_an_error=False)
@@ -160,10 +162,12 @@ class PageVisit:
         body = b"".join(
             b64decode(part.get("bytes", "")) for part in request.get("postDataEntries", ())
         )
-        wanted = Wanted(url, method, request["headers"], body, kind in _STATIC and method == "GET")
+        resource = ResourceRequest(
+            url, method, request["headers"], body, kind in _STATIC and method == "GET"
+        )
         is_awaited = self._settling.request_began(url, body, is_data=kind in _DATA)
         try:
-            result = await self._loader.load(wanted)
+            result = await self._loader.load(resource)
             if isinstance(result, Document) and result.status < 400:
                 self._result.failures.pop(url, None)
             elif kind == "Script" or kind in _DATA:

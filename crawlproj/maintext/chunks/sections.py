@@ -53,6 +53,8 @@ def sections(lines: list[str], marks: list[Mark], is_markdown: bool) -> Iterator
 
 
 class _Parts:
+    """Cuts the lines of a text into parts, by its marks and its empty lines."""
+
     def __init__(self, lines: list[str], is_markdown: bool) -> None:
         self._lines = lines
         self._is_markdown = is_markdown

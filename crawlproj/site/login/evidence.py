@@ -17,7 +17,7 @@ _MOST_COMPARISONS = 40
 _TEASER_SHARE = 0.8
 
 
-class Mark(StrEnum):
+class Difference(StrEnum):
     """How a page differs for a visitor who is logged in."""
 
     LOGOUT_LINK = "logout"
@@ -30,28 +30,28 @@ class Proof(NamedTuple):
     """A page that shows whether the login works."""
 
     url: str
-    mark: Mark
+    difference: Difference
     least_size: int = 0
 
     def __str__(self) -> str:
-        return f"{self.url}#{self.mark}-{self.least_size}"
+        return f"{self.url}#{self.difference}-{self.least_size}"
 
     @classmethod
     def parse(cls, text: str) -> "Proof":
         url, _, rest = text.rpartition("#")
-        mark, _, size = rest.partition("-")
-        return cls(url, Mark(mark), int(size))
+        difference, _, size = rest.partition("-")
+        return cls(url, Difference(difference), int(size))
 
     @classmethod
     def between(cls, url: str, member: Signs, visitor: Signs) -> "Proof | None":
         if member.barrier:
             return None
         if visitor.barrier:
-            return cls(url, Mark.READABLE)
+            return cls(url, Difference.READABLE)
         if visitor.invites_login and not member.invites_login:
-            return cls(url, Mark.NO_INVITATION)
+            return cls(url, Difference.NO_INVITATION)
         if visitor.size < member.size * _TEASER_SHARE:
-            return cls(url, Mark.LONGER, (visitor.size + member.size) // 2)
+            return cls(url, Difference.LONGER, (visitor.size + member.size) // 2)
         return None
 
     def fault(self, now: Signs) -> str | None:
@@ -60,9 +60,9 @@ class Proof(NamedTuple):
             return None
         if now.barrier:
             return f"{self.url} {now.barrier.value}"
-        if self.mark is Mark.LOGOUT_LINK:
+        if self.difference is Difference.LOGOUT_LINK:
             return f"{self.url} has lost its logout link"
-        if self.mark is Mark.NO_INVITATION and now.invites_login:
+        if self.difference is Difference.NO_INVITATION and now.invites_login:
             return f"{self.url} asks for a login"
         return f"{self.url} is cut short" if now.size < self.least_size else None
 
@@ -77,13 +77,13 @@ class Evidence:
         # Pages that were readable, but may be so for anyone.
         self._candidates: deque[tuple[str, Signs]] = deque(maxlen=_CANDIDATES_KEPT)
         self._comparisons = 0
-        self._with_logout = self._without_invitation = self._odd = 0
+        self._with_logout = self._without_invitation = self._suspects = 0
 
     @property
     def wants_proof(self) -> bool:
         return len(self.proofs) < _PROOFS_KEPT and self._comparisons < _MOST_COMPARISONS
 
-    def is_odd(self, signs: Signs) -> bool:
+    def looks_logged_out(self, signs: Signs) -> bool:
         """Whether a readable page looks more logged out than the earlier ones.
 
         Where such pages are the rule, only every tenth one is worth a check.
@@ -95,9 +95,9 @@ class Evidence:
             self._with_logout or is_short or (signs.invites_login and self._without_invitation)
         ):
             return False
-        self._odd += 1
+        self._suspects += 1
         usual = self._with_logout or self._without_invitation
-        return self._odd <= 20 + usual or self._odd % 10 == 0
+        return self._suspects <= 20 + usual or self._suspects % 10 == 0
 
     def note(self, url: str, signs: Signs) -> None:
         """Count a page that was readable."""
@@ -105,7 +105,7 @@ class Evidence:
         self._without_invitation += signs.is_html and not signs.invites_login
         if signs.has_logout:
             self._with_logout += 1
-            self._keep(Proof(url, Mark.LOGOUT_LINK))
+            self._keep(Proof(url, Difference.LOGOUT_LINK))
         elif signs.is_html or not self._candidates:
             self._candidates.append((url, signs))
 
@@ -140,7 +140,7 @@ class Evidence:
         return None
 
     async def find_lapse_since(self, earlier: Iterable[Proof]) -> str | None:
-        """The same, from the proofs of the last run. One that still holds is enough."""
+        """The sign that it has lapsed since the last run, unless one of that run's proofs holds."""
         faults = []
         for proof in earlier:
             now = await self._ask(proof.url, False)

@@ -64,6 +64,8 @@ _BY_STATUS = {
 
 @dataclass(frozen=True)
 class Signs:
+    """What is kept of an answer in order to judge the login by it."""
+
     barrier: Barrier | None = None
     is_html: bool = False
     has_logout: bool = False
@@ -125,7 +127,7 @@ def text_of(tree: LexborHTMLParser) -> str:
 
 
 def login_forms(tree: LexborHTMLParser) -> list[LexborNode]:
-    """Their password fields. A form with two of them registers or changes a password."""
+    """The password field of each. A form with two of them registers or changes a password."""
     found = []
     for password in tree.css(PASSWORD)[:20]:
         form = next((node for node in _ancestors(password) if node.tag == "form"), None)
@@ -171,7 +173,7 @@ def _is_about_login(tree: LexborHTMLParser, url: str) -> bool:
 
 
 def _leads_only_to_login(reply: Document, found: PageLinks, login_url: str | None) -> bool:
-    """As a notice that the session has ended does, by a link or a script."""
+    """Whether all its links or scripts lead to a login, as on a notice of an ended session."""
     hrefs = {link.url for link in found.links} or scripted_hrefs(reply.text, in_scripts=True)
     onward = {href for href in hrefs if href.strip("/") not in ("", origin(reply.url))}
     return bool(onward) and all(is_login_url(href, login_url) for href in onward)

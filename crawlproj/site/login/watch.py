@@ -2,7 +2,7 @@
 
 from time import monotonic
 
-from crawlproj.site.login.evidence import Ask, Evidence, Mark, Proof
+from crawlproj.site.login.evidence import Ask, Difference, Evidence, Proof
 from crawlproj.site.login.signs import Barrier, Signs, is_login_url
 from crawlproj.web.logout import is_logout_url
 from crawlproj.web.urls import origin
@@ -13,7 +13,7 @@ _COMPARED = frozenset({1, 2, 3, 4, 5, 6, 8, 12, 16, 24, 32, 64, 128, 256, 512, 1
 
 
 class LoginWatch:
-    """Holds one origin's evidence. Give it one answer at a time."""
+    """Judges the answers of one origin, one at a time, and keeps the evidence of its login."""
 
     def __init__(self, ask: Ask, earlier: list[Proof], *, remembers: bool) -> None:
         """`earlier` are the last run's proofs. With `remembers`, it looks for new ones."""
@@ -25,22 +25,22 @@ class LoginWatch:
         self._remembers = remembers
         self._has_checked_earlier = False
         self._worked_at = 0.0
-        self._shut: list[str] = []
+        self._asking_for_login: list[str] = []
         self._forbidden: list[str] = []
         self._newly_forbidden = 0
 
     @property
     def doubt(self) -> str | None:
-        """Pages asked for a login, and none has shown that ours works."""
+        """The first page that asked for a login, as long as no page has shown that ours works."""
         if self.evidence.proofs:
             return None
         is_mostly_forbidden = len(self._forbidden) > max(1, self.evidence.pages)
-        if self._shut or is_mostly_forbidden or self._newly_forbidden > 1:
-            return (self._shut or self._forbidden)[0]
+        if self._asking_for_login or is_mostly_forbidden or self._newly_forbidden > 1:
+            return (self._asking_for_login or self._forbidden)[0]
         return None
 
     def dismiss_doubt(self) -> None:
-        self._shut, self._forbidden, self._newly_forbidden = [], [], 0
+        self._asking_for_login, self._forbidden, self._newly_forbidden = [], [], 0
 
     async def find_lapse(
         self, url: str, signs: Signs, *, was_page: bool, is_start: bool, arrived: float
@@ -56,13 +56,13 @@ class LoginWatch:
             return lapse
         if lapse := await self._check_earlier(url, signs):
             return lapse
-        is_grave = barrier is not None and (
+        is_refusal = barrier is not None and (
             was_page or barrier not in (Barrier.MISSING, Barrier.REDIRECT)
         )
-        is_suspect = is_grave or _may_hide_a_page(url, signs) or evidence.is_odd(signs)
+        is_suspect = is_refusal or _may_hide_a_page(url, signs) or evidence.looks_logged_out(signs)
         if is_suspect and arrived > self._worked_at:
             began = monotonic()
-            if lapse := await evidence.find_lapse(thoroughly=is_grave):
+            if lapse := await evidence.find_lapse(thoroughly=is_refusal):
                 return lapse
             self._worked_at = began
         await self._note(url, signs, was_page)
@@ -105,14 +105,14 @@ class LoginWatch:
         evidence, barrier = self.evidence, signs.barrier
         if barrier is None:
             evidence.note(url, signs)
-            has_link = any(proof.mark is Mark.LOGOUT_LINK for proof in evidence.proofs)
+            has_link = any(proof.difference is Difference.LOGOUT_LINK for proof in evidence.proofs)
             is_due = self._remembers and evidence.pages in _COMPARED and not has_link
             if signs.is_html and evidence.wants_proof and (is_due or self.doubt):
                 await evidence.compare(url, signs)
         elif evidence.proofs or is_login_url(url):
             return
         elif barrier.asks_for_login:
-            self._shut.append(f"{url} {barrier.value}")
+            self._asking_for_login.append(f"{url} {barrier.value}")
         elif barrier is Barrier.FORBIDDEN:
             self._forbidden.append(f"{url} {barrier.value}")
             self._newly_forbidden += was_page
@@ -120,5 +120,5 @@ class LoginWatch:
 
 def _may_hide_a_page(url: str, signs: Signs) -> bool:
     """Some sites answer a visitor with 404, or send one to the home page."""
-    is_respelt = signs.target is not None and signs.target.rstrip("/") == url.rstrip("/")
-    return signs.barrier is not None and not is_respelt
+    only_adds_slash = signs.target is not None and signs.target.rstrip("/") == url.rstrip("/")
+    return signs.barrier is not None and not only_adds_slash

@@ -89,7 +89,7 @@
   const firstUrl = location.href.split("#")[0];
   Object.defineProperty(window, "__crawlproj", {
     value: {
-      look() {
+      state() {
         // A clock or a counter is no new text.
         const text = textOf(document).replace(/\d+/g, "0");
         let hash = 0;
