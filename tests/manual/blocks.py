@@ -7,7 +7,7 @@ from markdown_it import MarkdownIt
 
 _COMMENT = re.compile(r"<!--\s*([a-z]+):\s*(.*?)\s*-->", re.DOTALL)
 _ACTIONS = {"edit", "run"}
-_MARKS = {"file", "exit", "skip"}
+_MARKS = {"file", "exit", "skip", "needs"}
 
 
 @dataclass

@@ -6,6 +6,7 @@ any other block                   Its `crawlproj` commands must parse.
 <!-- file: NAME -->               The next block is written to that file instead.
 <!-- exit: 3 -->                  The last `crawlproj` command of the next block exits with 3.
 <!-- skip: REASON -->             The next block is only parsed.
+<!-- needs: PROGRAM -->           The same, if that program is not installed.
 <!-- edit: FILE | OLD | NEW -->   A text in a file is replaced.
 <!-- run: COMMAND -->             A command runs that the reader need not see.
 
@@ -32,6 +33,7 @@ PROJECT = Path(__file__).parents[2]
 _SITE_TIME = 1714642200  # 2024-05-02 09:30 UTC, when the diary says that it was written
 # The arguments of a plain `crawlproj` command, and the shell command that it is piped into.
 _FORKABLE = re.compile(r"""crawlproj ((?:'[^']*'|"[^"$]*"|[^'"|&;<>$*])*)(?:\| (.*))?""")
+_SYSTEM_PATH = re.compile(r"""(?:^|[\s"'=>])(?:/(?:dev|etc|home|opt|root|srv|tmp|usr|var)|~)/""")
 
 
 def faults_of(markdown, folder):
@@ -46,6 +48,14 @@ def faults_of(markdown, folder):
             except (AssertionError, SyntaxError) as error:
                 session.faults.append(f"line {block.line}: {error}")
         return session.faults
+
+
+def _keep_to_the_folder(code):
+    assert not _SYSTEM_PATH.search(code), "an example that runs must not name a system path"
+
+
+def _can_run(block):
+    return "skip" not in block.marks and bool(shutil.which(block.marks.get("needs", "sh")))
 
 
 class _Session:
@@ -72,7 +82,7 @@ class _Session:
             assert self._status == 0, output
         elif block.kind == "python":
             self._python(block, following)
-        elif block.kind == "console" and "skip" not in block.marks:
+        elif block.kind == "console" and _can_run(block):
             self._console(block)
         elif block.kind == "console":
             check_commands("\n".join(each for each, _ in commands_with_output(block.text)))
@@ -91,7 +101,8 @@ class _Session:
 
     def _python(self, block, following):
         compile(block.text, "the example", "exec")
-        if "skip" not in block.marks:
+        if _can_run(block):
+            _keep_to_the_folder(block.text)
             output = self._finish(self._shell(shlex.join(["python", "-c", self._real(block.text)])))
             assert self._status == 0, output
             last_line = block.line + block.text.count("\n") + 1
@@ -103,6 +114,7 @@ class _Session:
             self.faults.append(f"line {block.line}: the real output is\n$ {command}\n{real}")
 
     def _run(self, command):
+        _keep_to_the_folder(command)
         command = self._real(command).replace("$?", str(self._status))
         unthrottled = " ".join(f"-s {name}={value}" for name, value in UNTHROTTLED.items())
         command = re.sub(

@@ -8,13 +8,17 @@ from http import HTTPStatus
 from urllib.parse import unquote, urlsplit
 
 from crawlproj.docroot import DocumentRoot
+from tests.logins.members import Members
 from tests.support.server import Answer, Server, redirect
 
 _EXAMPLE_ORIGIN = re.compile(r"https://((?:[a-z]+\.)?example\.(?:com|org|net))\b")
 
 
 class Sites:
-    """example.com is the folder `site`, and any other example host a folder of its own name."""
+    """example.com is the folder `site`, and members.example.com a site with a login form.
+
+    Any other example host is a folder of its own name.
+    """
 
     def __init__(self, folder):
         self._folder = folder
@@ -35,10 +39,16 @@ class Sites:
 
     def _server(self, host):
         if host not in self._servers:
-            root = self._folder / ("site" if host == "example.com" else host)
-            routes = dict.fromkeys(("*", "/robots.txt"), lambda seen: _answer(root, seen.path))
-            self._servers[host] = Server(routes)
+            self._servers[host] = self._start(host)
         return self._servers[host]
+
+    def _start(self, host):
+        if host == "members.example.com":
+            members = Members()
+            members.password = "first flush"
+            return members
+        root = self._folder / ("site" if host == "example.com" else host)
+        return Server(dict.fromkeys(("*", "/robots.txt"), lambda seen: _answer(root, seen.path)))
 
 
 def _answer(root, target):

@@ -30,6 +30,8 @@ def test_only_the_wrong_sample_of_a_real_crawl_is_a_fault(tmp_path):
         "<!-- exit: 3 -->\n```console\n$ true\n```",
         "<!-- edit: site/index.html | coffee | tea -->",
         "<!-- run: false -->",
+        "```console\n$ true /srv/site\n```",
+        "```python\npath = '/srv/site'\n```",
         "```python\nprint(1)\n```\n\n```text\n2\n```",
         "<!-- skip: a fragment -->\n```python\nprint(\n```",
         "```sh\ncrawlproj crawl site -a ulr=x\n```",
