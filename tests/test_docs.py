@@ -4,9 +4,13 @@ import json
 import re
 import subprocess
 import sys
+from functools import cache
+from itertools import pairwise
 from pathlib import Path
+from urllib.parse import unquote
 
 import pytest
+from markdown_it import MarkdownIt
 
 from crawlproj.items import feed_fields
 from crawlproj.options.admin import AdminOptions
@@ -19,6 +23,28 @@ PROJECT = Path(__file__).parents[1]
 SPIDERS = (SiteSpider, AntennaSpider, SitemapSpider)
 GROUPS = dict.fromkeys([AdminOptions, *(x for spider in SPIDERS for x in spider.option_groups)])
 PAGES = [*PROJECT.glob("*.md"), *PROJECT.glob("docs/*.md")]
+
+
+@cache
+def tokens(page):
+    return MarkdownIt().enable("table").parse(page.read_text("utf-8"))
+
+
+def inline_tokens(page):
+    return [child for token in tokens(page) for child in token.children or ()]
+
+
+def anchors(page):
+    """The ids that GitHub gives to the headings."""
+    pairs = pairwise(tokens(page))
+    headings = (inline.content for before, inline in pairs if before.type == "heading_open")
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def leads_somewhere(page, link):
+    path, _, anchor = link.partition("#")
+    target = page.parent / path if path else page
+    return target.exists() and (not anchor or anchor in anchors(target))
 
 
 @pytest.mark.parametrize("group", GROUPS)
@@ -37,9 +63,9 @@ def test_the_manual_names_every_item_field(spider):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_local_links_lead_somewhere(page):
-    prose = re.sub(r"`+[^`]*`+", "", page.read_text("utf-8"))
-    targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", prose)
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    links = (token.attrs.get("href") or token.attrs.get("src") for token in inline_tokens(page))
+    local = [link for link in links if link and not link.startswith("http")]
+    assert [link for link in local if not leads_somewhere(page, unquote(link))] == []
 
 
 def test_the_demo_runs_all_three_jobs(tmp_path):
