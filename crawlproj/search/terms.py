@@ -7,7 +7,7 @@ mixed scripts such as 第3条, is a phrase of terms.
 
 import re
 import unicodedata
-from functools import lru_cache
+from collections.abc import Callable
 from operator import add
 
 from crawlproj.search.stemming import stem
@@ -63,28 +63,30 @@ def pairs(run: str) -> str:
     return " ".join(map(add, f" {run}", f"{run} "))
 
 
-@lru_cache(maxsize=_CACHED_WORDS)
-def _stem_of(token: str) -> str:
-    return stem(token) if token.isascii() and token.isalpha() else token
+class _Cache(dict[str, str]):
+    """A function's results for short texts. A lookup costs less than one in `lru_cache`."""
 
+    def __init__(self, function: Callable[[str], str]) -> None:
+        self._function = function
 
-def term_of(token: str) -> str:
-    return pairs(token) if RUN.match(token) else _stem_of(token)
-
-
-class _TermsByWord(dict[str, str]):
-    """The terms of what stands between two blanks. Words recur, so most are cut up only once."""
-
-    def __missing__(self, word: str) -> str:
-        terms = " ".join(map(term_of, TOKEN.findall(word)))
-        if len(word) <= _LONGEST_CACHED_WORD:
+    def __missing__(self, text: str) -> str:
+        result = self._function(text)
+        if len(text) <= _LONGEST_CACHED_WORD:
             if len(self) > _CACHED_WORDS:
                 self.clear()
-            self[word] = terms
-        return terms
+            self[text] = result
+        return result
 
 
-_terms_of_word = _TermsByWord().__getitem__
+def _term(token: str) -> str:
+    if token.isascii():
+        return stem(token) if token.isalpha() else token
+    return pairs(token) if RUN.match(token) else token
+
+
+term_of = _Cache(_term).__getitem__
+# What stands between two blanks recurs too, so most of a text need not be cut into tokens.
+_terms_of_word = _Cache(lambda word: " ".join(map(term_of, TOKEN.findall(word)))).__getitem__
 
 
 def indexed_terms(folded: str) -> str:
