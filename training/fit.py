@@ -158,8 +158,10 @@ def _word_matrix(page: Measures, drawn: Flags) -> Any:
 def _name_matrix(page: Measures, drawn: Flags) -> Any:
     places = np.flatnonzero(drawn)[:, None]
     inside = sparse.csr_array((page.start <= places) & (places < page.stop))
-    inline = _matrix(page.inline_names, context.inline_scales(page), page.size)[drawn]
-    return inline + inside @ _matrix(page.names, context.name_scales(page), len(page.parent))
+    inline = _matrix(page.inline_names, context.inline_scales(page), page.inline_name_count)
+    names = _matrix(page.names, context.name_scales(page), page.name_count)[page.name_of]
+    damping = sparse.diags_array(context.box_damping(page))
+    return inline[page.inline_name_of[drawn]] + inside @ damping @ names
 
 
 def _convert(trees: list[dict[str, Any]]) -> Forest:

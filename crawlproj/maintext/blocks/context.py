@@ -27,9 +27,12 @@ def inline_scales(page: Measures) -> Floats:
 
 
 def name_scales(page: Measures) -> Floats:
+    return _per_word(page.names)
+
+
+def box_damping(page: Measures) -> Floats:
     """The names of a box that holds the whole page tell no block from another."""
-    damping: Floats = np.sqrt(1.02 - page.share)[page.names.owners]
-    return _per_word(page.names) * damping
+    return np.sqrt(1.02 - page.share)
 
 
 def _per_word(words: Words) -> Floats:
@@ -40,11 +43,11 @@ def vocabulary_features(page: Measures, word_weights: Floats, name_weights: Floa
     words, names = page.words, page.names
     sums = np.bincount(words.owners, word_weights.take(words.buckets), page.size)
     wording = sums / np.sqrt(page.word_count)
-    boxes = len(page.parent)
-    of_box = np.bincount(names.owners, name_weights[names.buckets] * name_scales(page), boxes)
+    weights = name_weights.take(names.buckets) * name_scales(page)
+    of_box = np.bincount(names.owners, weights, page.name_count)[page.name_of] * box_damping(page)
     inline = page.inline_names
-    inline_weights = name_weights[inline.buckets] * inline_scales(page)
-    of_inline = np.bincount(inline.owners, inline_weights, page.size)
+    weights = name_weights.take(inline.buckets) * inline_scales(page)
+    of_inline = np.bincount(inline.owners, weights, page.inline_name_count)[page.inline_name_of]
     naming = page.inherited(of_box) + of_inline
     both = np.array([wording, naming])
     means = page.box_sums(both * page.length) / page.box_length

@@ -59,7 +59,8 @@ def _hints(page: Measures) -> Iterator[Column]:
     steps = steps - np.bincount(rows * width + page.stop[boxes], weights, cells)
     strength = steps.reshape(-1, width).cumsum(axis=1)[:, :-1].round(4)
     yield strength
-    yield hints_of(page.inline_names, page.size)[[HINTS["byline"], HINTS["caption"]]]
+    inline = hints_of(page.inline_names, page.inline_name_count)
+    yield from (inline[HINTS[hint]].take(page.inline_name_of) for hint in ("byline", "caption"))
     for hint in "main_tag", "article_tag":
         yield page.for_all(page.unlinked[strength[HINTS[hint]] > 0].sum() / page.total)
 

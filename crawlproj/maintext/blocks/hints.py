@@ -52,6 +52,7 @@ _known = Strings(list(_WORDS_BY_HINT.values())).words()
 _order = np.argsort(_known.hashes)
 _HASHES, _ROWS = _known.hashes[_order], _known.owners[_order]
 _LONGEST_NAME = 200
+_TELLING_ATTRIBUTES = frozenset(("id", "role", "itemprop", "style", "hidden"))
 
 
 def describe(box: Box) -> tuple[str, str]:
@@ -61,7 +62,7 @@ def describe(box: Box) -> tuple[str, str]:
         return "x" + box.tag, ""
     get = attributes.get
     kind = f"x{box.tag} {get('class') or ''}"[:_LONGEST_NAME]
-    if len(attributes) == 1 and "class" in attributes:
+    if _TELLING_ATTRIBUTES.isdisjoint(attributes):
         return kind, ""
     if ("style" in attributes or "hidden" in attributes) and hides(attributes):
         kind += " xhidden"
@@ -83,7 +84,7 @@ def describe_inline(block: HtmlBlock) -> str:
 
 
 def hints_of(names: Words, boxes: int) -> Flags:
-    """A row for each hint, a column for each box."""
+    """A row for each hint, a column for each of the owners of the names."""
     places = _HASHES.searchsorted(names.hashes) % len(_HASHES)
     found = _HASHES[places] == names.hashes
     flags = np.zeros((len(HINTS), boxes), bool)

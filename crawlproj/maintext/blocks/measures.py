@@ -1,10 +1,11 @@
 """A page's blocks and boxes as arrays."""
 
+from collections import defaultdict
 from collections.abc import Hashable, Sequence
 from functools import reduce
-from itertools import chain
-from operator import attrgetter, or_
-from typing import Any
+from itertools import count
+from operator import or_
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +17,8 @@ from crawlproj.maintext.blocks.arrays import Column, Flags, Floats, Ints, last_w
 from crawlproj.maintext.blocks.folds import Folds
 from crawlproj.maintext.blocks.hints import HINTS, describe, describe_inline, hints_of
 from crawlproj.maintext.blocks.words import Strings, fair_length, words_of_each
+
+_Key = TypeVar("_Key")
 
 _TAG_ORDER = "p li dd dt td th pre blockquote div figcaption h1 h2 h3 h4 h5 h6 summary body"
 TAGS = {tag: code for code, tag in enumerate(_TAG_ORDER.split())}
@@ -40,19 +43,23 @@ class Measures:
         self._find_ancestors()
 
     def _read_blocks(self, outline: Outline) -> None:
-        texts = [block.text for block in outline.blocks]
+        blocks = outline.blocks
+        texts = [block.text for block in blocks]
         self.texts = texts
         self.size = len(texts)
         self.places = np.arange(self.size)
-        box, self.linked, self.strong, self.links, self.images, self.controls = _columns(
-            outline.blocks, float, "box", "linked", "strong", "links", "images", "controls"
-        )
-        self.box: Ints = box.astype(np.intp)
+        self.box: Ints = _array([block.box for block in blocks], np.intp)
+        self.linked: Floats = _array([block.linked for block in blocks])
+        self.strong = _array([block.strong for block in blocks])
+        self.links = _array([block.links for block in blocks])
+        self.images = _array([block.images for block in blocks])
+        self.controls = _array([block.controls for block in blocks])
         characters = np.fromiter(map(len, texts), float, self.size)
         sample = _LONGEST_SAMPLE
         if characters.sum() > _MOST_SAMPLED:
             sample = min(sample, _MOST_SAMPLED // self.size)
-        strings = Strings([text[-sample:] for text in texts])
+        is_cut = characters.max() > sample
+        strings = Strings([text[-sample:] for text in texts] if is_cut else texts)
         self.counts = strings.counts()
         self.first_kind, self.last_kind = strings.edge_kinds()
         self.words = strings.words()
@@ -68,8 +75,13 @@ class Measures:
 
     def _read_boxes(self, outline: Outline) -> None:
         boxes, other = outline.boxes, TAGS["div"]
-        self.parent, self.start, self.stop = _columns(boxes, np.intp, "parent", "start", "stop")
-        self.tag: Ints = np.array([TAGS.get(box.tag, other) for box in boxes])[self.box]
+        self.parent: Ints = _array([box.parent for box in boxes], np.intp)
+        self.start: Ints = _array([box.start for box in boxes], np.intp)
+        self.stop: Ints = _array([box.stop for box in boxes], np.intp)
+        self.box_places = np.arange(len(boxes))
+        tag_of = TAGS.get
+        tags = [tag_of(boxes[block.box].tag, other) for block in outline.blocks]
+        self.tag: Ints = _array(tags, np.intp)
         # The nearest heading at or above each block, or -1.
         self.heading = last_where(self.tagged("h1", "h6"))
         self.box_length = self.box_sums(self.length)
@@ -82,20 +94,25 @@ class Measures:
         # The classes of <body> name the whole page's layout, such as "has-sidebar".
         page_class = descriptions[0][0]
         descriptions[0] = "xbody", ""
+        # Most names recur, so each is cut into words once, and owns them by its number.
+        descriptions, self.name_of = _numbered(descriptions)
+        names = [kind + name for kind, name in descriptions]
+        inline_names, self.inline_name_of = _numbered(list(map(describe_inline, outline.blocks)))
+        self.name_count, self.inline_name_count = len(names), len(inline_names)
         title, description, page_type = _head_texts(tree)
         self.names, self.inline_names, self.title, self.description, self.declared = words_of_each(
-            _sampled([kind + name for kind, name in descriptions]),
-            _sampled(list(map(describe_inline, outline.blocks))),
+            _sampled(names),
+            _sampled(inline_names),
             *(
                 [text[:_LONGEST_SAMPLE]]
                 for text in (title, description, f"{page_class} og{page_type}")
             ),
         )
-        self.hints = hints_of(self.names, len(descriptions))
+        self.hints = hints_of(self.names, len(names)).take(self.name_of, axis=1)
         self._has_hint = np.logical_or.reduce(self.hints, axis=1).tolist()
-        # The first box with the same tag and classes.
-        self.kind = first_places([kind for kind, _ in descriptions])
-        # The first such box with the same parent.
+        # The same number for boxes with the same tag and classes.
+        self.kind = first_places([kind for kind, _ in descriptions])[self.name_of]
+        # The first box of the same kind with the same parent.
         self.twin = first_places((self.parent * len(self.parent) + self.kind).tolist())
 
     def _find_folds(self, outline: Outline, tree: LexborHTMLParser) -> None:
@@ -131,9 +148,9 @@ class Measures:
 
     def nearest(self, flags: Flags) -> Ints:
         """For each box, the first flagged one from itself outwards, or else the body."""
-        found = np.where(flags, np.arange(len(flags)), self.parent)
+        found = np.where(flags, self.box_places, self.parent)
         for _ in range(self._doublings):
-            found = found[found]
+            found = found.take(found)
         return found
 
     def box_sums(self, values: Column) -> Floats:
@@ -156,7 +173,8 @@ class Measures:
 
     def tagged(self, first: str, last: str = "") -> Flags:
         if (flags := self._tagged.get((first, last))) is None:
-            flags = (self.tag >= TAGS[first]) & (self.tag <= TAGS[last or first])
+            tag, lowest = self.tag, TAGS[first]
+            flags = (tag >= lowest) & (tag <= TAGS[last]) if last else tag == lowest
             flags.flags.writeable = False
             self._tagged[first, last] = flags
         return flags
@@ -168,9 +186,16 @@ def _sampled(names: list[str]) -> list[str]:
     return [name[: _MOST_SAMPLED // 2 // len(names)] for name in names]
 
 
-def _columns(records: Sequence[object], dtype: type, *fields: str) -> NDArray[Any]:
-    values = chain.from_iterable(map(attrgetter(*fields), records))
-    return np.fromiter(values, dtype).reshape(-1, len(fields)).T.copy()
+def _array(values: Sequence[float], dtype: type = float) -> NDArray[Any]:
+    """Quicker than `np.array`, which first looks at every value to find the shape."""
+    return np.fromiter(values, dtype, len(values))
+
+
+def _numbered(keys: list[_Key]) -> tuple[list[_Key], Ints]:
+    """The different keys, and the number of each key among them."""
+    numbers: dict[_Key, int] = defaultdict(count().__next__)
+    found = np.fromiter(map(numbers.__getitem__, keys), np.intp, len(keys))
+    return list(numbers), found
 
 
 def first_places(keys: Sequence[Hashable]) -> Ints:

@@ -41,14 +41,14 @@ class Scorer(NamedTuple):
 
     def save(self, path: Path) -> None:
         arrays: list[Floats | Ints] = [self.word_weights, self.name_weights, self.purpose_weights]
-        arrays += [*self.first, *self.second]
+        arrays += [*self.first.arrays, *self.second.arrays]
         np.savez_compressed(path, *arrays, allow_pickle=False)
 
     @classmethod
     def from_bytes(cls, data: bytes) -> "Scorer":
         with np.load(BytesIO(data), allow_pickle=False) as archive:
             words, names, purposes, *forests = (archive[name] for name in archive.files)
-        half = len(Forest._fields)
+        half = len(forests) // 2
         return cls(words, names, Forest(*forests[:half]), Forest(*forests[half:]), purposes)
 
 
