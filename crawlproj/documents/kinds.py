@@ -1,5 +1,7 @@
 """What each tag means to a walk through a page."""
 
+from collections.abc import Iterable
+
 from selectolax.lexbor import LexborHTMLParser
 
 # A walk enters the kinds up to STRONG. Plain integers, since they are compared for every node.
@@ -22,14 +24,15 @@ KINDS: dict[str | None, int] = {
 }
 
 
-def _by_tag_id() -> dict[int, tuple[int, str]]:
+def tags_by_id(tags: Iterable[str]) -> dict[int, str]:
+    """Reading a node's tag makes a new string each time, which reading its number does not.
+
+    Only tags that the parser knows have the same number in every page.
+    """
     tree = LexborHTMLParser("<p><!---->")
-    nodes = [tree.create_node(tag) for tag in KINDS if tag and tag != "-comment"]
-    nodes += tree.css("p")[0].iter()
-    return {node.tag_id: (KINDS[node.tag], node.tag or "") for node in nodes}
+    comment = next(tree.css("p")[0].iter())
+    return {(comment if tag == "-comment" else tree.create_node(tag)).tag_id: tag for tag in tags}
 
 
-# Reading a node's tag makes a new string each time, which its number does not. Only tags that
-# the parser knows have the same number in every page.
-KINDS_BY_ID = _by_tag_id()
+KINDS_BY_ID = {number: (KINDS[tag], tag) for number, tag in tags_by_id(filter(None, KINDS)).items()}
 STRUCK_OUT = ("del", "s", "strike")

@@ -53,6 +53,8 @@ _DATE_ALONE = lazy_pattern(
     r"(?:令和|平成|[a-zA-Z]+\.? )?"
     r"[\d\s.,/年月日元-]+(?:(?:st|nd|rd|th|[A-Z][a-z]+),? \d{4}|(?::\d\d){2})?"
 )
+# A line in ASCII has no date without a year or a label.
+_MAY_DATE = lazy_pattern(r"[0-9Pp](?:\d{3}|(?i:ubli|osted))")
 _YEAR = lazy_pattern(r"\d{4}|令和|平成")
 _NO_NAME = lazy_pattern(
     r"\d{4}|\d[:/]\d|[|:：。?]|\b(?:authors?|about|posts|profile|more|follow|by|on)\b", re.I
@@ -75,8 +77,8 @@ class _Found(NamedTuple):
 class Byline:
     """Finds marked and labelled dates and names, and keeps those of the page's own entry."""
 
-    def __init__(self, body: LexborNode, headline: LexborNode | None) -> None:
-        self._body, self._headline = body, headline
+    def __init__(self, body: LexborNode, headline: LexborNode | None, source: bytes) -> None:
+        self._body, self._headline, self._source = body, headline, source
         self._entry = Entry(headline)
         self._scope = self._entry.scope() or body
         after = self._entry.texts_beside(_TEXTS_AFTER, forwards=True)
@@ -84,7 +86,7 @@ class Byline:
         self._near = after + before
         self._nearest = {each.mem_id for each in after[:3] + before[:1]}
 
-    def published(self, times: list[LexborNode], urls: list[str]) -> str | None:
+    def published(self, times: list[LexborNode], urls: Iterable[str]) -> str | None:
         dates: dict[_Sign, list[_Found]] = {sign: [] for sign in _Sign}
         for sign, found in self._dates(times):
             if self._entry.owns(found.element):
@@ -94,10 +96,15 @@ class Byline:
             if dates[sign] and not _is_list(dates[sign], others):
                 return _most_exact(dates[sign])
         others = dates[_Sign.BESIDE_HEADLINE] + dates[_Sign.NONE]
-        return next((each.value for each in others if _is_in_url(each.value, urls)), None)
+        known = list(urls) if others else []
+        return next((each.value for each in others if _is_in_url(each.value, known)), None)
+
+    def _marked(self, selector: str, word: bytes) -> list[LexborNode]:
+        """Looking for the selector's word in the source is several times quicker than matching."""
+        return self._scope.css(selector) if word in self._source else []
 
     def _dates(self, times: list[LexborNode]) -> Iterator[tuple[_Sign, _Found]]:
-        marked = times[:_MOST_CANDIDATES] + self._scope.css(_DATE_MARKS)[:_MOST_CANDIDATES]
+        marked = times[:_MOST_CANDIDATES] + self._marked(_DATE_MARKS, b"ublish")[:_MOST_CANDIDATES]
         near = {each.mem_id for text in self._near for each in _holders(text)} if marked else ()
         for element in marked:
             if value := _date_of(element):
@@ -119,7 +126,8 @@ class Byline:
         return list(islice(labels, _MOST_CANDIDATES))
 
     def authors(self) -> list[str]:
-        marked = filter(_marks_author, self._scope.css(_AUTHOR_MARKS)[: 5 * _MOST_CANDIDATES])
+        candidates = self._marked(_AUTHOR_MARKS, b"uthor")
+        marked = filter(_marks_author, candidates[: 5 * _MOST_CANDIDATES])
         named = (_Found(_name_in(each), each) for each in islice(marked, _MOST_CANDIDATES))
         found = self._own(named) or self._own(self._labelled_names())
         if not found:
@@ -204,7 +212,9 @@ def _is_in_sentence(element: LexborNode) -> bool:
 
 def _dated_line(node: LexborNode, parent: LexborNode, is_nearest: bool) -> tuple[_Sign, str] | None:
     written = (node.text_content or "").strip()
-    if len(written) > _LONGEST_LINE or parent.tag in ("time", "script", "option"):
+    if len(written) > _LONGEST_LINE or (written.isascii() and not _MAY_DATE.search(written)):
+        return None
+    if parent.tag in ("time", "script", "option"):
         return None
     text = tidy(written).lstrip("[【(（|·•- ")
     if label := _PUBLISHED_LABEL.search(text):

@@ -1,6 +1,9 @@
 """One page's way through parser, engine and renderer."""
 
+import gc
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
 from selectolax.lexbor import LexborHTMLParser
@@ -51,7 +54,8 @@ class Extraction:
     outline: bool = False
 
     def run(self) -> Extract:
-        found = self._extract()
+        with _collector_paused():
+            found = self._extract()
         title = found.title
         if title and self.template:
             title = without_site_name(title, self.template.site_names)
@@ -159,6 +163,18 @@ def sample_page(html: str, url: str) -> Sample | None:
         return None
     page = PlacedPage(tree, read_metadata(tree).title or "", url, has_files=names_files(html))
     return page.sample() if page.blocks else None
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Nodes and blocks form no cycles, so the collector would go over them in vain."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def _placed_text(block: HtmlBlock) -> str:

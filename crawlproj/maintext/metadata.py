@@ -70,13 +70,9 @@ class _Page:
     def __init__(self, tree: LexborHTMLParser) -> None:
         self.tree = tree
         self._elements: defaultdict[str | None, list[LexborNode]] = defaultdict(list)
-        for element in tree.css("meta, script, time, title"):
+        for element in tree.css('meta, script[type*="ld+json" i], time, title'):
             self._elements[element.tag].append(element)
-        self.linked = LinkedData(
-            script.text()
-            for script in self._elements["script"]
-            if "ld+json" in (script.attributes.get("type") or "").lower()
-        )
+        self.linked = LinkedData(script.text() for script in self._elements["script"])
         self._contents: dict[str, list[str]] = {}
         for element in self._elements["meta"]:
             attributes = element.attributes
@@ -95,28 +91,31 @@ class _Page:
     @cached_property
     def byline(self) -> Byline | None:
         body = self.tree.body
-        return None if body is None else Byline(body, self._headline())
+        return None if body is None else Byline(body, self._headline(), self.tree.raw_html)
 
     def shown_date(self, url: str) -> str | None:
         if self.byline is None:
             return None
-        canonical = (head := self.tree.head) and head.css_first('link[rel="canonical"]')
-        urls = [url, *self.meta(["og:url"]), (canonical and canonical.attributes.get("href")) or ""]
-        return self.byline.published(self._elements["time"], urls)
+        return self.byline.published(self._elements["time"], self._urls(url))
+
+    def _urls(self, url: str) -> Iterator[str]:
+        yield url
+        yield from self.meta(["og:url"])
+        if (head := self.tree.head) and (canonical := head.css_first('link[rel="canonical"]')):
+            yield canonical.attributes.get("href") or ""
 
     def _headline(self) -> LexborNode | None:
         """The heading that the title repeats, or else the first h1 that is no logo."""
         titles = " ".join([self.title(), *self.meta(["og:title"])])
         first = None
         for tag in ("h1", "h2", "h3"):
-            headings = (
-                each for each in self.tree.tags(tag)[:_MOST_ELEMENTS] if not _leads_home(each)
-            )
-            texts = [(_clean(each.text()), each) for each in headings]
-            if named := [pair for pair in texts if len(pair[0]) > 1 and pair[0] in titles]:
-                return min(named, key=lambda pair: titles.index(pair[0]))[1]
+            texts = [(_clean(each.text()), each) for each in self.tree.tags(tag)[:_MOST_ELEMENTS]]
+            named = [pair for pair in texts if len(pair[0]) > 1 and pair[0] in titles]
+            for _, heading in sorted(named, key=lambda pair: titles.index(pair[0])):
+                if not _leads_home(heading):
+                    return heading
             if tag == "h1":
-                first = next((each for text, each in texts if text), None)
+                first = next((each for text, each in texts if text and not _leads_home(each)), None)
         return first
 
     def title(self) -> str:

@@ -4,11 +4,16 @@ from typing import NamedTuple
 
 from selectolax.lexbor import LexborNode
 
+from crawlproj.documents.kinds import tags_by_id
+
 CONTAINERS = frozenset(("div", "section", "article", "li"))
 _DEEPEST_SHOWN = 8
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _INLINE = ("a", "code", "kbd", "samp", "tt", "b", "strong", "em", "i")
-_TELLING = frozenset(("li", "blockquote", "td", "th", "table", "figcaption", *_INLINE, *_HEADINGS))
+_PLAIN = CONTAINERS - {"li"}
+_TELLING = tags_by_id(
+    [*CONTAINERS, "blockquote", "td", "th", "table", "figcaption", *_INLINE, *_HEADINGS]
+)
 
 
 class ListItem(NamedTuple):
@@ -48,20 +53,19 @@ class Places:
         self.containers: list[LexborNode] = []
 
     def of(self, node: LexborNode | None) -> Place:
-        known, unknown, place = self._known, [], _OUTERMOST
-        while node is not None:
-            if (key := node.mem_id) in known:
-                place = known[key]
-                break
-            unknown.append((key, node))
+        known, unknown, place = self._known, [], None
+        while node is not None and (place := known.get(node.mem_id)) is None:
+            unknown.append(node)
             node = node.parent
-        while unknown:
-            key, element = unknown.pop()
-            if (tag := element.tag) in _TELLING:
-                place = self._inside(element, tag, place)
-            if tag in CONTAINERS:
-                self.containers.append(element)
-            known[key] = place
+        if place is None:
+            place = _OUTERMOST
+        for element in reversed(unknown):
+            if (tag := _TELLING.get(element.tag_id)) is not None:
+                if tag in CONTAINERS:
+                    self.containers.append(element)
+                if tag not in _PLAIN:
+                    place = self._inside(element, tag, place)
+            known[element.mem_id] = place
         return place
 
     def _inside(self, element: LexborNode, tag: str, outer: Place) -> Place:

@@ -22,7 +22,7 @@ _HIGHEST, _FARTHEST = 3, 3
 _MOST_GROUPS = 500
 _TAB_NAME = re.compile(r"(?:(?<![a-zA-Z])[tT]|(?<=[a-z])T)ab(?!le|ul|oo|ak|ac)")
 _REFERENCES = ("aria-controls", "data-bs-target", "data-target", "data-tab", "href")
-_NAMING = frozenset(("class", "id", "role", "data-toggle", "data-bs-toggle"))
+_STRIPS = frozenset(("ul", "ol", "nav", "div"))
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 # From the surest sign of a label to the least.
 _LABEL_TAGS = ("label", "button", "li", "a")
@@ -95,12 +95,12 @@ def _groups(containers: list[LexborNode]) -> Iterator[list[LexborNode]]:
     in_a_row: set[int] = set()
     for element in containers:
         parent = element.parent
-        if element.tag != "li" and parent is not None and parent.mem_id not in parents:
+        if parent is not None and parent.mem_id not in parents and element.tag != "li":
             parents.add(parent.mem_id)
             for group in _after_strips(parent):
                 in_a_row.update(each.mem_id for each in group)
                 yield group
-        if element.mem_id in in_a_row:
+        if in_a_row and element.mem_id in in_a_row:
             continue
         if _may_be_panel(element) and element.mem_id not in tried:
             siblings = first_children(element.parent, 4 * _MOST_TABS)
@@ -115,8 +115,13 @@ def _groups(containers: list[LexborNode]) -> Iterator[list[LexborNode]]:
 def _after_strips(parent: LexborNode) -> Iterator[list[LexborNode]]:
     """Boxes need no name of their own if the strip before them points to them or counts them."""
     children = first_children(parent, 4 * _MOST_TABS)
+    if len(children) < 3:
+        return
+    tags = [each.tag for each in children]
     for index, strip in enumerate(children[:-2]):
-        if children[index + 1].tag not in CONTAINERS or not _is_strip(strip, parent):
+        if not (tags[index] in _STRIPS and tags[index + 1] in CONTAINERS):
+            continue
+        if not _is_strip(strip, parent):
             continue
         elements = first_elements(strip, _LARGEST_STRIP)
         boxes = [each for each in children[index + 1 :] if each.tag in CONTAINERS]
@@ -137,14 +142,14 @@ def _after_strips(parent: LexborNode) -> Iterator[list[LexborNode]]:
 
 
 def _is_strip(element: LexborNode, parent: LexborNode) -> bool:
-    if (
-        element.tag not in ("ul", "ol", "nav", "div")
-        or element.attributes.get("role") == "tabpanel"
-    ):
-        return False
-    inner = next((each for each in element.iter() if each.is_element_node), element)
-    named = (element, inner, parent) if element.tag == "ul" else (element, inner)
-    return any(map(_is_named_tab, named))
+    inner = element.first_child
+    while inner is not None and not inner.is_element_node:
+        inner = inner.next
+    return (
+        _is_named_tab(element)
+        or (inner is not None and _is_named_tab(inner))
+        or (element.tag == "ul" and _is_named_tab(parent))
+    ) and element.attributes.get("role") != "tabpanel"
 
 
 def _alike(elements: list[LexborNode]) -> list[LexborNode]:
@@ -246,6 +251,8 @@ def _strips(panel: LexborNode) -> Iterator[list[LexborNode]]:
 def _by_reference(
     panels: list[LexborNode], strip: list[LexborNode]
 ) -> list[tuple[LexborNode, LexborNode]]:
+    if not any(panel.id or "aria-labelledby" in panel.attributes for panel in panels):
+        return []
     by_id = {element.id: element for element in strip if element.id}
     by_target = _by_target(strip)
     # A table of contents points to its sections too.
@@ -281,8 +288,8 @@ def _by_order(
 
 
 def _is_named_tab(element: LexborNode) -> bool:
-    attributes = element.attributes
-    names = " ".join([value or "" for key, value in attributes.items() if key in _NAMING])
+    get = element.attributes.get
+    names = f"{get('role')} {get('data-toggle')} {get('data-bs-toggle')} {get('id')} {get('class')}"
     return "ab" in names and _names_a_tab(names[:200])
 
 
