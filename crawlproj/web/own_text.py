@@ -29,9 +29,10 @@ _LANDMARK = re.compile(
         )
     ).encode()
 )
-_LINK = re.compile(r"<a\s[^<>]*+>((?:[^<]++|<(?!/?a[\s>]))*+)</a>")
+# An anchor that is never closed has no label.
+_LINK = re.compile(r"<a\s[^>]*+>?(?:([^<]*+(?:<(?!/?a[\s>])[^<]*+)*+)</a>)?")
 # The links between a page and its print version do not make them two pages.
-_TOOL = re.compile(r"印刷|戻る|通常表示|\b[Pp]rint|\b[Bb]ack\b")
+_TOOL = re.compile(r"印刷|戻る|通常表示|[Pp](?<!\w.)rint|[Bb](?<!\w.)ack\b")
 _LONGEST_TOOL = 30
 # A run of tags is one match, since a match costs more than its length does.
 _TAGS = re.compile(r"<[a-zA-Z/!?][^>]*+>?(?:<[a-zA-Z/!?][^>]*+>?)*+")
@@ -61,13 +62,17 @@ def own_text(html: str) -> OwnText:
     if "</A>" in markup:  # a pattern that ignores case would slow down every other page
         markup = markup.replace("<A", "<a").replace("</A>", "</a>")
     parts = _LINK.split(markup)
-    labels = "".join([each for each in parts[1::2] if not _is_tool(each)])
+    labels = [
+        each
+        for each in parts[1::2]
+        if each and not (len(each) <= _LONGEST_TOOL and _TOOL.search(each))
+    ]
     title, heading = _TITLE.search(html), _HEADING.search(markup)
     return OwnText(
         decode_entities(title[1]).strip() if title else "",
         decode_entities(_TAGS.sub("", heading[1])).strip() if heading else "",
         _text("".join(parts[::2])),
-        _text(labels),
+        _text("".join(labels)),
     )
 
 
@@ -87,10 +92,6 @@ def _own_markup(html: str) -> Iterator[str]:
             yield html[kept_from:start]
             kept_from = position
     yield html[kept_from:]
-
-
-def _is_tool(label: str) -> bool:
-    return len(label) <= _LONGEST_TOOL and bool(_TOOL.search(label))
 
 
 def _text(markup: str) -> str:
