@@ -68,6 +68,8 @@ def _check_log(settings: BaseSettings) -> None:
                 f"unknown log level {level!r}; the nearest is {nearest(level, levels)}"
             )
         settings.set("LOG_LEVEL", level.upper(), settings.getpriority("LOG_LEVEL") or 0)
+        if levels[level.upper()] > logging.INFO:
+            settings.set("LOG_VERSIONS", [], "default")  # nobody would see what was looked up
     if settings["LOG_FILE"]:
         log_file = Path(settings["LOG_FILE"])
         check_stream(log_file)

@@ -151,8 +151,10 @@ class Command(crawl.Command):
     @cached_property
     def _spider_loader(self) -> SpiderLoaderProtocol:
         assert self.settings is not None
-        settings = self.settings.copy()  # Scrapy will apply the add-ons to the real ones
-        AddonManager.load_pre_crawler_settings(settings)
+        settings = self.settings
+        if settings["ADDONS"]:
+            settings = settings.copy()  # Scrapy will apply the add-ons to the real ones
+            AddonManager.load_pre_crawler_settings(settings)
         return get_spider_loader(settings)
 
     def _spider_names(self) -> list[str]:

@@ -1,7 +1,7 @@
 """Every use of a private name of Scrapy or Twisted. `check()` fails a run if one has gone."""
 
 from collections.abc import Callable
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from typing import Any
 
 import scrapy
@@ -13,6 +13,10 @@ from scrapy.core.engine import ExecutionEngine
 from scrapy.crawler import Crawler
 from scrapy.downloadermiddlewares.httpproxy import HttpProxyMiddleware
 from scrapy.exceptions import DontCloseSpider
+from scrapy.http import Response
+from scrapy.utils.asyncgen import as_async_generator
+from scrapy.utils.defer import aiter_errback
+from twisted.internet import endpoints
 from twisted.internet.error import ConnectionLost
 from twisted.internet.interfaces import ISSLTransport
 from twisted.python.failure import Failure
@@ -33,12 +37,14 @@ def check(engine: ExecutionEngine) -> None:
 
         _expect(engine, "_slot")
         _expect(engine._slot, "closing", "nextcall")
+        _expect(engine.scraper, "_process_spidermw_output_async")
         _expect(engine.downloader.handlers, "_handlers")
         for handler in _twisted_handlers(engine):
             _expect(handler, "_pool", "_contextFactory")
             _expect(handler._pool, "_factory")
         _expect(HTTP11ClientProtocol, "_parser", "_giveUp", "_disconnectParser")
         _expect(ClientTLSOptions(print, "localhost"), "_createConnection")  # type: ignore[arg-type]
+        _expect(endpoints, "_idnaBytes")
         _expect(HTTPClientParser, "bodyDecoder", "MAX_LENGTH")
         _expect(_IdentityTransferDecoder(None, print, print), "contentLength")  # type: ignore[no-untyped-call]
         for key in {_SCHEME_PROXY, _AUTH_PROXY} - _texts_in(HttpProxyMiddleware):
@@ -96,7 +102,30 @@ def guard_connections(engine: ExecutionEngine, on_memory_error: Callable[[], Non
         handler._pool._factory = _guarding(handler._pool._factory, on_memory_error)
 
 
-def share_tls_context(engine: ExecutionEngine) -> None:
+def drop_idle_work(crawler: Crawler) -> None:
+    """Spares each request what Scrapy and Twisted would work out again, or do for nothing."""
+    _share_tls_context(crawler.engine)
+    _remember_host_names()
+    _handle_output_in_turn(crawler.engine)
+    if proxying := crawler.get_downloader_middleware(HttpProxyMiddleware):
+        # It takes `no_proxy` for a proxy, and then reads the environment for every request.
+        proxying.proxies.pop("no", None)
+
+
+def _handle_output_in_turn(engine: ExecutionEngine) -> None:
+    """Even for CONCURRENT_ITEMS = 1, Scrapy makes a queue and two tasks for every response."""
+    scraper = engine.scraper
+
+    async def handle(result: Any, request: Request, response: Response | Failure) -> None:
+        output = as_async_generator(result)
+        async for each in aiter_errback(output, scraper.handle_spider_error, request, response):
+            await scraper._process_spidermw_output_async(each, response)
+
+    if scraper.concurrent_items == 1:
+        scraper.handle_spider_output_async = handle  # type: ignore[method-assign]
+
+
+def _share_tls_context(engine: ExecutionEngine) -> None:
     """Scrapy works out its TLS options for each request, and loads the trusted certificates for
     each connection, which costs more than the handshake. Host names are checked by connection.
     """
@@ -104,6 +133,13 @@ def share_tls_context(engine: ExecutionEngine) -> None:
         policy: Any = handler._contextFactory
         if type(policy).__module__ == contextfactory.__name__:  # a user's may go by the host
             policy.creatorForNetloc = _sharing(policy.creatorForNetloc)
+
+
+def _remember_host_names() -> None:
+    """Twisted checks the host's name against IDNA for each request, also on an open connection."""
+    names: Any = endpoints
+    if not hasattr(names._idnaBytes, "cache_info"):
+        names._idnaBytes = lru_cache(maxsize=1024)(names._idnaBytes)
 
 
 def _sharing(creator_for: Callable[[bytes, int], Any]) -> Callable[[bytes, int], Any]:

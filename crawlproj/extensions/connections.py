@@ -3,7 +3,6 @@ from typing import Self
 
 from scrapy import signals
 from scrapy.crawler import Crawler
-from scrapy.downloadermiddlewares.httpproxy import HttpProxyMiddleware
 from scrapy.exceptions import CloseSpider
 
 from crawlproj.downloader import patches
@@ -12,7 +11,7 @@ from crawlproj.utils.errors import RunError
 
 
 class ConnectionsExtension:
-    """Guards and tunes the connections of Scrapy's default download handler, and of no other."""
+    """Checks and applies the patches to Scrapy, most of which concern its default connections."""
 
     def __init__(self, crawler: Crawler) -> None:
         self.crawler = crawler
@@ -30,7 +29,4 @@ class ConnectionsExtension:
             abort(self.crawler, str(error))
             raise CloseSpider("failed") from error
         patches.guard_connections(self.crawler.engine, partial(abort, self.crawler, OUT_OF_MEMORY))
-        patches.share_tls_context(self.crawler.engine)
-        if proxying := self.crawler.get_downloader_middleware(HttpProxyMiddleware):
-            # It takes `no_proxy` for a proxy, and then reads the environment for every request.
-            proxying.proxies.pop("no", None)
+        patches.drop_idle_work(self.crawler)
