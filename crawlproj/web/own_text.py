@@ -1,7 +1,7 @@
 """A page's text without its site's frame, found quickly enough to compare every page."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from crawlproj.utils.text import short_hash
@@ -30,14 +30,15 @@ _LANDMARK = re.compile(
     ).encode()
 )
 # An anchor that is never closed has no label.
-_LINK = re.compile(r"<a\s[^>]*+>?(?:([^<]*+(?:<(?!/?a[\s>])[^<]*+)*+)</a>)?")
+_LINK = re.compile(rb"<a\s[^>]*+>?(?:([^<]*+(?:<(?!/?a[\s>])[^<]*+)*+)</a>)?")
 # The links between a page and its print version do not make them two pages.
 _TOOL = re.compile(r"印刷|戻る|通常表示|[Pp](?<!\w.)rint|[Bb](?<!\w.)ack\b")
 _LONGEST_TOOL = 30
 # A run of tags is one match, since a match costs more than its length does.
-_TAGS = re.compile(r"<[a-zA-Z/!?][^>]*+>?(?:<[a-zA-Z/!?][^>]*+>?)*+")
+_TAGS = re.compile(rb"<[a-zA-Z/!?][^>]*+>?(?:<[a-zA-Z/!?][^>]*+>?)*+")
 _TITLE = re.compile(r"<title\b[^<>]*+>([^<]{0,300})", re.I)
-_HEADING = re.compile(r"<h[12]\b[^<>]*+>(.{0,300}?)</h[12]", re.I | re.S)
+_HEADING = re.compile(rb"<h[12]\b[^<>]*+>((?:[^<]++|<(?!/?h[12]))*+)</h[12]", re.I)
+_LONGEST_HEADING = 300
 # Splitting takes tens of bytes for each character.
 _LONGEST_PAGE = 4_000_000
 
@@ -58,27 +59,23 @@ class OwnText(NamedTuple):
 def own_text(html: str) -> OwnText:
     if len(html) > _LONGEST_PAGE:
         return OwnText("", "", html)
-    markup = "".join(_own_markup(html))
-    if "</A>" in markup:  # a pattern that ignores case would slow down every other page
-        markup = markup.replace("<A", "<a").replace("</A>", "</a>")
+    # In UTF-8, which is searched and cut in two thirds of the time.
+    markup = b"".join(_own_markup(html.encode(errors="replace")))
+    if b"</A>" in markup:  # a pattern that ignores case would slow down every other page
+        markup = markup.replace(b"<A", b"<a").replace(b"</A>", b"</a>")
     parts = _LINK.split(markup)
-    labels = [
-        each
-        for each in parts[1::2]
-        if each and not (len(each) <= _LONGEST_TOOL and _TOOL.search(each))
-    ]
-    title, heading = _TITLE.search(html), _HEADING.search(markup)
+    title = _TITLE.search(html)
     return OwnText(
         decode_entities(title[1]).strip() if title else "",
-        decode_entities(_TAGS.sub("", heading[1])).strip() if heading else "",
-        _text("".join(parts[::2])),
-        _text("".join(labels)),
+        _heading(markup),
+        _text(b"".join(parts[::2])),
+        _text(_without_tools(filter(None, parts[1::2]))),
     )
 
 
-def _own_markup(html: str) -> Iterator[str]:
+def _own_markup(html: bytes) -> Iterator[bytes]:
     """A header, footer or aside within the page's `main` or `article` belongs to the page."""
-    lowered = html.encode("ascii", "replace").lower()  # every character keeps its place
+    lowered = html.lower()
     kept_from = position = own_end = 0
     while found := _LANDMARK.search(lowered, position):
         start, position = found.span()
@@ -94,7 +91,19 @@ def _own_markup(html: str) -> Iterator[str]:
     yield html[kept_from:]
 
 
-def _text(markup: str) -> str:
+def _heading(markup: bytes) -> str:
+    for found in _HEADING.finditer(markup):
+        if len(found[1].decode()) <= _LONGEST_HEADING:
+            return decode_entities(_TAGS.sub(b"", found[1]).decode()).strip()
+    return ""
+
+
+def _without_tools(labels: Iterable[bytes]) -> bytes:
+    texts = b"\0".join(labels).decode().split("\0")
+    kept = [each for each in texts if len(each) > _LONGEST_TOOL or not _TOOL.search(each)]
+    return "".join(kept).encode()
+
+
+def _text(markup: bytes) -> str:
     # Splitting makes a string of every word, so it is left only the blanks outside ASCII.
-    text = _TAGS.sub("", markup).encode(errors="replace").translate(None, b" \t\n\r\f").decode()
-    return "".join(text.split())
+    return "".join(_TAGS.sub(b"", markup).translate(None, b" \t\n\r\f").decode().split())
