@@ -32,7 +32,8 @@ def name_scales(page: Measures) -> Floats:
 
 def box_damping(page: Measures) -> Floats:
     """The names of a box that holds the whole page tell no block from another."""
-    return np.sqrt(1.02 - page.share)
+    damping: Floats = np.sqrt(1.02 - page.share)
+    return damping
 
 
 def _per_word(words: Words) -> Floats:
