@@ -10,7 +10,8 @@ from typing import NamedTuple, Self
 from crawlproj.maintext import Extract
 from crawlproj.utils.text import short_hash
 
-_LINK_TARGET = re.compile(r"\]\((\S{1,4000})\)")
+# It needs no closing bracket, which it could look for again and again in a long word.
+_LINK_TARGET = re.compile(r"\]\(((?:[^\s()]++|\([^\s()]*+\))*+)")
 
 
 class TextFingerprint(NamedTuple):

@@ -1,3 +1,5 @@
+import random
+
 import pytest
 
 from crawlproj.web.own_text import own_text
@@ -20,3 +22,17 @@ from crawlproj.web.own_text import own_text
 )
 def test_the_frame_is_left_out_and_links_are_kept_apart(html, text, link_text):
     assert own_text(html)[2:] == (text, link_text)
+
+
+def test_any_markup_gives_a_text_that_ignores_the_case_of_tags():
+    pieces = (
+        "<a <a> </a> <nav> </nav> <main> </main> <footer> </footer> <h1> </h1> <!-- --> > あ 戻る"
+    )
+    chance = random.Random(1)
+    for _ in range(1000):
+        html = " ".join(chance.choices([*pieces.split(), "\0", "\ud800"], k=12))
+        lower, upper = own_text(html), own_text(html.upper())
+        assert (lower.text.upper(), lower.link_text.upper()) == (
+            upper.text.upper(),
+            upper.link_text.upper(),
+        )
