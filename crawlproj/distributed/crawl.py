@@ -10,6 +10,8 @@ from crawlproj.run.outcome import Outcome
 from crawlproj.site.crawl import Crawl
 from crawlproj.site.duplicates import FoundPage, Originals
 from crawlproj.site.page import CrawledPage
+from crawlproj.site.scope import Scope
+from crawlproj.site.starts import StartUrls
 from crawlproj.web.frontier import Frontier, Limits, Visit
 from crawlproj.web.identity import page_key
 
@@ -64,6 +66,21 @@ class _SharedOriginals(Originals):
         """`original_of` has done it."""
 
 
+class _SharedStartUrls(StartUrls):
+    def __init__(self, scope: Scope, store: RedisCrawlStore) -> None:
+        super().__init__(scope, None)
+        self._store = store
+
+    def open_scope(self, found: FoundPage) -> str:
+        folder = super().open_scope(found)
+        self._store.note_start(folder, found.page.gist)
+        return folder
+
+    def _sources_of(self, url: str) -> Iterable[str]:
+        """Another worker may have seen the redirects."""
+        return self
+
+
 class SharedCrawl(Crawl):
     """Each answer is handled between `open()` and `take_jobs()`, with nothing else in between."""
 
@@ -80,6 +97,7 @@ class SharedCrawl(Crawl):
     ) -> None:
         super().__init__(options, limits, outcome, None, readers)
         self.frontier = _Outbox(limits)
+        self.starts = _SharedStartUrls(self.scope, ledger)
         self._originals = _SharedOriginals(self.frontier, ledger)
         # The probes' answers would reach one worker only, and texts must not depend on which.
         self._missing = None
@@ -107,15 +125,6 @@ class SharedCrawl(Crawl):
     @property
     def is_full(self) -> bool:
         return self._originals.was_too_many
-
-    def _typed(self, url: str) -> Iterable[str]:
-        """Another worker may have seen the redirects."""
-        return self.starts
-
-    def _open_scope(self, found: FoundPage) -> str:
-        folder = super()._open_scope(found)
-        self._store.note_start(folder, found.page.gist)
-        return folder
 
     def _preferred_url(self, found: FoundPage) -> str | None:
         return None if self._originals.job.is_second_try else super()._preferred_url(found)

@@ -1,6 +1,6 @@
 """The rules of one crawl: what to visit next, and what each answer leads to."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import replace
 
 from crawlproj.documents.document import Document
@@ -15,7 +15,8 @@ from crawlproj.site.missing import MissingPages
 from crawlproj.site.page import CrawledPage
 from crawlproj.site.patience import Patience
 from crawlproj.site.reading import Reading, read_page
-from crawlproj.site.scope import Scope, is_found, start_folder
+from crawlproj.site.scope import Scope, is_found
+from crawlproj.site.starts import StartUrls
 from crawlproj.site.store import SiteStore
 from crawlproj.utils.text import counted
 from crawlproj.web.fault import (
@@ -62,8 +63,7 @@ class Crawl:
         self.pages = 0
         # Failed URLs for which the state's last answer was used.
         self._stand_ins = 0
-        # The start URLs, and where they redirect to.
-        self.starts: set[str] = set()
+        self.starts = StartUrls(self.scope, memory)
         # The first level stays open until `seed()` is called.
         self.wants_seeds = options.use_sitemaps
         self.has_depth_limit = limits.max_depth is not None
@@ -77,8 +77,6 @@ class Crawl:
         self._max_depth = limits.max_depth
         self._originals = Originals(self.frontier.destination)
         self._missing: MissingPages | None = MissingPages(self._originals.is_like_home)
-        # By start URL: those that redirected to it.
-        self._typed_as: dict[str, list[str]] = {}
         # Pages that wait, until the end of the level, for the URL that should stand for them.
         self._held: dict[str, list[FoundPage]] = {}
         # Their links wait until every start URL has settled its scope.
@@ -265,9 +263,7 @@ class Crawl:
             self._lost(visit, f"a redirect to {NOT_FOUND}")
         elif visit.url not in self.starts:
             self._follow(onward)
-        elif self._may_move_start(page, target):
-            self.starts.add(target)
-            self._typed_as.setdefault(target, []).extend([*self._typed(visit.url), visit.url])
+        elif self.starts.follow(visit.url, page, target):
             if (
                 visit.url in self.coverage.unread
                 and self._memory
@@ -282,27 +278,12 @@ class Crawl:
             )
         self._follow_links(FoundPage(visit, page))
 
-    def _typed(self, url: str) -> Iterable[str]:
-        """The start URLs that led to this one."""
-        return self._typed_as.get(url, ())
-
-    def _open_scope(self, found: FoundPage) -> str:
+    def _open_scope(self, found: FoundPage) -> None:
         visit, page = found
-        folder = start_folder(visit.url, self._typed(visit.url), page.links)
-        self.scope.add_start(folder)
+        folder = self.starts.open_scope(found)
         self._originals.note_home(page.url, page.gist)
         if self._max_depth != 0 and any(map(self.scope.covers, page.links)):
             self._probe(visit, probe_in(folder))
-        return folder
-
-    def _may_move_start(self, page: CrawledPage, target: str) -> bool:
-        if page.body_hash is None:
-            # An expired login or a maintenance notice must not pass for the site of last night.
-            is_detour = self._memory and not page.has_left and self._memory.is_reported(page.url)
-            return not is_detour or self.scope.of_start(page.url).covers(target)
-        # A meta refresh keeps the scope that it came from, and cannot leave the site.
-        self.scope.add_start(page.url)
-        return self.scope.is_on_site(target)
 
     def _read(self, found: FoundPage) -> None:
         visit, page = found
