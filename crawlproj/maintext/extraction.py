@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from selectolax.lexbor import LexborHTMLParser
 
 from crawlproj.documents.block import Block
-from crawlproj.documents.outline import HtmlBlock, segment, tidy
+from crawlproj.documents.outline import HtmlBlock, Outline, segment, tidy
 from crawlproj.documents.parse import TooCostlyError, parse
 from crawlproj.maintext import Extract, extractcontent, selectors
 from crawlproj.maintext.blocktext import render_blocks
@@ -97,7 +97,10 @@ class Extraction:
             if is_selected:
                 kept = dict(enumerate(page.blocks))
             else:
-                kept = choose(page, self.template, self.focus, lambda: self._main_blocks(tree))
+                walked = Outline(page.blocks, page.boxes)
+                kept = choose(
+                    page, self.template, self.focus, lambda: self._main_blocks(tree, walked)
+                )
             blocks = list(kept.values())
             if self.hash_blocks:
                 hashes = block_hashes([_placed_text(each) for each in page.blocks])
@@ -108,7 +111,10 @@ class Extraction:
         outline = outline_of(text, page_marks(written, tree, self.format)) if written else None
         return replace(found, text=text, outline=outline)
 
-    def _main_blocks(self, tree: LexborHTMLParser) -> list[HtmlBlock]:
+    def _main_blocks(
+        self, tree: LexborHTMLParser, walked: Outline | None = None
+    ) -> list[HtmlBlock]:
+        """`walked` is the tree's outline, if the caller has it already."""
         if self.engine == "extractcontent":
             parameters = self.parameters or extractcontent.Parameters()
             found = self._blocks_of(extractcontent.main_html(self.html, parameters))
@@ -116,7 +122,7 @@ class Extraction:
         if self.engine == "blocks":
             from crawlproj.maintext import blocks
 
-            if found := blocks.select(tree, self.url, self.focus):
+            if found := blocks.select(tree, self.url, self.focus, walked):
                 return found
         everything = segment(tree)
         return everything and (self._by_readability() or everything)

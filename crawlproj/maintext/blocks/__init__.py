@@ -15,9 +15,14 @@ from crawlproj.maintext.blocks.scorer import shipped
 _MOST_BLOCKS = 20_000
 
 
-def select(tree: LexborHTMLParser, url: str, focus: str) -> list[HtmlBlock]:
-    """The main text's blocks, in document order. A page gets the same answer at any `url`."""
-    found = outline(tree)
+def select(
+    tree: LexborHTMLParser, url: str, focus: str, walked: Outline | None = None
+) -> list[HtmlBlock]:
+    """The main text's blocks, in document order. A page gets the same answer at any `url`.
+
+    `walked` is the tree's outline, if the caller has it already.
+    """
+    found = walked or outline(tree)
     if len(found.blocks) <= 1:
         return found.blocks
     kept: list[bool] = []
