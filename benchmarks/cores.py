@@ -8,7 +8,7 @@ ROUNDS = 3
 def main() -> None:
     for name in ("postgresql", "python"):
         with served(manual(name)) as url, scratch() as folder:
-            commands = crawl("site", f"url={url}", "workers=0"), crawl("site", f"url={url}")
+            commands = crawl("site", f"url={url}", "processes=0"), crawl("site", f"url={url}")
             rounds = [[measure(each, folder) for each in commands] for _ in range(ROUNDS)]
         alone, helped = map(median, zip(*rounds, strict=True))
         print(f"{name}\n  one process: {alone}\n  with a worker: {helped}")

@@ -1,5 +1,6 @@
 """Every option is a Scrapy setting, declared once with its type, default and help."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import Field, dataclass, field, fields
 from typing import Any, ClassVar, Self, TypeVar
@@ -46,18 +47,21 @@ class Options:
 
 def settings_for(arguments: Mapping[str, Any], groups: Iterable[type[Options]]) -> dict[str, Any]:
     """The settings that `-a` arguments stand for. The setting's full name works too."""
-    names: dict[str, str] = {}
+    names: defaultdict[str, list[str]] = defaultdict(list)
+    short_names = []
     for group in groups:
         for setting, declared in group.declared().items():
-            names.setdefault(declared.name, setting)
-            names[setting.lower()] = setting
+            short_names.append(declared.name)
+            names[declared.name].append(setting)
+            names[setting.lower()].append(setting)
     settings = {}
     for argument, value in arguments.items():
-        name = argument.lower().replace("-", "_")
-        if name not in names:
-            short_names = [setting.partition("_")[2].lower() for setting in names.values()]
+        meant = names[argument.lower().replace("-", "_")]
+        if not meant:
             raise InputError(f"unknown argument {argument!r}; {_hint(argument, short_names)}")
-        settings[names[name]] = value
+        if len(meant) > 1:
+            raise InputError(f"{argument!r} may mean {' or '.join(meant)}; give the full name")
+        settings[meant[0]] = value
     return settings
 
 

@@ -44,7 +44,7 @@ class MaintextOptions(Options):
     chunk_size: int | None = option(
         values.limit(1), None, "Add `chunks`: the text in pieces of at most this many characters."
     )
-    workers: int = option(
+    processes: int = option(
         values.whole_number(0, 64),
         1,
         "The most extra processes for extraction. One starts only if pages arrive faster than "
@@ -94,7 +94,7 @@ def extraction_arguments(settings: Mapping[Any, Any]) -> dict[str, Any]:
         raise InputError("MAINTEXT_CHUNK_SIZE needs a text to cut, and engine=none gives no text")
     parameters = Parameters(**asdict(ExtractContentOptions.read(settings)))
     arguments = asdict(options)
-    del arguments["template"], arguments["chunk_size"], arguments["workers"]
+    del arguments["template"], arguments["chunk_size"], arguments["processes"]
     # Stored texts are named by these arguments, and stay valid while the later ones are unused.
     for name in ("select", "drop", "links"):
         if arguments[name] == getattr(MaintextOptions, name):

@@ -81,8 +81,5 @@ class DocumentPipeline:
         responses would not count at all.
         """
         self._queued += size
-        engine = self.crawler.engine
-        if slot := engine.scraper.slot:
-            is_full = self._queued > _MOST_QUEUED
-            slot.max_active_size = 0 if is_full else self._usual_room + self._queued
-            patches.wake(engine)
+        room = 0 if self._queued > _MOST_QUEUED else self._usual_room + self._queued
+        patches.limit_scraper(self.crawler.engine, room)

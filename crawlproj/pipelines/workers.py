@@ -23,7 +23,7 @@ class MaintextWorkersPipeline:
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
-        size = MaintextOptions.read(crawler.settings).workers
+        size = MaintextOptions.read(crawler.settings).processes
         if not size or not is_asyncio_available():
             raise NotConfigured
         pipeline = cls(MaintextPipeline.from_crawler(crawler), size, crawler.stats)

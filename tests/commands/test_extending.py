@@ -17,7 +17,7 @@ def server(serve, crawl):
     files = re.findall(r"```\w+\n# (\S+)\n(.*?)```", MANUAL, re.DOTALL)
     write_files(crawl.folder, dict(files))
     crawl.environment.pop("SCRAPY_SETTINGS_MODULE", None)
-    links = ("internal.html", "drafts/a.html", "prices.csv")
+    links = ("ja/", "diary.html", "prices.csv")
     return serve(
         {
             "/": page("Home | Example Inc.", *links),
@@ -30,10 +30,10 @@ def server(serve, crawl):
 def test_site(crawl, server):
     pages = crawl("site", url=server.url()).by_path
     assert {path: (item["title"], item["text"]) for path, item in pages.items()} == {
-        "/": ("Home", "This is the page called Home | Example Inc.."),
-        "/prices.csv": ("prices.csv", "name: kite, price: 1200"),
+        "/": ("Tea: Home | Example Inc.", "This is the page called Home | Example Inc.."),
+        "/prices.csv": ("Tea: prices.csv", "name: kite, price: 1200"),
     }
-    assert "/drafts/a.html" not in server.paths
+    assert "/diary.html" not in server.paths
     assert {seen.headers["accept-language"] for seen in server.seen} == {"ja"}
 
 
@@ -54,15 +54,15 @@ def test_site_keeps_a_document_in_its_state_and_survives_a_failing_reader(crawl,
 
 
 def test_antenna(crawl, server):
-    paths = ("/", "/internal.html", "/prices.csv")
+    paths = ("/", "/ja/", "/prices.csv")
     (crawl.folder / "urls.txt").write_text("\n".join(map(server.url, paths)))
     crawl("antenna", config="urls.txt")
     server.routes["/prices.csv"] = Answer(PRICES + "reel,300\n", type="text/csv")
     run = crawl("antenna", config="urls.txt")
     assert run.by_path["/prices.csv"]["diff"] == "+ name: reel, price: 300"
     published = (crawl.folder / "antenna/index.html").read_text("utf-8")
-    assert ">Home<" in published
-    assert "internal" not in published
+    assert ">Tea: Home | Example Inc.<" in published
+    assert "/ja/" not in published
 
 
 def test_sitemap(crawl, server):

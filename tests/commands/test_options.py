@@ -5,6 +5,7 @@ import pytest
 from crawlproj.options import Options, option, refuse_misspelt, settings_for, values
 from crawlproj.options.maintext import MaintextOptions
 from crawlproj.options.site import SiteOptions
+from crawlproj.spiders.site import SiteSpider
 from crawlproj.utils.errors import InputError
 from tests.support.command import COMMAND
 from tests.support.server import page
@@ -102,3 +103,11 @@ def test_a_refused_run_says_one_line_and_touches_nothing(serve, crawl, spider, o
 def test_help_lists_a_spiders_options(crawl):
     shown = crawl.wait(crawl.popen([COMMAND, "crawl", "site", "-h"])).stdout
     assert "scope, SITE_SCOPE  [prefix]" in shown
+
+
+def test_a_short_name_of_two_settings_is_refused():
+    with pytest.raises(InputError, match="'timeout' may mean DOCUMENT_TIMEOUT or RENDER_TIMEOUT"):
+        settings_for({"timeout": "5"}, SiteSpider.option_groups)
+    assert settings_for({"render_timeout": "5"}, SiteSpider.option_groups) == {
+        "RENDER_TIMEOUT": "5"
+    }
