@@ -24,7 +24,7 @@ from crawlproj.maintext.steady import block_hashes
 from crawlproj.maintext.template import Sample, Template
 from crawlproj.maintext.template.choosing import choose
 from crawlproj.maintext.template.page import PlacedPage
-from crawlproj.maintext.template.targets import names_files
+from crawlproj.maintext.template.targets import links_to_files
 from crawlproj.maintext.template.titles import without_site_name
 from crawlproj.web.urls import MalformedUrlError, resolve
 from crawlproj.web.visible import paragraphs
@@ -91,7 +91,7 @@ class Extraction:
                 tree,
                 found.title or "",
                 self.url,
-                has_files=names_files(self.html),
+                has_files=links_to_files(tree, self.html),
                 shaped_zones=self.template.shaped_zones,
             )
             if is_selected:
@@ -167,7 +167,9 @@ def sample_page(html: str, url: str) -> Sample | None:
         tree = parse(html)
     except TooCostlyError:
         return None
-    page = PlacedPage(tree, read_metadata(tree).title or "", url, has_files=names_files(html))
+    page = PlacedPage(
+        tree, read_metadata(tree).title or "", url, has_files=links_to_files(tree, html)
+    )
     return page.sample() if page.blocks else None
 
 

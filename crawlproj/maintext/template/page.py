@@ -277,7 +277,9 @@ def _is_anchor(block: HtmlBlock) -> bool:
     """Whether it is nothing but a link into this page."""
     if block.linked < 0.9:
         return False
-    last = next((each for each in reversed(block.nodes) if (each.text_content or "").strip()), None)
-    link = link_of(last) if last is not None else None
-    href = (link.attrs.get("href") or "") if link is not None else ""
-    return href.startswith("#") and len(href) > 1
+    for node in reversed(block.nodes):
+        if (node.text_content or "").strip():
+            link = link_of(node)
+            href = "" if link is None else link.attrs.get("href") or ""
+            return href.startswith("#") and len(href) > 1
+    return False

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from urllib.parse import unquote
 
-from selectolax.lexbor import LexborNode
+from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from crawlproj.documents.outline import HtmlBlock
 from crawlproj.web.urls import MalformedUrlError, resolve
@@ -14,7 +14,7 @@ _EXTENSION = (
     r"\.(?:pdf|docx?|xls[xm]?|pptx?|od[tsp]|rtf|jtd|csv|epub|zip|lzh|7z|t?gz|xz|exe|msi|dmg|mp[34])"
 )
 _FILE = re.compile(rf"[^?#]*{_EXTENSION}(?:[?#]|$)", re.I)
-_FILE_IN_MARKUP = re.compile(rf"{_EXTENSION}[?#&\"'>\s]", re.I)
+_FILE_IN_MARKUP = re.compile(rf"{_EXTENSION}(?=[?#&\"'>\s])", re.I)
 # The words of links that lead through the site or act on the page, in their text or markup.
 _TOOL = re.compile(
     r"(?<![a-z])(?:prev|previous|next|older|newer|up|back|top|home|pager|pagination|edit|history"
@@ -40,9 +40,12 @@ def is_file(href: str) -> bool:
     return bool(_FILE.match(href))
 
 
-def names_files(html: str) -> bool:
-    """One search, which spares most pages a look at each of their links."""
-    return bool(_FILE_IN_MARKUP.search(html))
+def links_to_files(tree: LexborHTMLParser, html: str) -> bool:
+    """One search of the markup spares most pages a look at each of their links."""
+    extensions = sorted({each.lower() for each in _FILE_IN_MARKUP.findall(html)})
+    selector = ", ".join(f'a[href*="{each}" i]' for each in extensions)
+    links = tree.css(selector) if selector else ()
+    return any(is_file((link.attrs.get("href") or "").strip()) for link in links)
 
 
 def files_of(block: HtmlBlock, url: str) -> Iterator[str]:
