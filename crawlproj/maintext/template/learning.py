@@ -2,18 +2,16 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from functools import cached_property
 from statistics import median
-from typing import NamedTuple
 
-from crawlproj.maintext.template import copies, rules, titles
+from crawlproj.maintext.template import copies, titles
+from crawlproj.maintext.template.compared import ComparedSample
 from crawlproj.maintext.template.rules import Layout, Template, totals
 from crawlproj.maintext.template.sample import (
     ACTIVE,
     DATA,
     FILE,
     HEADING,
-    LINKED,
     POINTER,
     STAMP,
     TITLED,
@@ -39,18 +37,18 @@ def learn(samples: Iterable[Sample]) -> Template:
     pages = copies.distinct(given)
     zones = _common(pages, copies.repeated_keys(pages, copies.own_headlines(given)))
     common = set(zones)
-    seen = [_Seen(page, common) for page in pages]
-    containers = _containers(seen)
-    for page in seen:
+    compared = [ComparedSample(page, common) for page in pages]
+    containers = _containers(compared)
+    for page in compared:
         page.settle(containers)
     texts: set[int] = set()
     frames: set[int] = set()
-    for group in _by_language(seen):
+    for group in _by_language(compared):
         texts |= _outer_texts(group)
         frames |= _outer_frames(group)
     layouts = []
     for container in sorted(containers):
-        group = [page for page in seen if page.holds(container)]
+        group = [page for page in compared if page.holds(container)]
         layouts.append(_layout(container, group))
     return Template(
         tuple(layouts),
@@ -59,9 +57,9 @@ def learn(samples: Iterable[Sample]) -> Template:
         frozenset(frames),
         _pieces(pages),
         titles.site_names(pages),
-        _varying_links(seen),
+        _varying_links(compared),
         _shared_files(pages),
-        _closings(seen),
+        _closings(compared),
         frozenset(zones.values()),
         frozenset(
             zones[keys[1]] for page in pages for keys in page.keys if keys[1:] and keys[1] in zones
@@ -91,130 +89,14 @@ def _common(pages: list[Sample], repeated: set[int]) -> dict[int, int]:
     }
 
 
-class _Kinds(NamedTuple):
-    """For each place, how many lines of each kind it holds."""
-
-    pointers: list[float]
-    fixed: list[float]
-    others: list[float]
-    varying: list[float]
-    buttons: list[float]
-
-
-class _Seen:
-    """One sample beside the others: which of its lines are its own, and where they lie."""
-
-    def __init__(self, sample: Sample, common: set[int]) -> None:
-        self.language, self.places, self.lines = sample.language, sample.places, sample.lines
-        self.all_keys = sample.keys
-        self.keys = [[key for key in keys if key in common] for keys in sample.keys]
-        self.own = [
-            rules.own_weight(line, keys, common)
-            for line, keys in zip(self.lines, sample.keys, strict=True)
-        ]
-        self.sums = sums = totals(self.places, self.lines, self.own)
-        body = totals(
-            self.places,
-            self.lines,
-            (
-                0 if line.flags & HEADING else own
-                for line, own in zip(self.lines, self.own, strict=True)
-            ),
-        )
-        self.body_shares = [each / body[0] if body[0] else 0 for each in body]
-        self.headline = next(
-            (self.places[line.place].path for line in self.lines[::-1] if line.flags & TITLED), None
-        )
-        self.shares = [each / sums[0] if sums[0] else 0 for each in sums]
-        self.indexes = {place.path: index for index, place in enumerate(self.places)}
-        # Unlinked text that is neither repeated nor a pointer makes a place more than a frame.
-        self.prose = self.count(
-            line.flags & TITLED or not (keys or line.flags & (LINKED | POINTER | STAMP))
-            for line, keys in zip(self.lines, self.keys, strict=True)
-        )
-        self.lines_in = Counter(line.place for line in self.lines)
-        self.span: range | None = None
-        # A page is looked at in several groups for each container.
-        self._spans: dict[int, range] = {}
-        self._insides: dict[range, list[float]] = {}
-        self._edge_keys: dict[range, list[set[int]]] = {}
-
-    @cached_property
-    def common_keys(self) -> set[int]:
-        return {key for keys in self.keys for key in keys}
-
-    @cached_property
-    def kinds(self) -> _Kinds:
-        pairs = list(zip(self.lines, self.keys, strict=True))
-        return _Kinds(
-            pointers=self.count(line.flags & POINTER for line in self.lines),
-            fixed=self.count(
-                line.flags & POINTER or (keys and line.flags & (LINKED | HEADING))
-                for line, keys in pairs
-            ),
-            others=self.count(not (keys or line.flags & POINTER) for line, keys in pairs),
-            varying=self.count(self.own),
-            buttons=self.count(
-                line.flags & (LINKED | DATA | HEADING) == LINKED for line in self.lines
-            ),
-        )
-
-    @cached_property
-    def possible_tools(self) -> list[int]:
-        return [
-            index for index, line in enumerate(self.lines) if self.keys[index] or line.flags & STAMP
-        ]
-
-    def count(self, values: Iterable[object]) -> list[float]:
-        return totals(self.places, self.lines, map(bool, values))
-
-    def holds(self, container: int) -> bool:
-        return container in self.indexes and rules.holds(
-            self.sums[self.indexes[container]], self.sums[0]
-        )
-
-    def span_of(self, container: int) -> range:
-        if container not in self._spans:
-            inside = rules.within(self.places, {container})
-            self._spans[container] = rules.content_span(self.lines, inside, self.own)
-        return self._spans[container]
-
-    def count_in(self, span: range) -> list[float]:
-        if span not in self._insides:
-            self._insides[span] = self.count(index in span for index in range(len(self.lines)))
-        return self._insides[span]
-
-    def edge_keys(self, span: range) -> list[set[int]]:
-        """The keys at the head of the span, and those at its tail."""
-        if span not in self._edge_keys:
-            self._edge_keys[span] = [
-                {key for index in indexes for key in self.droppable_keys(index)}
-                for indexes in rules.edges(self.lines, span, self.own)
-            ]
-        return self._edge_keys[span]
-
-    def droppable_keys(self, index: int) -> list[int]:
-        """Amid the content, a line with other numbers or links than elsewhere is a statement."""
-        line, exact = self.lines[index], self.all_keys[index][0]
-        has_own_place = line.flags & ACTIVE and not self.prose[line.place]
-        return [
-            key for key in self.keys[index] if key == exact or line.flags & STAMP or has_own_place
-        ]
-
-    def settle(self, containers: set[int]) -> None:
-        paths = [each.path for each in self.places if each.path in containers]
-        if held := [path for path in paths if self.holds(path)]:
-            self.span = self.span_of(held[-1])
-
-
-def _by_language(pages: list[_Seen]) -> Iterator[list[_Seen]]:
+def _by_language(pages: list[ComparedSample]) -> Iterator[list[ComparedSample]]:
     yield pages
     languages = {page.language for page in pages}
     for language in languages if len(languages) > 1 else ():
         yield [page for page in pages if page.language == language]
 
 
-def _by_kind(pages: list[_Seen]) -> Iterator[list[_Seen]]:
+def _by_kind(pages: list[ComparedSample]) -> Iterator[list[ComparedSample]]:
     """Posts and listings share a container, but have their headlines in different places."""
     for group in _by_language(pages):
         yield group
@@ -225,7 +107,7 @@ def _by_kind(pages: list[_Seen]) -> Iterator[list[_Seen]]:
                 yield kind
 
 
-def _containers(pages: list[_Seen]) -> set[int]:
+def _containers(pages: list[ComparedSample]) -> set[int]:
     """The places that hold a page's own text on nearly every page that has them."""
     shares: defaultdict[int, list[float]] = defaultdict(list)
     for page in pages:
@@ -243,7 +125,7 @@ def _containers(pages: list[_Seen]) -> set[int]:
     }
 
 
-def _outer_texts(pages: list[_Seen]) -> set[int]:
+def _outer_texts(pages: list[ComparedSample]) -> set[int]:
     counts = Counter(
         key
         for page in pages
@@ -255,7 +137,7 @@ def _outer_texts(pages: list[_Seen]) -> set[int]:
     return {key for key, count in counts.items() if count > 1}
 
 
-def _outer_frames(pages: list[_Seen]) -> set[int]:
+def _outer_frames(pages: list[ComparedSample]) -> set[int]:
     """The places outside the content that hold nothing but links and repeated text."""
     present: Counter[int] = Counter()
     frames: Counter[int] = Counter()
@@ -269,7 +151,7 @@ def _outer_frames(pages: list[_Seen]) -> set[int]:
     return {path for path, count in frames.items() if count >= max(2, _NEARLY_ALL * present[path])}
 
 
-def _layout(container: int, pages: list[_Seen]) -> Layout:
+def _layout(container: int, pages: list[ComparedSample]) -> Layout:
     head: set[int] = set()
     tail: set[int] = set()
     frames: set[int] = set()
@@ -288,7 +170,7 @@ def _layout(container: int, pages: list[_Seen]) -> Layout:
     return Layout(container, *map(frozenset, (head, tail, frames, link_lists - frames, varying)))
 
 
-def _edge_keys(container: int, pages: list[_Seen]) -> tuple[Counter[int], Counter[int]]:
+def _edge_keys(container: int, pages: list[ComparedSample]) -> tuple[Counter[int], Counter[int]]:
     counts: tuple[Counter[int], Counter[int]] = (Counter(), Counter())
     for page in pages:
         for found, keys in zip(counts, page.edge_keys(page.span_of(container)), strict=True):
@@ -297,7 +179,7 @@ def _edge_keys(container: int, pages: list[_Seen]) -> tuple[Counter[int], Counte
 
 
 def _inner_frames(
-    container: int, pages: list[_Seen], usual: set[int], least: float
+    container: int, pages: list[ComparedSample], usual: set[int], least: float
 ) -> Iterator[tuple[int, bool, bool]]:
     """The named places in a container that hold no prose.
 
@@ -314,7 +196,7 @@ def _inner_frames(
         inside = page.count_in(page.span_of(container))
         found_tools = [page.lines[e] for e in page.possible_tools if _is_tool(page, e, usual)]
         tool = totals(page.places, found_tools, [1] * len(found_tools))
-        pointers, fixed, others, varying, button = page.kinds
+        pointers, fixed, others, varying, button = page.line_counts
         for index, place in enumerate(page.places):
             if not (place.is_named and inside[index]):
                 continue
@@ -342,7 +224,7 @@ def _inner_frames(
             yield path, False, True
 
 
-def _is_tool(page: _Seen, index: int, usual: set[int]) -> bool:
+def _is_tool(page: ComparedSample, index: int, usual: set[int]) -> bool:
     """A repeated link, field or notice. A repeated heading or label is no sign of template."""
     line = page.lines[index]
     if line.flags & STAMP and not line.flags & DATA:
@@ -356,7 +238,7 @@ def _is_tool(page: _Seen, index: int, usual: set[int]) -> bool:
     return is_notice or bool(line.flags & ACTIVE)
 
 
-def _varying_links(pages: list[_Seen]) -> frozenset[int]:
+def _varying_links(pages: list[ComparedSample]) -> frozenset[int]:
     """The repeated lines whose links lead elsewhere on most pages."""
     targets: defaultdict[int, list[int]] = defaultdict(list)
     for page in pages:
@@ -379,7 +261,7 @@ def _shared_files(pages: list[Sample]) -> frozenset[int]:
     return frozenset(target for target, count in counts.items() if count >= least)
 
 
-def _closings(pages: list[_Seen]) -> frozenset[int]:
+def _closings(pages: list[ComparedSample]) -> frozenset[int]:
     """A text under the own subheadings of several pages belongs to none of them."""
     headings: defaultdict[int, set[int]] = defaultdict(set)
     for page in pages:
