@@ -7,12 +7,11 @@ import argparse
 import json
 import re
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from benchmarks.antenna_scale import news_page
 from benchmarks.harness import (
     UNTHROTTLED,
     count_items,
@@ -25,7 +24,6 @@ from benchmarks.harness import (
     served,
 )
 
-WATCHED_PAGES = 3000
 FINDING = re.compile(r".+:\d+:\d+: ")
 
 
@@ -77,29 +75,10 @@ def on_disk(folder: Path) -> Iterator[tuple[Side, ...]]:
     )
 
 
-@contextmanager
-def antenna(folder: Path) -> Iterator[tuple[Side, Side]]:
-    def unchanged(folder: Path) -> str:
-        checks = map(json.loads, (folder / "items.jsonl").read_bytes().splitlines())
-        return f"{sum(not (each['error'] or each['changed']) for each in checks):,} unchanged"
+def antenna(folder: Path) -> AbstractContextManager[tuple[Side, Side]]:
+    from benchmarks.antenna_peer import unchanged_pages
 
-    def reported(folder: Path) -> str:
-        return f"{(folder / 'output.txt').read_text().count('---') or 'nothing'} reported"
-
-    with scratch() as root, served(root) as url:
-        for number in range(WATCHED_PAGES):
-            (root / f"{number}.html").write_text(news_page("a.test", f"/{number}"))
-        urls = [f"{url}{number}.html" for number in range(WATCHED_PAGES)]
-        (folder / "urls.txt").write_text("\n".join(urls))
-        (folder / "urls.yaml").write_text("---\n".join(f"url: {each}\n" for each in urls))
-        files = ["--urls=urls.yaml", "--config=./config.yaml", "--cache=./cache.db"]
-        sides = (
-            Side("antenna", crawl("antenna", "config=urls.txt"), unchanged),
-            Side("urlwatch", [program("urlwatch"), *files, "--hooks=hooks.py"], reported),
-        )
-        for side in sides:  # the first check, which is not measured
-            measure(side.command, folder)
-        yield sides
+    return unchanged_pages(folder)
 
 
 WORKS = {
