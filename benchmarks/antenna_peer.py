@@ -3,6 +3,7 @@
 `python -m benchmarks.antenna_peer` compares the two under each kind of server.
 """
 
+import argparse
 import json
 import threading
 from collections import Counter
@@ -11,7 +12,7 @@ from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
-from benchmarks.harness import crawl, manual, measure, program
+from benchmarks.harness import crawl, manual, measure, program, scratch
 from benchmarks.peers import Side
 
 WATCHED_PAGES = 3000

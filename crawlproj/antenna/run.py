@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 from crawlproj.antenna.checking.baseline import Baseline
 from crawlproj.antenna.checking.check import Check, Record
 from crawlproj.antenna.checking.watch import Watch
-from crawlproj.antenna.config.model import Remote, Target, match_key
+from crawlproj.antenna.config.model import Remote, Target
 from crawlproj.antenna.config.sources import read_config
 from crawlproj.antenna.formats.exchange import BadExchangeFileError
 from crawlproj.antenna.intervals import is_due
@@ -130,9 +130,7 @@ class AntennaRun:
     def finish_check(self, watch: Watch) -> Check:
         check = watch.check
         self.items.link_remotes(check)
-        self.store.keep(key := self.items.key_of(check.target), check, watch.baseline)
-        if watch.replaces_copy:
-            self.store.keep_copy(key, watch.copy)
+        self.store.keep_watch(self.items.key_of(check.target), watch)
         self.checked += 1
         self.changed += check.changed
         label = _label(check.target)
@@ -150,7 +148,7 @@ class AntennaRun:
 
     def skip(self, target: Target, reason: str, now: datetime) -> None:
         """Leaves the page's state as it is."""
-        if record := self._inherited.get(match_key(target.url)):  # only a first run can take it
+        if record := self._inherited.get(target.match_key):  # only a first run can take it
             check = Check(target, record, now, is_pending=True)
             self.store.keep(self.items.key_of(target), check, Baseline())
         self.skipped += 1
@@ -167,7 +165,7 @@ class AntennaRun:
                 "-a check_all=true checks every page."
             )
         if self._inherited:
-            listed = {match_key(target.url) for target in self.config.targets}
+            listed = {target.match_key for target in self.config.targets}
             taken = len(listed & self._inherited.keys())
             others = len(self._inherited) - taken
             self._outcome.done.append(
@@ -200,7 +198,7 @@ class AntennaRun:
             if not baseline.known_since and (last := self.store.last_check(key, target)):
                 baseline.is_awaited |= last.error == "N"
             return stored
-        inherited = self._inherited.get(match_key(target.url))
+        inherited = self._inherited.get(target.match_key)
         return replace(inherited or Record(), changes=[], ignored=[]), Baseline()
 
 

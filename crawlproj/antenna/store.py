@@ -4,7 +4,7 @@ import hashlib
 import json
 import zlib
 from collections.abc import Container, Mapping
-from dataclasses import is_dataclass
+from dataclasses import replace
 from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Any
@@ -17,7 +17,8 @@ from crawlproj.antenna.checking.copies import Copy
 from crawlproj.antenna.checking.identity import has_same_rules, is_same_page, predecessor_of
 from crawlproj.antenna.checking.identity import keys_of as keys_of
 from crawlproj.antenna.checking.unstable import UnstablePlace
-from crawlproj.antenna.config.model import Target, match_key
+from crawlproj.antenna.checking.watch import Watch
+from crawlproj.antenna.config.model import Target
 from crawlproj.antenna.notify.backlog import Backlog
 from crawlproj.antenna.publish.unreported import Unreported
 from crawlproj.antenna.remotes.index import RemoteFile, RemoteReading
@@ -101,6 +102,15 @@ class AntennaStore:
         else:
             self._file.stage("REPLACE INTO copies VALUES (?, ?)", key, copy.packed())
 
+    def keep_watch(self, key: str, watch: Watch) -> None:
+        """Every check unpacks and rewrites the baseline, so it holds no lines beside a copy."""
+        if watch.replaces_copy:
+            self.keep_copy(key, watch.copy)
+        baseline = watch.baseline
+        if baseline.lines and self._file.row("SELECT 1 FROM copies WHERE key = ?", key):
+            baseline = replace(baseline, lines=[], keys=[])
+        self.keep(key, watch.check, baseline)
+
     def follow_edits(self, targets: Mapping[str, Target]) -> None:
         """Gives each target that is new by its key the rows from before it was edited."""
         query = (
@@ -113,7 +123,7 @@ class AntennaStore:
             if key not in targets:
                 unused.setdefault(url, []).append(key)
         for key, target in targets.items() if unused else ():
-            candidates = [] if key in stored else unused.get(match_key(target.url), [])
+            candidates = [] if key in stored else unused.get(target.match_key, [])
             with self._file.decoding():
                 earlier = predecessor_of(key, candidates, without_copy)
             if earlier:
@@ -135,7 +145,7 @@ class AntennaStore:
     def predecessor(self, target: Target, keys_in_use: set[str]) -> Record | None:
         """The record of the same page from before its KEY, SELECT or the like was edited."""
         query = "SELECT key FROM targets WHERE url = ? ORDER BY checked DESC"
-        stored = (key for (key,) in self._file.rows(query, match_key(target.url)))
+        stored = (key for (key,) in self._file.rows(query, target.match_key))
         check = self.last_check(next((key for key in stored if key not in keys_in_use), ""), target)
         return check.record if check else None
 
@@ -147,7 +157,7 @@ class AntennaStore:
     def keep(self, key: str, check: Check, baseline: Baseline) -> None:
         self._file.stage(
             "REPLACE INTO targets VALUES (?, ?, ?, ?, ?, ?, '{}')",
-            *(key, match_key(check.target.url), check.at.timestamp()),
+            *(key, check.target.match_key, check.at.timestamp()),
             *(_dumps(check.record), _result(check), _packed(baseline)),
         )
 
@@ -256,7 +266,7 @@ def _check(target: Target, record: str, result: str) -> Check:
 
 
 def _baseline(stored: bytes) -> Baseline:
-    values = _loads(zlib.decompress(stored))
+    values = _loads(zlib.decompress(stored).decode())
     # A list of pairs, since a place is text from a page and may look like a stored time.
     unstable = {name: UnstablePlace(**each) for name, each in values.pop("unstable", ())}
     return Baseline(**values, unstable=unstable)
@@ -271,15 +281,9 @@ def _result(check: Check) -> str:
     return _dumps({name: each for name, each in vars(check).items() if name not in _STORED_APART})
 
 
-def _dumps(value: Any) -> str:
-    return json.dumps(
-        value,
-        default=lambda each: vars(each) if is_dataclass(each) else {"time:": each.isoformat()},
-    )
-
-
-def _loads(stored: str | bytes) -> Any:
-    return json.loads(
-        stored,
-        object_hook=lambda each: datetime.fromisoformat(each["time:"]) if "time:" in each else each,
-    )
+_dumps = json.JSONEncoder(
+    default=lambda each: {"time:": each.isoformat()} if isinstance(each, datetime) else vars(each)
+).encode
+_loads = json.JSONDecoder(
+    object_hook=lambda each: datetime.fromisoformat(each["time:"]) if "time:" in each else each
+).decode

@@ -8,7 +8,7 @@ from scrapy.crawler import Crawler
 from crawlproj.antenna.checking.check import Check
 from crawlproj.antenna.publish.item_store import ItemStore
 from crawlproj.antenna.publish.items import check_of
-from crawlproj.antenna.publish.republishing import config_now, publishing
+from crawlproj.antenna.publish.republishing import publishing
 from crawlproj.extensions.stores import store_of
 from crawlproj.options.antenna import AntennaOptions
 from crawlproj.pipelines.base import PublishingPipeline
@@ -51,5 +51,5 @@ class AntennaPipeline(PublishingPipeline):
         with publishing(path, self.options.state):
             edited = None
             with suppress(InputError):  # the next run will report it
-                edited = self.items.checks_if_edited(config_now(path))
+                edited = self.items.checks_if_edited(path)
             return write_checks(self.checks if edited is None else edited)

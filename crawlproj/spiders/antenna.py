@@ -1,6 +1,5 @@
 import asyncio
 from collections.abc import AsyncIterator, Sequence
-from copy import deepcopy
 from functools import partial
 from pathlib import Path
 from typing import Any, ClassVar
@@ -191,7 +190,8 @@ class AntennaSpider(ProjectSpider):
         unreported = self.run.take_unreported(watch.check)
         fields = fields_of(check := self.run.finish_check(watch))
         # A copy, so that a pipeline which edits the list in place is seen to have done so.
-        sent = deepcopy(unreported.add_to(fields) if unreported else fields)
+        sent = fields | {"ignored": [dict(each) for each in fields["ignored"]]}
+        sent = unreported.add_to(sent) if unreported else sent
         item = CheckItem(**sent, check=check)
         self.run.items.expect(item, check.target, fields, unreported)
         return item

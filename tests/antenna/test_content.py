@@ -6,7 +6,8 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from crawlproj.antenna.content import Content, ContentError, read_content
+from crawlproj.antenna.content import Content, ContentError
+from crawlproj.antenna.content.reading import read_content
 
 NOW = datetime(2024, 3, 10, 3, tzinfo=UTC)
 OWN = "<p>Spring timetable is out.</p>"

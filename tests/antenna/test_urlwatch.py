@@ -5,7 +5,7 @@ import pytest
 
 from crawlproj.antenna.config.sources import read_config
 from crawlproj.antenna.config.urlwatch import parse_jobs
-from crawlproj.antenna.content import read_content
+from crawlproj.antenna.content.reading import read_content
 from crawlproj.utils.errors import InputError
 
 URL = "http://a.example/"

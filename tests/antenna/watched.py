@@ -61,9 +61,7 @@ class Runs:
                     watch.failed(reply, now)
                 else:
                     watch.answered(self._served(reply, watch), now)
-            store.keep(key, watch.check, watch.baseline)
-            if watch.replaces_copy:
-                store.keep_copy(key, watch.copy)
+            store.keep_watch(key, watch)
             store.commit({}, now, {key})
             return store.last_check(key, self.target)
 

@@ -6,7 +6,8 @@ from zoneinfo import ZoneInfo
 import pytest
 from scrapy.utils.test import get_crawler
 
-from crawlproj.antenna.content import ContentError, content_of
+from crawlproj.antenna.content import ContentError
+from crawlproj.antenna.content.reading import content_of
 from crawlproj.documents.block import Block, Heading
 from crawlproj.documents.document import Document
 from crawlproj.documents.readers import ReadError, load_readers, read

@@ -32,6 +32,7 @@ class Baseline:
     read_at: datetime | None = None
     body_hash: str = ""
     kind: str = ""
+    # The state leaves these two out where it has the copy itself.
     lines: list[str] = field(default_factory=list)
     keys: list[str] = field(default_factory=list)
     # Digests of the last few versions; for a feed, the keys of the entries seen.

@@ -4,7 +4,6 @@ import re
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
-from crawlproj.antenna.content import content_of
 from crawlproj.documents.document import Document
 from crawlproj.documents.readers import BUILT_IN
 from crawlproj.utils import times
@@ -38,6 +37,8 @@ def look_elsewhere(reply: Document) -> Elsewhere:
 
 
 def _has_text(reply: Document) -> bool:
+    from crawlproj.antenna.content.reading import content_of  # slow to import
+
     content = content_of(reply, BUILT_IN, times.now(), ZoneInfo("UTC"), "", "")
     # A frame's own address is a line too.
     return any(

@@ -49,9 +49,16 @@ class FailedCheckError(Exception):
 
 
 def fetch_page(
-    url: str, conditions_for: Callable[[str], Mapping[str, bytes]], *, is_main: bool
+    url: str,
+    conditions_for: Callable[[str], Mapping[str, bytes]],
+    *,
+    is_main: bool,
+    is_known: Callable[[Document, str], bool] = lambda reply, url: False,
 ) -> Steps[tuple[Document, str]]:
-    """The answer, which may be a 304, and the URL that meta refreshes led to."""
+    """The answer, which may be a 304, and the URL that meta refreshes led to.
+
+    `is_known` says that an answer at a URL is the stored page, which need not be looked into.
+    """
     for _ in range(_MOST_REFRESHES + 1):
         ask = Ask("GET", url, conditions_for(url), is_main)
         reply = yield ask
@@ -59,6 +66,8 @@ def fetch_page(
             return reply, url
         if isinstance(reply, Fault) or not reply.succeeded:
             raise FailedCheckError.of(reply)
+        if is_known(reply, url):
+            return reply, url
         refresh = look_elsewhere(reply).refresh
         if reply.is_rendered:
             refresh = script_redirect(reply.url, reply.header("refresh")) or refresh

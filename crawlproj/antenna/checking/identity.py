@@ -16,7 +16,7 @@ def keys_of(targets: Sequence[Target]) -> Iterator[str]:
     """A key holds the settings that affect the comparison. It omits the name, which may change."""
     used: Counter[str] = Counter()
     for target in targets:
-        addresses = [match_key(target.url), match_key(target.virtual)]
+        addresses = [target.match_key, match_key(target.virtual)]
         route = with_route("", split_fragment(target.virtual or target.url)[1])
         later = [route, target.drop, "rendered" if target.render else ""]
         parts = [*addresses, target.key, target.select, target.ignore, *(later * any(later))]

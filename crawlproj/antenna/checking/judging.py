@@ -34,6 +34,7 @@ from crawlproj.documents.readers import Readers
 # A replacement fails this many checks, which is enough to be told, and is then believed.
 _DOUBTED_CHECKS = 4
 _REPLACED = "a busy, maintenance or challenge page in place of the page"
+_LONGEST_KEY_LINE = 500
 _ANOTHER_YEAR = timedelta(days=180)
 
 
@@ -96,6 +97,16 @@ class Judge:
         is_kept = difference.is_news or not difference.has_noise or self.stored() is None
         return copy, new, is_kept or bool(match)
 
+    def has_same_key_line(self, copy: Copy) -> bool:
+        """For an identical body: whether its KEY, which sees the headers too, settles the check."""
+        match, record = self._search(copy), self._check.record
+        return bool(
+            match
+            and _key_line(match) == self._baseline.key_line
+            and match.time.instant == self._baseline.time == record.last_modified
+            and not record.source
+        )
+
     def _ignored(self, old: Content, new: Content, difference: Difference) -> list[Ignored]:
         told = {f"- {line.text}" for line in difference.removed}
         told |= {f"+ {line.text}" for line in difference.added}
@@ -108,16 +119,17 @@ class Judge:
     def _tell_lost_selection(self, copy: Copy) -> Steps[None]:
         """If the page is still there without the selected part, that is a change, once."""
         baseline, stored = self._baseline, self.stored()
-        if not (stored and baseline.lines) or self.is_edited or self._target.key:
+        if not (stored and baseline.body_hash) or self.is_edited or self._target.key:
             return
         with suppress(ContentError):
+            lost = lines_in((yield from self._read(stored, baseline.read_at)))
             old = yield from self._read(stored, baseline.read_at, whole=True)
-            if not is_intact(old, (yield from self._read(copy, whole=True))):
+            if not lost or not is_intact(old, (yield from self._read(copy, whole=True))):
                 return
             with suppress(FailedCheckError, ContentError):
                 yield from self._read((yield from self._fetch_again(copy)))
                 return  # it is missing from one answer only
-            gone = Difference(removed=lines_in(Content(old.kind, baseline.lines, baseline.keys)))
+            gone = Difference(removed=lost)
             self.timeline.by_content([], *_shown(gone))
             self._apply_condition(gone, Content(old.kind, [], []))
             baseline.lose_selection()
@@ -223,7 +235,7 @@ class Judge:
         self, match: KeyMatch, copy: Copy, old: Content | None, difference: Difference
     ) -> None:
         """The page's own word for its time decides: it has changed if that moved forward."""
-        timeline, baseline, line = self.timeline, self._baseline, match.line.strip()[:500]
+        timeline, baseline, line = self.timeline, self._baseline, _key_line(match)
         found = TimeEvidence(match.time.instant, "text", match.time.date_only)
         changed = timeline.has_moved(found.time)
         if (self.is_edited or timeline.was_ahead) and not self._check.record.source:
@@ -252,6 +264,10 @@ class Judge:
                 self._check.meets_condition = is_met(when, added, new.amounts)
             except UndecidedError as error:
                 self._check.message = str(error)
+
+
+def _key_line(match: KeyMatch) -> str:
+    return match.line.strip()[:_LONGEST_KEY_LINE]
 
 
 def _described(entries: list[Line], old: Content, new: Content) -> list[Line]:

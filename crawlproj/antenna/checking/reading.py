@@ -7,8 +7,9 @@ from zoneinfo import ZoneInfo
 from crawlproj.antenna.checking.copies import Copy
 from crawlproj.antenna.checking.fetching import Steps
 from crawlproj.antenna.config.model import Target
-from crawlproj.antenna.content import Content, ContentError, content_of
+from crawlproj.antenna.content import Content, ContentError
 from crawlproj.antenna.content.model import key_of
+from crawlproj.antenna.content.reading import content_of
 from crawlproj.documents import media
 from crawlproj.documents.contents import Contents
 from crawlproj.documents.document import Document

@@ -1,9 +1,9 @@
 """One target's check: which requests to make, and what to keep of their answers."""
 
-import hashlib
 from collections.abc import Callable, Mapping
 from datetime import datetime
-from functools import cache
+from functools import cached_property
+from typing import TYPE_CHECKING
 from zoneinfo import ZoneInfo
 
 from crawlproj import __version__
@@ -17,8 +17,6 @@ from crawlproj.antenna.checking.fetching import (
     fetch_frames,
     fetch_page,
 )
-from crawlproj.antenna.checking.judging import Judge
-from crawlproj.antenna.checking.reading import FILE_TYPES
 from crawlproj.antenna.checking.timeline import TimeEvidence as TimeEvidence
 from crawlproj.antenna.checking.timeline import Timeline
 from crawlproj.antenna.checking.unstable import grow_older, note_last
@@ -28,10 +26,14 @@ from crawlproj.antenna.content.model import key_of
 from crawlproj.antenna.remotes.index import RemoteReport
 from crawlproj.documents.contents import Contents, ReadError
 from crawlproj.documents.document import Document
+from crawlproj.documents.media import DOCUMENT_TYPES, TEXT_TYPES
 from crawlproj.documents.readers import BUILT_IN, Readers, read_with
 from crawlproj.web.fault import NO_VALID_RESPONSE, Fault
 from crawlproj.web.urls import split_fragment
 from crawlproj.web.validators import TRUSTED_ANSWERS
+
+if TYPE_CHECKING:
+    from crawlproj.antenna.checking.judging import Judge
 
 # Any other status may be a server's way of refusing HEAD.
 _OVERLOADED = (408, 429, 502, 503, 504)
@@ -66,14 +68,14 @@ class Watch:
         # What the state should keep in place of the `stored` copy, if `replaces_copy`.
         self.copy: Copy | None = None
         self.replaces_copy = False
-        self._target, self._record, self._stored = target, record, cache(stored)
+        self._target, self._record, self._load_stored = target, record, stored
         self._readers, self._reads_apart = readers, reads_apart
         self._timeline = Timeline(self.check, baseline, hearsay)
         rules = (target.method[:3], target.key, target.select, target.drop, target.ignore)
         self._rules = key_of(repr((*rules, self.render, readers.describe_added(), __version__)))
-        reverts = reverts if target.reverts is None else target.reverts
-        is_edited = baseline.rules not in ("", self._rules)
-        self._judge = Judge(self._timeline, readers, zone, self._stored, reverts, is_edited)
+        self._zone, self._reverts = zone, reverts if target.reverts is None else target.reverts
+        self._is_edited = baseline.rules not in ("", self._rules)
+        self._is_identical = False
         self._ask = Ask("GET")
         self._steps = self._run(has_report=hearsay is not None)
         self._advance(None)
@@ -112,6 +114,23 @@ class Watch:
 
     def read(self, contents: Contents | ReadError) -> None:
         self._advance(contents)
+
+    @cached_property
+    def _stored(self) -> Copy | None:
+        return self._load_stored()
+
+    def _judge(self) -> "Judge":
+        # The readers are slow to import, and a run in which nothing changed needs none.
+        from crawlproj.antenna.checking.judging import Judge
+
+        return Judge(
+            self._timeline,
+            self._readers,
+            self._zone,
+            lambda: self._stored,
+            self._reverts,
+            self._is_edited,
+        )
 
     def _advance(self, answer: object) -> None:
         self.method = self.unread = None
@@ -155,7 +174,7 @@ class Watch:
         target = self._target
         rules = (target.key, target.select, target.drop, target.ignore, target.when)
         # After an edit of METHOD, only the stored body can show what changed in between.
-        has_copy = bool(self.baseline.kind) and (self._judge.is_edited or self.baseline.frames_hash)
+        has_copy = bool(self.baseline.kind) and (self._is_edited or self.baseline.frames_hash)
         return any((*rules, has_copy, target.method.startswith("GET"), self.render != "never"))
 
     def _head(self) -> Steps[bool]:
@@ -180,24 +199,28 @@ class Watch:
 
     def _get(self) -> Steps[None]:
         baseline, check = self.baseline, self.check
-        page, forwarded_to = yield from fetch_page("", self._conditions_for, is_main=True)
+        page, forwarded_to = yield from fetch_page(
+            "", self._conditions_for, is_main=True, is_known=self._recognise
+        )
         grow_older(baseline.unstable)
         is_trusted = baseline.answers_trusted < TRUSTED_ANSWERS
         if is_same := page.status == 304:
             check.status = 200
             baseline.answers_trusted += 1
-            if not (baseline.frames_hash and (stored := self._stored())):
+            if not (baseline.frames_hash and (stored := self._stored)):
                 self._confirm()
                 return
             page = stored.page
         self._note_response(page)
-        copy = yield from fetch_frames(page, self._stored, check.at, conditional=is_trusted)
-        is_kept = True
-        is_equal = copy.digest == (baseline.frames_hash or baseline.body_hash)
-        if is_equal and baseline.rules == self._rules and not (self._target.key or copy.frames):
+        copy, is_kept = Copy(page), True
+        if not self._is_identical:
+            copy = yield from fetch_frames(
+                page, lambda: self._stored, check.at, conditional=is_trusted
+            )
+        if self._is_unchanged(copy):
             self._confirm()
         else:
-            copy, content, is_kept = yield from self._judge.judge(copy)
+            copy, content, is_kept = yield from self._judge().judge(copy)
             self._note_content(copy, content)
             if is_kept:
                 self._keep(copy, content)
@@ -206,6 +229,29 @@ class Watch:
             baseline.keep_validators(copy.page, check.at, changed=check.changed and not copy.frames)
             baseline.forwarded_to = forwarded_to
         baseline.note_header(copy.page)
+
+    def _recognise(self, reply: Document, url: str) -> bool:
+        """Whether it has the very bytes of the stored page, which led nowhere else."""
+        baseline = self.baseline
+        self._is_identical = (
+            (baseline.rules, baseline.forwarded_to) == (self._rules, url)
+            and not (baseline.frames_hash or self._record.frames or reply.is_rendered)
+            and Copy(reply).digest == baseline.body_hash
+        )
+        return self._is_identical
+
+    def _is_unchanged(self, copy: Copy) -> bool:
+        """Whether that is certain without reading the copy."""
+        baseline = self.baseline
+        if copy.frames or baseline.rules != self._rules:
+            return False
+        if not self._is_identical and copy.digest != (baseline.frames_hash or baseline.body_hash):
+            return False
+        if self._target.key:
+            if not self._judge().has_same_key_line(copy):
+                return False
+            self.check.matched_line = baseline.key_line
+        return True
 
     def _conditions_for(self, url: str) -> Mapping[str, bytes]:
         # Validators from a run without a browser are those of the shell.
@@ -223,10 +269,10 @@ class Watch:
 
     def _keep(self, copy: Copy, content: Content) -> None:
         baseline = self.baseline
-        baseline.keep_copy(content, hashlib.sha256(copy.page.body).hexdigest(), self.check.at)
+        baseline.keep_copy(content, Copy(copy.page).digest, self.check.at)
         baseline.frames_hash = copy.digest if copy.frames else ""
         # No rule or version of ours reads more from an image or an archive than its hash.
-        has_text = content.kind != "binary" or copy.page.media_type in FILE_TYPES
+        has_text = content.kind != "binary" or copy.page.media_type in DOCUMENT_TYPES - TEXT_TYPES
         self.copy, self.replaces_copy = copy if has_text else None, True
 
     def _note_response(self, reply: Document) -> None:

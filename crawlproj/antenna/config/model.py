@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from dataclasses import dataclass, field
 from datetime import timedelta
+from functools import cached_property
 from typing import Literal
 
 from crawlproj.antenna.markup import strip_markup
@@ -107,9 +108,13 @@ class Target:
     def request_url(self) -> str:
         return split_fragment(self.virtual or self.url)[0]
 
-    @property
+    @cached_property
     def public_url(self) -> str:
         return public_address(self.url)
+
+    @cached_property
+    def match_key(self) -> str:
+        return match_key(self.url)
 
     @property
     def plain_title(self) -> str:
@@ -153,3 +158,5 @@ class AntennaConfig:
     remotes: list[Remote] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     encoding: str = "UTF-8"
+    # The file as it was read, by which an edit is noticed without parsing it again.
+    data: bytes | None = field(default=None, repr=False, compare=False)

@@ -80,8 +80,9 @@ def _looks_private(block: WdbBlock, url: str, virtual: str) -> bool:
         or holds_login(virtual)
         or any(looks_secret(field.value) for field in block.find_all("HEADER"))
         or any(
-            field.key != "PRIVATE" and similar(field.key, BLOCK_KEYS["PAGE"]) == "PRIVATE"
+            similar(field.key, BLOCK_KEYS["PAGE"]) == "PRIVATE"
             for field in block.fields
+            if field.key not in BLOCK_KEYS["PAGE"]
         )
     )
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from crawlproj.antenna.config.model import AntennaConfig
+from crawlproj.antenna.config.model import AntennaConfig, NoPagesError
 from crawlproj.antenna.config.plain_list import parse_plain_list
 from crawlproj.antenna.config.wdb import parse_config
 from crawlproj.antenna.config.wdb_syntax import parse_blocks, split_lines
@@ -31,7 +31,16 @@ class Source(NamedTuple):
 
 
 def read_config(path: Path) -> AntennaConfig:
-    return parse_source(identify(read_config_bytes(path), path), str(path))
+    data = read_config_bytes(path)
+    return replace(parse_source(identify(data, path), str(path)), data=data)
+
+
+def config_now(path: Path) -> AntennaConfig:
+    """For publishing again, when the last page may have been taken out."""
+    try:
+        return read_config(path)
+    except NoPagesError:
+        return AntennaConfig([])
 
 
 def identify(data: bytes, path: Path) -> Source:

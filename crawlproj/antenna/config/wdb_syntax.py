@@ -7,6 +7,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from crawlproj.antenna.formats.exchange import LINE_END
 from crawlproj.utils.text import STRAY_MARKS, similar
@@ -118,6 +119,12 @@ def _continues(block: WdbBlock, parsed: Field | None) -> bool:
     return parsed.key in REPEATABLE_KEYS or not block.find(parsed.key)
 
 
+@lru_cache(maxsize=256)
+def _block_suggestion(key: str) -> str:
+    """Cached, since every line of a list or of YAML comes here when its kind is found out."""
+    return suggestion(key, BLOCK_KEYS)
+
+
 def _remark_on_strays(strays: list[Field]) -> Remark | None:
     for stray in strays:
         if stray.key in _FIELD_KEYS:
@@ -130,7 +137,7 @@ def _remark_on_strays(strays: list[Field]) -> Remark | None:
             return Remark(
                 stray.line, f"{keys} ignored: no PAGE or REMOTE line opens {whose} paragraph"
             )
-        if hint := suggestion(stray.key, BLOCK_KEYS):
+        if hint := _block_suggestion(stray.key):
             return Remark(
                 stray.line, f"{stray.key} opens no block{hint}, so its paragraph is ignored"
             )

@@ -12,9 +12,21 @@ MAX_YAML_CHARACTERS = 4_000_000
 _MOST_VALUES = 500_000
 _MOST_EXPANDED_CHARACTERS = 32_000_000
 _FENCE = re.compile(r"^```\w*", re.MULTILINE)  # around text that was copied from Markdown
+_CONTROL = re.compile(r"[\0-\x08\v\f\x0e-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff\ufffe\uffff]")
 _DEEPEST = 40
 _TAG = "tag:yaml.org,2002:"
 _PLAIN_TAGS = ("map", "seq", "str", "int", "float", "bool", "null", "timestamp", "value")
+
+
+class _Composer(yaml.composer.Composer, yaml.resolver.Resolver):
+    """Takes only the events from libyaml, whose own composer overflows the C stack when nested."""
+
+    def __init__(self, text: str) -> None:
+        yaml.composer.Composer.__init__(self)
+        yaml.resolver.Resolver.__init__(self)
+        parser = getattr(yaml, "CSafeLoader", yaml.SafeLoader)(text)
+        self.check_event, self.peek_event = parser.check_event, parser.peek_event
+        self.get_event = parser.get_event
 
 
 @dataclass
@@ -37,18 +49,22 @@ def read_documents(text: str, file_name: str) -> list[Value]:
     if len(text) > MAX_YAML_CHARACTERS:
         raise InputError(f"{file_name}: YAML may hold at most {MAX_YAML_CHARACTERS:,} characters")
     text = _FENCE.sub("", text)
+    if control := _CONTROL.search(text):
+        line = text.count("\n", 0, control.start()) + 1
+        raise InputError(f"{file_name}:{line}: not valid YAML: a control character")
     expander = _Expander(file_name)
     try:
-        return [expander.value(node) for node in yaml.compose_all(text, yaml.SafeLoader)]
+        composer = _Composer(text)
+        documents = []
+        while composer.check_node() and (node := composer.get_node()):
+            documents.append(expander.value(node))
     except yaml.MarkedYAMLError as error:
         # The error's own text quotes the line, which may hold a secret.
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         raise InputError(f"{file_name}:{line}: not valid YAML: {error.problem}") from None
-    except yaml.reader.ReaderError as error:
-        line = text.count("\n", 0, error.position) + 1
-        raise InputError(f"{file_name}:{line}: not valid YAML: a control character") from None
     except RecursionError:
         raise InputError(f"{file_name}: the YAML is nested too deeply") from None
+    return documents
 
 
 class _Expander:

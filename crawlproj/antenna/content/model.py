@@ -3,9 +3,10 @@
 from dataclasses import dataclass, field
 from enum import StrEnum
 from hashlib import blake2b
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from crawlproj.antenna.dates.finding import FoundTime
+if TYPE_CHECKING:
+    from crawlproj.antenna.dates.finding import FoundTime
 
 
 class ContentError(Exception):
@@ -53,7 +54,7 @@ class Content:
     keys: list[str]
     title: str = ""
     author: str = ""
-    stated_time: FoundTime | None = None
+    stated_time: "FoundTime | None" = None
     image_size: tuple[int, int] | None = None
     needs_javascript: bool = False
     looks_like_outage: bool = False

@@ -13,6 +13,9 @@ _NEAR = dict(zip("髙﨑德濵瀨栁桒〝〟∑", "高崎徳浜瀬柳桑“”�
 def strict_euc_jp(text: str, *, references: bool = False) -> bytes:
     """What it lacks becomes a numeric reference, for HTML, or else a near equivalent or "?"."""
 
+    if text.isascii():
+        return text.encode()
+
     def spell(match: re.Match[str]) -> str:
         character = match[0]
         if _is_standard(character):

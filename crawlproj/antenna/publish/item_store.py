@@ -1,10 +1,12 @@
 """The part of the antenna's state that its pipelines see."""
 
 from functools import cached_property
+from pathlib import Path
 from typing import NamedTuple
 
 from crawlproj.antenna.checking.check import Check, Record
 from crawlproj.antenna.config.model import AntennaConfig, Remote, Target
+from crawlproj.antenna.config.sources import config_now, read_config_bytes
 from crawlproj.antenna.publish.items import Fields, apply_edits, check_of, edit_history, edits_of
 from crawlproj.antenna.publish.unreported import Unreported
 from crawlproj.antenna.store import AntennaStore, keys_of
@@ -100,9 +102,11 @@ class ItemStore:
                 checks.append(check)
         return checks + self._added
 
-    def checks_if_edited(self, config: AntennaConfig) -> list[Check] | None:
+    def checks_if_edited(self, path: Path) -> list[Check] | None:
         """By the configuration as it is now. None if it is still the one that the run read."""
-        if config.targets == self._config.targets:
+        if read_config_bytes(path) == self._config.data:
+            return None
+        if (config := config_now(path)).targets == self._config.targets:
             return None
         return stored_checks(self._state, config, self._own_remote)
 

@@ -6,8 +6,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from crawlproj.antenna.config.model import AntennaConfig, NoPagesError
-from crawlproj.antenna.config.sources import read_config
+from crawlproj.antenna.config.sources import config_now
 from crawlproj.antenna.publish import files
 from crawlproj.antenna.publish.item_store import stored_checks
 from crawlproj.antenna.publish.page import check_folder
@@ -39,13 +38,6 @@ def publishing(config: Path, state: Path | None) -> Iterator[None]:
         except OSError as error:
             raise unwritable(path, error) from error
         yield
-
-
-def config_now(path: Path) -> AntennaConfig:
-    try:
-        return read_config(path)
-    except NoPagesError:
-        return AntennaConfig([])
 
 
 def republish(path: Path, options: AntennaOptions, agent: str) -> bool:

@@ -62,7 +62,7 @@ class RemoteIndex:
     """The newest report on each target. Of two equal reports, the first one added wins."""
 
     def __init__(self, config: AntennaConfig, own_url: str) -> None:
-        self._wanted = {match_key(target.url) for target in config.targets}
+        self._wanted = {target.match_key for target in config.targets}
         self._own = match_key(own_url) if own_url else None
         self._best: dict[str, RemoteReport] = {}
 
@@ -83,7 +83,7 @@ class RemoteIndex:
                 self._best[key] = report
 
     def report_for(self, url: str) -> RemoteReport | None:
-        return self._best.get(match_key(url))
+        return self._best.get(match_key(url)) if self._best else None
 
 
 def _rank(report: RemoteReport) -> tuple[datetime, datetime]:
