@@ -23,6 +23,7 @@ MOVED = {
     "antenna.content.noise": "compat.page_lines",
     "antenna.content.page": "compat.page_text",
     "antenna.content.page.Page": "compat.page_text.PageText",
+    "antenna.content.read_content": "antenna.content.reading.read_content",
     "antenna.elsewhere": "antenna.checking.elsewhere",
     "antenna.entries": "antenna.formats.entries",
     "antenna.eucjp": "antenna.formats.eucjp",
