@@ -5,10 +5,10 @@ from zoneinfo import ZoneInfo
 
 from selectolax.lexbor import LexborNode
 
-from crawlproj.antenna.content.elements import ElementTree
 from crawlproj.antenna.content.line import Line
 from crawlproj.antenna.content.masking import set_forms
-from crawlproj.antenna.content.walking import lines_in
+from crawlproj.antenna.content.pages.elements import ElementTree
+from crawlproj.antenna.content.pages.walking import lines_in
 from crawlproj.documents.regions import Regions
 
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from crawlproj.antenna.content.webpage import read_html
+from crawlproj.antenna.content.pages.reading import read_html
 
 
 @dataclass

@@ -3,9 +3,9 @@ from datetime import UTC, datetime
 
 import pytest
 
-from crawlproj.antenna.content.data import parse_json
-from crawlproj.antenna.content.feed_selecting import read_feed
+from crawlproj.antenna.content.feed.reading import read_feed
 from crawlproj.antenna.content.model import Reason, key_of
+from crawlproj.antenna.content.structured.reading import parse_json
 
 NOW = datetime(2024, 3, 10, tzinfo=UTC)
 FIRST, SECOND = "01 Mar 2024 00:00:00 GMT", "02 Mar 2024 00:00:00 GMT"

@@ -3,8 +3,8 @@ import sys
 
 import pytest
 
-from crawlproj.antenna.content import feeds
-from crawlproj.antenna.content.feeds import xml_feed
+from crawlproj.antenna.content.feed import parsing as feeds
+from crawlproj.antenna.content.feed.parsing import xml_feed
 from crawlproj.antenna.content.model import ContentError
 
 SHAPES = {
@@ -69,7 +69,7 @@ def test_a_feed_that_would_take_hours_is_refused(monkeypatch):
 
 def test_feedparser_is_imported_only_for_a_feed():
     code = (
-        "import sys, crawlproj.antenna.content.feeds as feeds; feeds.xml_feed('<p>');"
+        "import sys, crawlproj.antenna.content.feed.parsing as feeds; feeds.xml_feed('<p>');"
         "print('feedparser' in sys.modules)"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "False\n"

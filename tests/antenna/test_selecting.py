@@ -2,10 +2,10 @@ import json
 
 import pytest
 
-from crawlproj.antenna.content import trial
-from crawlproj.antenna.content.data import data_content, parse_json
 from crawlproj.antenna.content.model import ContentError
-from crawlproj.antenna.content.selecting import check_selector, narrow
+from crawlproj.antenna.content.selectors import trial
+from crawlproj.antenna.content.selectors.narrowing import check_selector, narrow
+from crawlproj.antenna.content.structured.reading import data_content, parse_json
 from crawlproj.web.visible import paragraphs
 
 PAGE = """<!DOCTYPE html><meta name=stock content=3><p>Intro <i>new</i> end</p>

@@ -15,10 +15,10 @@ from crawlproj.admin.picking.patterns import keys_for, line_pattern
 from crawlproj.admin.picking.sample import LONGEST_QUOTE, Fields, Sample, SampleBlock, squeezed
 from crawlproj.admin.picking.unions import kind_of, parts_of, union_of
 from crawlproj.antenna.content import ContentError
-from crawlproj.antenna.content.data import parse_json
 from crawlproj.antenna.content.model import Reason
-from crawlproj.antenna.content.places import is_stable
-from crawlproj.antenna.content.selector import SelectorKind
+from crawlproj.antenna.content.pages.places import is_stable
+from crawlproj.antenna.content.selectors.syntax import SelectorKind
+from crawlproj.antenna.content.structured.reading import parse_json
 from crawlproj.antenna.dates.finding import find_time
 from crawlproj.documents.parse import TooCostlyError
 

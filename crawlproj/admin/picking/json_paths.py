@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from crawlproj.admin.picking.sample import SampleBlock
-from crawlproj.antenna.content.json_lines import JsonDocument, Path, jsonpath_matches
-from crawlproj.antenna.content.selector import Selector
+from crawlproj.antenna.content.selectors.syntax import Selector
+from crawlproj.antenna.content.structured.json_lines import JsonDocument, Path, jsonpath_matches
 
 _NAMING_FIELDS = "id ID Id sku code slug key name title label url".split()
 

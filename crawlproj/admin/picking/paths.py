@@ -8,12 +8,12 @@ from typing import NamedTuple
 from selectolax.lexbor import LexborNode
 
 from crawlproj.admin.picking.sample import Fields, SampleBlock, squeezed
-from crawlproj.antenna.content.elements import BOXES, ElementTree
 from crawlproj.antenna.content.model import Reason
-from crawlproj.antenna.content.places import is_stable
-from crawlproj.antenna.content.selecting import outermost_matches
-from crawlproj.antenna.content.selector import SelectorKind
-from crawlproj.antenna.content.walking import lines_in
+from crawlproj.antenna.content.pages.elements import BOXES, ElementTree
+from crawlproj.antenna.content.pages.places import is_stable
+from crawlproj.antenna.content.pages.walking import lines_in
+from crawlproj.antenna.content.selectors.narrowing import outermost_matches
+from crawlproj.antenna.content.selectors.syntax import SelectorKind
 from crawlproj.documents.parse import parse
 
 # These move to another element, or go, when an item is added or the theme is adjusted.

@@ -2,7 +2,7 @@
 
 import re
 
-from crawlproj.antenna.content.selector import Selector, SelectorKind
+from crawlproj.antenna.content.selectors.syntax import Selector, SelectorKind
 
 _SELECTOR_TOKEN = re.compile(r"""\\.|"(?:\\.|[^"\\])*+"|'(?:\\.|[^'\\])*+'|.""", re.S)
 _PATTERN_TOKEN = re.compile(r"\\.|\[\^?\]?(?:\\.|[^\]\\])*+\]|.", re.S)

@@ -145,6 +145,6 @@ def check_expression(key: str, value: str) -> None:
 
         check_condition(value)
     else:
-        from crawlproj.antenna.content.selecting import check_selector
+        from crawlproj.antenna.content.selectors.narrowing import check_selector
 
         check_selector(value)

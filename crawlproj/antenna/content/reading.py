@@ -5,15 +5,15 @@ from datetime import datetime
 from zoneinfo import ZoneInfo
 
 from crawlproj.antenna.content.comparing import compared
-from crawlproj.antenna.content.data import data_content, parse_json
-from crawlproj.antenna.content.feed_selecting import read_feed
+from crawlproj.antenna.content.feed.reading import read_feed
 from crawlproj.antenna.content.images import image_size
 from crawlproj.antenna.content.line import Lines, plain_lines
 from crawlproj.antenna.content.model import Content, ContentError, NoMatchError, key_of
 from crawlproj.antenna.content.numbers import amounts_in
 from crawlproj.antenna.content.outage import is_announcement, is_outage_notice
+from crawlproj.antenna.content.pages.reading import Page, read_html
 from crawlproj.antenna.content.stated import stated_time
-from crawlproj.antenna.content.webpage import Page, read_html
+from crawlproj.antenna.content.structured.reading import data_content, parse_json
 from crawlproj.documents.contents import Contents
 from crawlproj.documents.document import Document
 from crawlproj.documents.readers import BUILT_IN, ReadError, Readers, read

@@ -3,10 +3,10 @@
 from dataclasses import replace
 
 from crawlproj.antenna.content import words
-from crawlproj.antenna.content.elements import Element
 from crawlproj.antenna.content.line import Line
-from crawlproj.antenna.content.marks import COUNT
 from crawlproj.antenna.content.model import Reason
+from crawlproj.antenna.content.pages.elements import Element
+from crawlproj.antenna.content.pages.marks import COUNT
 from crawlproj.documents.masks.clocks import MASK
 
 _LONGEST_LABEL = 60

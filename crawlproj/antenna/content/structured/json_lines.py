@@ -4,8 +4,8 @@ import json
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from crawlproj.antenna.content.selector import Selector
-from crawlproj.antenna.content.trial import TIME_LIMIT, too_slow
+from crawlproj.antenna.content.selectors.syntax import Selector
+from crawlproj.antenna.content.selectors.trial import TIME_LIMIT, too_slow
 from crawlproj.utils.cpu_limit import CpuLimitError, cpu_limit
 
 Path = tuple[str | int, ...]

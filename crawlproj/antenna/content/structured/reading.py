@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from itertools import islice
 
 from crawlproj.antenna.content.grouping import grouped
-from crawlproj.antenna.content.json_lines import JsonDocument, JsonLine, jsonpath_matches
 from crawlproj.antenna.content.model import ContentError, Reason, SetAside
-from crawlproj.antenna.content.selector import Selector, SelectorKind, selector_of
-from crawlproj.antenna.content.xml_records import with_records
+from crawlproj.antenna.content.selectors.syntax import Selector, SelectorKind, selector_of
+from crawlproj.antenna.content.structured.json_lines import JsonDocument, JsonLine, jsonpath_matches
+from crawlproj.antenna.content.structured.xml_records import with_records
 from crawlproj.web.visible import slices
 
 _JSON_START = re.compile(r"\s*+[\[{]")
@@ -87,7 +87,7 @@ def _texts(lines: Iterable[JsonLine]) -> Iterator[str]:
 def _xml_content(
     text: str, either: Selector, select: Selector | None, drop: Selector | None
 ) -> DataText:
-    from crawlproj.antenna.content.xml_lines import (
+    from crawlproj.antenna.content.structured.xml_lines import (
         holders,
         parse_xml,
         remove,

@@ -5,8 +5,8 @@ from unicodedata import normalize
 
 from crawlproj.antenna.content import words
 from crawlproj.antenna.content.clocks import AGE, is_only_a_time
-from crawlproj.antenna.content.elements import BOXES, Element
 from crawlproj.antenna.content.model import Reason
+from crawlproj.antenna.content.pages.elements import BOXES, Element
 from crawlproj.documents.masks.clocks import MASK, mask_clocks
 from crawlproj.documents.masks.counters import is_only_a_count
 

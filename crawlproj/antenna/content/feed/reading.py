@@ -5,12 +5,12 @@ from datetime import datetime
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from crawlproj.antenna.content.data import left_out
-from crawlproj.antenna.content.entries import feed_content
-from crawlproj.antenna.content.feeds import Feed, json_feed, xml_feed
-from crawlproj.antenna.content.json_lines import JsonDocument, Path, jsonpath_matches
+from crawlproj.antenna.content.feed.entries import feed_content
+from crawlproj.antenna.content.feed.parsing import Feed, json_feed, xml_feed
 from crawlproj.antenna.content.model import Content, Reason
-from crawlproj.antenna.content.selector import Selector, SelectorKind, selector_of
+from crawlproj.antenna.content.selectors.syntax import Selector, SelectorKind, selector_of
+from crawlproj.antenna.content.structured.json_lines import JsonDocument, Path, jsonpath_matches
+from crawlproj.antenna.content.structured.reading import left_out
 from crawlproj.documents.parse import MOST_TAGS
 
 # A filter on entries may match none today, and the first that it does match is news.
@@ -51,7 +51,12 @@ def _narrowed_xml(
 ) -> Feed | None:
     from lxml import etree
 
-    from crawlproj.antenna.content.xml_lines import local_name, parse_xml, remove, xml_matches
+    from crawlproj.antenna.content.structured.xml_lines import (
+        local_name,
+        parse_xml,
+        remove,
+        xml_matches,
+    )
 
     root = parse_xml(text, either)
     matches, unwanted = xml_matches(root, select), xml_matches(root, drop)

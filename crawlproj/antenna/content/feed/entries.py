@@ -4,8 +4,8 @@ import re
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
-from crawlproj.antenna.content.entry_keys import entry_keys, host_of
-from crawlproj.antenna.content.feeds import Feed, FeedEntry
+from crawlproj.antenna.content.feed.entry_keys import entry_keys, host_of
+from crawlproj.antenna.content.feed.parsing import Feed, FeedEntry
 from crawlproj.antenna.content.ignoring import without_ignored
 from crawlproj.antenna.content.model import Content, Reason, SetAside
 from crawlproj.antenna.dates.finding import find_time

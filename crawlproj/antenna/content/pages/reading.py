@@ -5,13 +5,13 @@ from dataclasses import dataclass, field
 
 from selectolax.lexbor import LexborHTMLParser
 
-from crawlproj.antenna.content.data import left_out
-from crawlproj.antenna.content.elements import ElementTree
 from crawlproj.antenna.content.grouping import grouped
 from crawlproj.antenna.content.line import Lines, plain_lines
 from crawlproj.antenna.content.model import Reason
-from crawlproj.antenna.content.selecting import narrow
-from crawlproj.antenna.content.walking import lines_in
+from crawlproj.antenna.content.pages.elements import ElementTree
+from crawlproj.antenna.content.pages.walking import lines_in
+from crawlproj.antenna.content.selectors.narrowing import narrow
+from crawlproj.antenna.content.structured.reading import left_out
 from crawlproj.documents.blanks import tidy
 from crawlproj.documents.parse import TooCostlyError, parse
 from crawlproj.web.visible import text_pieces

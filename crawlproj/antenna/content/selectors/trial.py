@@ -3,7 +3,7 @@
 import subprocess
 import sys
 
-from crawlproj.antenna.content.selector import Selector
+from crawlproj.antenna.content.selectors.syntax import Selector
 
 TIME_LIMIT = 2.0
 SURELY_QUICK_STEPS = 20_000_000

@@ -5,8 +5,8 @@ from math import comb
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
 
-from crawlproj.antenna.content.selector import Selector
-from crawlproj.antenna.content.trial import SURELY_QUICK_STEPS, passes_trial
+from crawlproj.antenna.content.selectors.syntax import Selector
+from crawlproj.antenna.content.selectors.trial import SURELY_QUICK_STEPS, passes_trial
 
 _DESCENDANT = re.compile(r"[^\s>+~,(]\s+(?=[^\s>+~,)])")
 _TRIAL = (

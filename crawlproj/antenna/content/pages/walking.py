@@ -5,16 +5,23 @@ from collections import defaultdict
 from itertools import pairwise
 from urllib.parse import unquote
 
-from crawlproj.antenna.content import states, words
+from crawlproj.antenna.content import words
 from crawlproj.antenna.content.clocks import is_only_a_time
-from crawlproj.antenna.content.elements import BOXES, HEADINGS, PREFORMATTED, Element, ElementTree
 from crawlproj.antenna.content.line import LABEL_RANK, Line, Lines
-from crawlproj.antenna.content.links import is_file, target_of
-from crawlproj.antenna.content.marks import LONGEST_MARK, noise_in
 from crawlproj.antenna.content.model import Reason, SetAside
-from crawlproj.antenna.content.places import Places
-from crawlproj.antenna.content.tables import is_label, joined, row_lines, spans
-from crawlproj.antenna.content.zones import FRAME, Zone, Zones
+from crawlproj.antenna.content.pages import states
+from crawlproj.antenna.content.pages.elements import (
+    BOXES,
+    HEADINGS,
+    PREFORMATTED,
+    Element,
+    ElementTree,
+)
+from crawlproj.antenna.content.pages.links import is_file, target_of
+from crawlproj.antenna.content.pages.marks import LONGEST_MARK, noise_in
+from crawlproj.antenna.content.pages.places import Places
+from crawlproj.antenna.content.pages.tables import is_label, joined, row_lines, spans
+from crawlproj.antenna.content.pages.zones import FRAME, Zone, Zones
 from crawlproj.documents.blanks import tidy
 from crawlproj.documents.kinds import STRUCK_OUT
 from crawlproj.documents.regions import hides

@@ -7,8 +7,8 @@ from typing import Any
 from cssselect import GenericTranslator, SelectorError
 from lxml import etree
 
-from crawlproj.antenna.content.selector import Selector, SelectorKind
-from crawlproj.antenna.content.xpath import xpath_results
+from crawlproj.antenna.content.selectors.syntax import Selector, SelectorKind
+from crawlproj.antenna.content.selectors.xpath import xpath_results
 from crawlproj.documents.parse import MOST_TAGS
 from crawlproj.utils.text import xml_safe
 

@@ -10,7 +10,7 @@ from functools import lru_cache
 from urllib.parse import unquote
 
 from crawlproj.antenna.content import words
-from crawlproj.antenna.content.elements import HEADINGS, Element, ElementTree
+from crawlproj.antenna.content.pages.elements import HEADINGS, Element, ElementTree
 
 
 class Zone(Enum):

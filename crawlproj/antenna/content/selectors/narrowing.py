@@ -10,11 +10,11 @@ from typing import NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from crawlproj.antenna.content.css import css_matches
-from crawlproj.antenna.content.data import bounded, json_content
-from crawlproj.antenna.content.json_lines import check_jsonpath
 from crawlproj.antenna.content.model import ContentError, Reason
-from crawlproj.antenna.content.selector import Selector, SelectorKind, selector_of
+from crawlproj.antenna.content.selectors.css import css_matches
+from crawlproj.antenna.content.selectors.syntax import Selector, SelectorKind, selector_of
+from crawlproj.antenna.content.structured.json_lines import check_jsonpath
+from crawlproj.antenna.content.structured.reading import bounded, json_content
 from crawlproj.documents.parse import TooCostlyError, parse
 from crawlproj.web.visible import paragraphs
 
@@ -65,7 +65,7 @@ def check_selector(text: str) -> None:
         return
     try:
         if selector.kind is SelectorKind.XPATH:
-            from crawlproj.antenna.content.xpath import check_xpath
+            from crawlproj.antenna.content.selectors.xpath import check_xpath
 
             check_xpath(selector)
         elif selector.kind is SelectorKind.JSONPATH:
@@ -133,7 +133,7 @@ def _matches(tree: LexborHTMLParser, html: str, selector: Selector | None) -> li
 
 
 def _xpath_matches(tree: LexborHTMLParser, selector: Selector) -> Iterator[_Match]:
-    from crawlproj.antenna.content.xpath import PageCopy, xpath_results
+    from crawlproj.antenna.content.selectors.xpath import PageCopy, xpath_results
 
     if tree.root is None:
         return

@@ -8,8 +8,8 @@ from typing import Any
 from lxml import etree
 from selectolax.lexbor import LexborNode
 
-from crawlproj.antenna.content.selector import Selector
-from crawlproj.antenna.content.trial import SURELY_QUICK_STEPS, passes_trial
+from crawlproj.antenna.content.selectors.syntax import Selector
+from crawlproj.antenna.content.selectors.trial import SURELY_QUICK_STEPS, passes_trial
 from crawlproj.utils.text import xml_safe
 
 _LITERAL = re.compile(r""""[^"]*+"|'[^']*+'""")

@@ -9,7 +9,7 @@ from collections import Counter
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 
-from crawlproj.antenna.content.feeds import FeedEntry
+from crawlproj.antenna.content.feed.parsing import FeedEntry
 from crawlproj.antenna.content.model import key_of
 
 _ORIGIN = re.compile(r"(?:https?:)?//(?:www\.)?([^/?#]*)", re.I)

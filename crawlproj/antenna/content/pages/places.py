@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from functools import lru_cache
 
-from crawlproj.antenna.content.elements import BOXES, Element, ElementTree
+from crawlproj.antenna.content.pages.elements import BOXES, Element, ElementTree
 
 # A name with a longer number in it, or in the style of a CSS generator, will not last.
 _STABLE = re.compile(

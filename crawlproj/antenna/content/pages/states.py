@@ -4,8 +4,8 @@ import re
 from itertools import islice
 
 from crawlproj.antenna.content import words
-from crawlproj.antenna.content.elements import Element
-from crawlproj.antenna.content.links import target_of
+from crawlproj.antenna.content.pages.elements import Element
+from crawlproj.antenna.content.pages.links import target_of
 from crawlproj.documents.regions import hides
 
 EMBEDS = frozenset({"iframe", "embed", "object", "video", "audio"})

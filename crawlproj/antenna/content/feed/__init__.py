@@ -1,0 +1,1 @@
+"""Reads RSS, Atom and JSON Feed, and knows their entries again."""

@@ -1,0 +1,1 @@
+"""SELECT and DROP: CSS, XPath and JSONPath, each evaluated in bounded time."""

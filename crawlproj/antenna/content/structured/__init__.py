@@ -1,0 +1,1 @@
+"""Makes lines of JSON, XML and plain text."""
