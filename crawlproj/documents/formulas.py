@@ -29,17 +29,16 @@ class Formulas:
 
     def __init__(self) -> None:
         self._sources: dict[int, LexborNode] = {}
-        # What the walk takes these elements for, by `mem_id`, whatever their tags.
-        self.kinds: dict[int, int] = {}
 
-    def add(self, source: LexborNode) -> None:
-        whole = source
+    def add(self, source: LexborNode) -> dict[int, int]:
+        """Gives the kinds that the walk must take its elements for, by `mem_id`."""
+        whole, kinds = source, {}
         if source.tag == "math":
             whole = _with_other_forms(source)
         else:
-            self.kinds |= dict.fromkeys(_drawn_before(source), SKIP)
+            kinds = dict.fromkeys(_drawn_before(source), SKIP)
         self._sources[whole.mem_id] = source
-        self.kinds[whole.mem_id] = FORMULA
+        return kinds | {whole.mem_id: FORMULA}
 
     def text_of(self, element: LexborNode) -> str:
         """The TeX if the page has it."""

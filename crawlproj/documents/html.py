@@ -3,8 +3,7 @@
 from collections import Counter
 from dataclasses import replace
 
-from selectolax.lexbor import LexborNode
-
+from crawlproj.documents.anchors import Anchors
 from crawlproj.documents.block import Block, Heading, Kind
 from crawlproj.documents.outline import Box, outline, tidy
 from crawlproj.documents.parse import TooCostlyError, parse
@@ -32,7 +31,7 @@ def blocks_of(html: str) -> list[Block]:
     # A heading in a side bar is above nothing in the text, so the frame has its own.
     text_headings: dict[int, Heading] = {}
     frame_headings: dict[int, Heading] = {}
-    blocks = []
+    anchors, blocks = Anchors(tree), []
     for block in found.blocks:
         model, box = models[block.box], found.boxes[block.box]
         if model.region != "frame":
@@ -41,7 +40,7 @@ def blocks_of(html: str) -> list[Block]:
         if _KINDS.get(box.tag) == "heading":
             for level in range(int(box.tag[1]), 7):
                 above.pop(level, None)
-            above[int(box.tag[1])] = Heading(block.text, _anchor(box, found.boxes[box.parent]))
+            above[int(box.tag[1])] = Heading(block.text, anchors.of(box.element))
         blocks.append(replace(model, text=block.text, headings=tuple(above.values())))
     return blocks
 
@@ -64,11 +63,3 @@ def _models(boxes: list[Box], regions: Regions) -> list[Block]:
         )
         models.append(model)
     return models
-
-
-def _anchor(heading: Box, parent: Box) -> str:
-    """The id of the heading, of an anchor in it, or of the section that it opens."""
-    nodes: list[LexborNode] = [heading.element, *heading.element.css("[id], a[name]")[:1]]
-    if parent.start == heading.start:
-        nodes.append(parent.element)
-    return next(filter(None, (node.id or node.attributes.get("name") for node in nodes)), "")

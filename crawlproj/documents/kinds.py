@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from selectolax.lexbor import LexborHTMLParser
 
 # A walk enters the kinds up to STRONG. Plain integers, since they are compared for every node.
-INLINE, BOX, LINK, STRONG, PRE, BREAK, IMAGE, CONTROL, FORMULA, SKIP = range(10)
+INLINE, BOX, LINK, ANCHOR, STRONG, PRE, BREAK, IMAGE, CONTROL, FORMULA, SKIP = range(11)
 TAGS_BY_KIND = {
     BOX: """address article aside blockquote body caption center dd details dialog dir div dl dt
         fieldset figcaption figure footer form h1 h2 h3 h4 h5 h6 header hgroup hr legend li main

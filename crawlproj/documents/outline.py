@@ -5,7 +5,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from crawlproj.documents.blanks import tidy
 from crawlproj.documents.boxes import Box, HtmlBlock, Outline
 from crawlproj.documents.formulas import FORMULAS
-from crawlproj.documents.kinds import STRUCK_OUT
+from crawlproj.documents.kinds import ANCHOR, STRUCK_OUT
 from crawlproj.documents.literal import literal_outline
 from crawlproj.documents.walk import TreeWalk
 
@@ -21,6 +21,7 @@ __all__ = [
 
 # Looked for before the walk, which would be much slower if it read each element's attributes.
 _RARE = ", ".join([FORMULAS, *STRUCK_OUT, '[style*="line-through"]'])
+_LONG_ANCHOR = 100
 
 
 def segment(tree: LexborHTMLParser) -> list[HtmlBlock]:
@@ -38,10 +39,27 @@ def outline(tree: LexborHTMLParser) -> Outline:
     walk = TreeWalk(body)
     for element in body.css(_RARE):
         if element.tag in ("math", "script"):
-            walk.formulas.add(element)
+            walk.kinds |= walk.formulas.add(element)
         else:
             _strike(element, walk.appearance.struck)
+    walk.kinds = _open_anchors(body) | walk.kinds
     return walk.run()
+
+
+def _open_anchors(body: LexborNode) -> dict[int, int]:
+    """Read as HTML, XHTML's <a id="x"/> does not end, and all text up to the next link is in it.
+
+    A reader sees plain text there. One long anchor shows that the page is written so.
+    """
+    anchors = [each for each in body.css("a:not([href])") if each.id or "name" in each.attributes]
+    if any(_is_long(anchor.text(strip=True)) for anchor in anchors):
+        return {anchor.mem_id: ANCHOR for anchor in anchors}
+    return {}
+
+
+def _is_long(text: str) -> bool:
+    """In UTF-8, so that a kana or a kanji counts for more than a letter."""
+    return len(text.encode()) >= _LONG_ANCHOR
 
 
 def _strike(element: LexborNode, struck: set[int]) -> None:

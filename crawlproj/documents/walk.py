@@ -16,6 +16,7 @@ from crawlproj.documents.code import (
 from crawlproj.documents.formulas import Formulas
 from crawlproj.documents.images import PICTURED, inline_image_text, pictures_as_text
 from crawlproj.documents.kinds import (
+    ANCHOR,
     BOX,
     CONTROL,
     FORMULA,
@@ -46,6 +47,8 @@ class TreeWalk:
         self.box = 0
         self.appearance = Appearance()
         self.formulas = Formulas()
+        # The elements whose kind is not that of their tag, by `mem_id`.
+        self.kinds: dict[int, int] = {}
         # The block being gathered: its finished lines, and the pieces of its last one.
         self.nodes: list[LexborNode] = []
         self.lines: list[str] = []
@@ -58,10 +61,10 @@ class TreeWalk:
     # One long function, since a call for each node would double the cost.
     def run(self) -> Outline:  # noqa: C901
         blocks, boxes, nodes, pieces = self.blocks, self.boxes, self.nodes, self.pieces
-        kind_of, formulas, struck = KINDS_BY_ID.get, self.formulas.kinds, self.appearance.struck
+        kind_of, kinds, struck = KINDS_BY_ID.get, self.kinds, self.appearance.struck
         # For each open element, its kind and the node that follows it.
         above: list[tuple[int, LexborNode | None]] = [(BOX, None)]
-        in_link = in_strong = 0
+        in_link = in_anchor = in_strong = 0
         node = boxes[0].element.first_child
         while above:
             while node is not None:
@@ -70,7 +73,7 @@ class TreeWalk:
                         if nodes or not node.is_empty_text_node:
                             nodes.append(node)
                             pieces.append(text)
-                    elif not (bare in _SIGNS and _is_control(node, bare, in_link)):
+                    elif not (bare in _SIGNS and _is_control(node, bare, in_link + in_anchor)):
                         if struck and node.mem_id in struck:
                             text = self._struck(text, bare)
                         elif (
@@ -89,8 +92,8 @@ class TreeWalk:
                     node = node.next
                     continue
                 kind, tag = kind_of(node.tag_id, _UNKNOWN)
-                if formulas:
-                    kind = formulas.get(node.mem_id, kind)
+                if kinds:
+                    kind = kinds.get(node.mem_id, kind)
                 following = node.next
                 if kind == INLINE:
                     # An inline element that ends its parent leaves nothing to come back to.
@@ -117,6 +120,9 @@ class TreeWalk:
                         self._cut()
                     in_link += 1
                     self.links += 1
+                elif kind == ANCHOR:
+                    in_anchor += 1
+                    self.links += 1
                 else:
                     in_strong += 1
                 above.append((kind, following))
@@ -135,6 +141,8 @@ class TreeWalk:
                 in_link -= 1
             elif kind == STRONG:
                 in_strong -= 1
+            elif kind == ANCHOR:
+                in_anchor -= 1
         return Outline(blocks, boxes)
 
     def _keep_apart(self, node: LexborNode, text: str) -> None:

@@ -12,7 +12,6 @@ from numpy.typing import NDArray
 from selectolax.lexbor import LexborHTMLParser
 
 from crawlproj.documents.outline import Outline
-from crawlproj.maintext.blocks.anchors import truly_linked
 from crawlproj.maintext.blocks.arrays import Column, Flags, Floats, Ints, last_where, running
 from crawlproj.maintext.blocks.folds import Folds
 from crawlproj.maintext.blocks.hints import HINTS, describe, describe_inline, hints_of
@@ -68,7 +67,6 @@ class Measures:
         self.sampled = fair_length(self.counts)
         self.length: Floats = self.sampled * np.maximum(characters / sample, 1)
         self.total = self.length.sum()
-        self.linked = truly_linked(outline.blocks, self.linked, self.length)
         self.unlinked: Floats = self.length * (1 - self.linked)
         # The first block with the same text.
         self.original = first_places(texts)
