@@ -22,6 +22,8 @@ __all__ = [
 # Looked for before the walk, which would be much slower if it read each element's attributes.
 _RARE = ", ".join([FORMULAS, *STRUCK_OUT, '[style*="line-through"]'])
 _LONG_ANCHOR = 100
+# Anchors can be nested, so reading the text of all would take more than linear time.
+_MOST_TRIED = 50
 
 
 def segment(tree: LexborHTMLParser) -> list[HtmlBlock]:
@@ -52,7 +54,9 @@ def _open_anchors(body: LexborNode) -> dict[int, int]:
     A reader sees plain text there. One long anchor shows that the page is written so.
     """
     anchors = [each for each in body.css("a:not([href])") if each.id or "name" in each.attributes]
-    if any(_is_long(anchor.text(strip=True)) for anchor in anchors):
+    filled = [each for each in anchors if each.first_child is not None]
+    tried = filled[:: len(filled) // _MOST_TRIED + 1]
+    if any(_is_long(anchor.text(strip=True)) for anchor in tried):
         return {anchor.mem_id: ANCHOR for anchor in anchors}
     return {}
 
