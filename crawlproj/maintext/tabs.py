@@ -259,7 +259,7 @@ def _by_reference(
     if not any(map(_is_named_tab, strip[:_LARGEST_LABEL])) and len(by_target) != len(panels):
         return []
     labels = (
-        by_target.get(panel.id or "") or by_id.get(panel.attributes.get("aria-labelledby") or "")
+        (panel.id and by_target.get(panel.id)) or by_id.get(panel.attributes.get("aria-labelledby") or "")
         for panel in panels
     )
     return [(panel, label) for panel, label in zip(panels, labels, strict=True) if label]

@@ -115,6 +115,12 @@ def test_more_boxes_than_labels_are_not_paired():
     assert as_text(html) == "Linux\nWindows" + "\n\nUse apt." * 3
 
 
+def test_a_link_to_nowhere_is_not_the_label_of_every_panel_without_an_id():
+    html = f"""<ul class=tabs><li><a href=#>Linux</a><li><a href=#>Windows</a></ul>
+        <div class=tab-pane>{A}</div><div class=tab-pane>{B}</div>"""
+    assert as_text(html) == "Linux\n\nUse apt.\n\nWindows\n\nUse winget."
+
+
 def test_a_menu_drawn_as_tabs_labels_nothing():
     html = f"""<ul class=tabs><li><a href=/a>Read</a><li><a href=/b>Edit</a></ul>
         <div class=tab-body>{A}</div><div class=tab-body>{B}</div>"""
