@@ -5,13 +5,14 @@ from dataclasses import replace
 
 from crawlproj.documents.anchors import Anchors
 from crawlproj.documents.block import Block, Heading, Kind
+from crawlproj.documents.kinds import HEADINGS
 from crawlproj.documents.outline import Box, outline, tidy
 from crawlproj.documents.parse import TooCostlyError, parse
 from crawlproj.documents.regions import Regions
 from crawlproj.web.visible import paragraphs
 
 _KINDS: dict[str, Kind] = {
-    **dict.fromkeys(("h1", "h2", "h3", "h4", "h5", "h6"), "heading"),
+    **dict.fromkeys(HEADINGS, "heading"),
     **dict.fromkeys(("li", "dt", "dd"), "item"),
     **dict.fromkeys(("td", "th"), "cell"),
     **dict.fromkeys(("caption", "figcaption"), "caption"),

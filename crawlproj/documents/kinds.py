@@ -35,4 +35,5 @@ def tags_by_id(tags: Iterable[str]) -> dict[int, str]:
 
 
 KINDS_BY_ID = {number: (KINDS[tag], tag) for number, tag in tags_by_id(filter(None, KINDS)).items()}
+HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 STRUCK_OUT = ("del", "s", "strike")

@@ -14,7 +14,7 @@ MOST_TAGS = 400_000
 _MOST_SEARCHING = 200_000_000
 # It also compares each attribute with all the earlier ones of its tag.
 _MOST_ATTRIBUTES = 1000
-# Below these, none of that can add up, and the page is not looked at more closely.
+# A page below these sizes cannot reach the limits, so it is not looked at more closely.
 _FEW_TAGS, _SOME_TAGS, _FEW_CHARACTERS, _FEW_REOPENED = 1500, 15_000, 1_000_000, 200_000_000
 # A tag of twice this length takes the parser some 10 ms at worst.
 _LONG_TAG = 5000

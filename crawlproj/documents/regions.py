@@ -7,6 +7,7 @@ from functools import lru_cache
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from crawlproj.documents.block import Region
+from crawlproj.documents.kinds import HEADINGS
 from crawlproj.documents.patterns import lazy_pattern
 
 
@@ -105,7 +106,7 @@ def hides(attributes: dict[str, str | None]) -> bool:
 def role_of(tag: str, attributes: dict[str, str | None]) -> Role:
     names = f"{attributes.get('class') or ''} {attributes.get('id') or ''}"
     # The id of a heading or a section is made of its words: "related-work".
-    if tag in ("h1", "h2", "h3", "h4", "h5", "h6", "section"):
+    if tag in HEADINGS or tag == "section":
         names = attributes.get("class") or ""
     role = _role_of_names(names[:_LONGEST_NAMES])
     is_side = tag in ("nav", "aside") or attributes.get("role") in ("navigation", "complementary")
@@ -122,8 +123,13 @@ def _role_of_names(names: str) -> Role:
     return Role.NOTE if Role.NOTE in roles and "banner" in names else role
 
 
+def words_in_name(name: str) -> list[str]:
+    """The words of a class or an id, in lower case: "mainNav-item" has three."""
+    return [word.lower() for word in _WORD.findall(name)]
+
+
 def _role_of_name(written: str) -> Role:
-    words = [word.lower() for word in _WORD.findall(written)]
+    words = words_in_name(written)
     name = "-".join(words)
     if name in _SIDE_WORDS or name in _SIDE_NAMES:
         return Role.SIDE

@@ -9,9 +9,10 @@ from typing import NamedTuple
 from selectolax.lexbor import LexborNode
 
 from crawlproj.documents.blanks import HAS_UNSPACED, tidy
+from crawlproj.documents.kinds import HEADINGS
 from crawlproj.documents.nearby import class_of, first_elements
 from crawlproj.documents.patterns import lazy_pattern
-from crawlproj.maintext.entry import HEADINGS, Entry
+from crawlproj.maintext.entry import Entry
 from crawlproj.maintext.published import iso_published
 
 _MOST_CANDIDATES = 40

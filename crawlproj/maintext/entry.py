@@ -7,18 +7,18 @@ from itertools import islice
 
 from selectolax.lexbor import LexborNode
 
+from crawlproj.documents.kinds import HEADINGS
 from crawlproj.documents.nearby import first_elements
+from crawlproj.documents.regions import words_in_name
 
 _DEEPEST = 60
 _LARGEST_HEAD = 40
 _SHORTEST_TITLE = 5
-HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
-_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _OTHERS_WORDS = frozenset(
     """comment comments commentlist respond reply replies trackback trackbacks pingback review
     reviews testimonial testimonials answer answers sidebar side sub related recent latest popular
     ranking recommend recommended trending teaser prev previous next pager nav navigation menu
-    calendar slide slider carousel""".split()
+    calendar slide slider carousel complementary contentinfo""".split()
 )
 # A box named "has-comments" or "category-reviews" is none of those.
 _MODIFIERS = ("has-", "no-", "with-", "category-", "tag-")
@@ -100,8 +100,8 @@ def _is_others(element: LexborNode) -> bool:
 @lru_cache(maxsize=1024)
 def _names_others(names: str) -> bool:
     plain = " ".join(name for name in names.split() if not name.startswith(_MODIFIERS))
-    words = {word.lower() for word in _WORD.findall(plain)}
-    return bool(words & _OTHERS_WORDS) or bool(words & {"complementary", "contentinfo"})
+    words = set(words_in_name(plain))
+    return not words.isdisjoint(_OTHERS_WORDS)
 
 
 def _leads_to_another(box: LexborNode) -> bool:

@@ -5,12 +5,12 @@ from functools import cached_property
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from crawlproj.documents.anchors import Anchors
+from crawlproj.documents.kinds import HEADINGS
 from crawlproj.documents.outline import HtmlBlock, segment
 from crawlproj.maintext.layout import Paragraph, Table, Written
 from crawlproj.maintext.marks import LONGEST_TITLE, Mark, title_of
 from crawlproj.maintext.places import Places
 
-_HEADINGS = frozenset(f"h{level}" for level in range(1, 7))
 _MOST_HEADER_ROWS = 4
 # A note's heading is below every other, and the section around the note goes on after it.
 _NOTE_LEVEL = 7
@@ -68,7 +68,7 @@ def _note_around(heading: LexborNode) -> set[int]:
 
 def _heading_around(element: LexborNode) -> LexborNode:
     node: LexborNode | None = element
-    while node is not None and node.tag not in _HEADINGS:
+    while node is not None and node.tag not in HEADINGS:
         node = node.parent
     return node or element
 

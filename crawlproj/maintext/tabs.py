@@ -8,6 +8,7 @@ from itertools import islice, takewhile
 from selectolax.lexbor import LexborNode
 
 from crawlproj.documents.boxes import Appearance, HtmlBlock
+from crawlproj.documents.kinds import HEADINGS
 from crawlproj.documents.nearby import class_of, first_children, first_elements
 from crawlproj.documents.outline import tidy
 from crawlproj.documents.walk import TreeWalk
@@ -23,7 +24,6 @@ _MOST_GROUPS = 500
 _TAB_NAME = re.compile(r"(?:(?<![a-zA-Z])[tT]|(?<=[a-z])T)ab(?!le|ul|oo|ak|ac)")
 _REFERENCES = ("aria-controls", "data-bs-target", "data-target", "data-tab", "href")
 _STRIPS = frozenset(("ul", "ol", "nav", "div"))
-_HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 # From the surest sign of a label to the least.
 _LABEL_TAGS = ("label", "button", "li", "a")
 
@@ -80,7 +80,7 @@ class Tabs:
 
 
 def _is_heading(block: HtmlBlock) -> bool:
-    return block.element.tag in _HEADINGS
+    return block.element.tag in HEADINGS
 
 
 def _as_block(label: LexborNode, panel: LexborNode) -> HtmlBlock:
@@ -218,7 +218,7 @@ def _is_table_of_contents(pairs: list[tuple[LexborNode, LexborNode]]) -> bool:
         is_hidden = "hidden" in panel.attributes or "none" in (get("style") or "")
         if is_hidden or get("role") == "tabpanel" or "pane" in class_of(panel):
             return False
-        heading = next((each for each in first_elements(panel, 4) if each.tag in _HEADINGS), None)
+        heading = next((each for each in first_elements(panel, 4) if each.tag in HEADINGS), None)
         title, text = _text(heading) if heading else "", _text(label)
         if not title or not (text in title or title in text):
             return False
@@ -259,7 +259,8 @@ def _by_reference(
     if not any(map(_is_named_tab, strip[:_LARGEST_LABEL])) and len(by_target) != len(panels):
         return []
     labels = (
-        (panel.id and by_target.get(panel.id)) or by_id.get(panel.attributes.get("aria-labelledby") or "")
+        (panel.id and by_target.get(panel.id))
+        or by_id.get(panel.attributes.get("aria-labelledby") or "")
         for panel in panels
     )
     return [(panel, label) for panel, label in zip(panels, labels, strict=True) if label]

@@ -1,7 +1,7 @@
 """Array types and the few operations that the features share.
 
-Most pages are so small that a call costs more than its arithmetic. Hence the engine's liking for
-methods and `np.array` over `np.cumsum`, `np.stack` and numpy's other wrappers in Python.
+Most pages are so small that a call costs more than its arithmetic. So the engine uses array
+methods and `np.array` in place of `np.cumsum`, `np.stack` and numpy's other wrappers in Python.
 """
 
 import numpy as np
