@@ -135,7 +135,8 @@ def _number(least: int, most: int) -> Callable[[str], int]:
 
 
 def _entry(rank: int, hit: "Hit", is_styled: bool) -> str:
-    from crawlproj.search.display import one_line, readable_url, section_name
+    from crawlproj.search.display import one_line, section_name
+    from crawlproj.web.readable import readable_url
 
     match = "\x1b[1m{}\x1b[0m" if is_styled else "**{}**"
     snippet = "".join(

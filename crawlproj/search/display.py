@@ -3,15 +3,12 @@
 import json
 import re
 from collections.abc import Iterable
-from urllib.parse import unquote
 
 from crawlproj.search import Hit
-from crawlproj.web.urls import without_credentials
 
 _JSON_FIELDS = ("url", "title", "heading", "snippet", "score")
 # JSON may hold these as they are, but a terminal would act on them.
 _CONTROL = re.compile(r"[\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
-_ESCAPED_NON_ASCII = re.compile(r"(?:%[89a-f][0-9a-f])+", re.IGNORECASE)
 _BREAKS = re.compile(r"[ \t\r\n]+")
 
 
@@ -19,11 +16,6 @@ def hits_as_json(hits: Iterable[Hit]) -> bytes:
     rows = [{name: getattr(hit, name) for name in _JSON_FIELDS} for hit in hits]
     text = json.dumps(rows, ensure_ascii=False, indent=2)
     return _CONTROL.sub(lambda found: f"\\u{ord(found[0]):04x}", text).encode() + b"\n"
-
-
-def readable_url(url: str) -> str:
-    """With Japanese and other scripts spelled out, as far as it stays the same address."""
-    return _ESCAPED_NON_ASCII.sub(_decoded, without_credentials(url))
 
 
 def section_name(hit: Hit) -> str:
@@ -34,8 +26,3 @@ def section_name(hit: Hit) -> str:
 
 def one_line(text: str) -> str:
     return _BREAKS.sub(" ", text)
-
-
-def _decoded(escapes: re.Match[str]) -> str:
-    text = unquote(escapes[0], errors="surrogateescape")
-    return text if text.isprintable() else escapes[0]

@@ -1,8 +1,8 @@
 import pytest
 
 from crawlproj.antenna.checking.check import Change
-from crawlproj.antenna.publish.addresses import readable_url
 from crawlproj.antenna.publish.marking import mark_change
+from crawlproj.web.readable import readable_url
 from tests.antenna.made_checks import NOW
 
 

@@ -11,9 +11,10 @@ import lxml.html
 import pytest
 
 from crawlproj.search import Hit
-from crawlproj.search.display import readable_url, section_name
+from crawlproj.search.display import section_name
 from crawlproj.search.web import create_app
 from crawlproj.utils.errors import InputError
+from crawlproj.web.readable import readable_url
 from tests.search.served import PAGES, RULES, write_index
 
 

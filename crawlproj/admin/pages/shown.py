@@ -9,9 +9,9 @@ from crawlproj.admin.pages.language import wording
 from crawlproj.antenna.checking.check import Check, Record
 from crawlproj.antenna.config.headers import header_names
 from crawlproj.antenna.config.model import without_login
-from crawlproj.antenna.publish.addresses import readable_url
 from crawlproj.antenna.publish.marking import mark_change
 from crawlproj.utils.text import hide_credentials, printable
+from crawlproj.web.readable import readable_url
 from crawlproj.web.urls import is_http
 
 

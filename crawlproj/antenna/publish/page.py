@@ -9,13 +9,13 @@ from pathlib import Path
 from zoneinfo import ZoneInfo
 
 from crawlproj.antenna.checking.check import RECENT, Change, Check
-from crawlproj.antenna.publish.addresses import readable_url
 from crawlproj.antenna.publish.classic import GENERATOR_TAG
 from crawlproj.antenna.publish.marking import MarkedChange, mark_change
 from crawlproj.antenna.publish.wording import Wording
 from crawlproj.utils.errors import InputError
 from crawlproj.utils.page_assets import inline_assets, template_file
 from crawlproj.utils.text import hide_credentials, xml_safe
+from crawlproj.web.readable import readable_url
 from crawlproj.web.urls import MalformedUrlError, is_http, origin
 
 _PACKAGE = "crawlproj.antenna.publish"

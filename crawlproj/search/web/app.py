@@ -12,7 +12,7 @@ from wsgiref.types import StartResponse, WSGIEnvironment
 import jinja2
 
 from crawlproj.search import Hit, Index
-from crawlproj.search.display import hits_as_json, readable_url, section_name
+from crawlproj.search.display import hits_as_json, section_name
 from crawlproj.search.web.request import (
     LAST_PAGE,
     LONGEST_QUERY,
@@ -24,6 +24,7 @@ from crawlproj.search.web.words import say
 from crawlproj.utils.errors import InputError, RunError
 from crawlproj.utils.page_assets import policy_hash, template_file
 from crawlproj.utils.text import printable
+from crawlproj.web.readable import readable_url
 from crawlproj.web.urls import is_http, without_credentials
 
 _JSON_PATHS = ("/search.json", "/search", "/api/search")
