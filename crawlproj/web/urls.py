@@ -25,6 +25,7 @@ _ORIGIN_PART = re.compile(r"https?://[\w.:-]{1,260}/", re.ASCII)
 _UNRESERVED = frozenset(string.ascii_letters + string.digits + "-._~")
 _ESCAPE_OR_FORBIDDEN = re.compile(r"%[0-9A-Fa-f]{2}|[^A-Za-z0-9._~!$&'()*+,;=:@/?-]")
 _FORBIDDEN = re.compile(r"[^A-Za-z0-9._~!$&'()*+,;=:@/?%-]")
+_NORMAL = re.compile(r"https?://[a-z0-9.:-]++/[A-Za-z0-9._~!$&'()*+,;=:@/?-]*+")
 _STRAY_PERCENT = re.compile(r"%(?![0-9A-Fa-f]{2})")
 _FORBIDDEN_IN_HOST = re.compile(r'["`{}]')
 
@@ -101,6 +102,8 @@ def normalize(url: str) -> str:
 
     Only rewrites that RFC 3986 calls equivalent are made, so the server sees the same resource.
     """
+    if _NORMAL.fullmatch(url):
+        return url
     parts = _PARTS.match(url.partition("#")[0])
     if parts is None:
         raise MalformedUrlError("not an absolute URL")

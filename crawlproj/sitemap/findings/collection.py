@@ -184,4 +184,4 @@ class Findings:
 
 
 def _shown(text: str) -> str:
-    return valid_text(_PASSWORD.sub(r"\1***@", text))
+    return valid_text(_PASSWORD.sub(r"\1***@", text) if "@" in text else text)

@@ -3,6 +3,7 @@
 import html
 import re
 from collections.abc import Collection, Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from crawlproj.web.css import css_references
@@ -34,10 +35,16 @@ _TOKEN = re.compile(
 _END_TAGS = {name: re.compile(rf"</{name}[\s/>]|\Z", _FLAGS) for name in _RAW}
 _ATTRIBUTE = re.compile(r"""([^\s/>][^\s/>=]*+)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|(\S*)))?""", _FLAGS)
 _INCLUDE = re.compile(r"""#include\s+(?:virtual|file)\s*=\s*["']([^"']+)""", _FLAGS)
-# These matter whichever link is looked for; an escape may hide any name.
-_ALWAYS_READ = (re.compile("<[Bb][Aa][Ss][Ee]"), re.compile("&#"), re.compile("%[2-7]"))
+# Escapes that may stand for a letter, a digit or one of "_.-", and so may disguise a name.
+_ESCAPED_IN_URL = re.compile("%(?:2[DEde]|3[0-9]|[46][1-9A-Fa-f]|[57][0-9Aa]|5[Ff])")
+_ESCAPED_IN_HTML = re.compile(
+    "&#(?:0*+(?:37|4[5689]|5[0-7]|6[5-9]|[7-9][0-9]|1[0-2][0-9])(?![0-9])"
+    "|[Xx]0*+(?:2[5DEde]|[3-7][0-9A-Fa-f])(?![0-9A-Fa-f]))"
+)
+_LONGEST_CACHED = 400
 _CSS_COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)", re.DOTALL)
 _LINK_END = re.compile(r"</?(?:a|option|select)[\s>]", _FLAGS)
+_LINE_BREAK = re.compile(r"<br\b", re.IGNORECASE)
 _ALT = re.compile(r"""\salt\s*=\s*(?:"([^"]*)|'([^']*)|([^\s>]*))""", _FLAGS)
 _PROSE = frozenset("alt title class id name download placeholder label type xmlns".split())
 _LONGEST_TEXT = 200
@@ -78,12 +85,28 @@ def in_html(source: str, near: Collection[str] | None = None) -> Iterator[Occurr
         if token["attributes"] is None:
             continue
         element = token["name"].lower()
-        yield from _in_tag(source, token, element)
+        yield from _in_tag(token)
         if element in _END_TAGS and not token["attributes"].endswith("/"):
             end = _END_TAGS[element].search(source, position)
             start, position = position, end.start() if end else len(source)
             if element == "style":
                 yield from in_css(source[start:position], start)
+
+
+def at_only_mentions(source: str, words: Collection[str]) -> Iterator[Occurrence]:
+    """Those in the tags that hold the words, or none unless each word stands once in the page.
+
+    For words that real links are known to spell out. The only mention of one is then that link
+    and not a comment or a script, so what comes before it need not be read.
+    """
+    marks = [source.find(word) for word in words]
+    if -1 in marks or _escapes(source):
+        return
+    if any(source.find(word, mark + 1) >= 0 for word, mark in zip(words, marks, strict=True)):
+        return
+    for start in sorted({source.rfind("<", 0, mark) for mark in marks}):
+        if (token := _TOKEN.match(source, start)) and token["attributes"]:
+            yield from _in_tag(token)
 
 
 def in_css(source: str, offset: int = 0) -> Iterator[Occurrence]:
@@ -95,17 +118,38 @@ def _no_comments(css: str) -> str:
 
 
 def _marks(source: str, words: Collection[str]) -> list[int]:
-    marks = [found.start() for pattern in _ALWAYS_READ for found in pattern.finditer(source)]
-    for word in (*words, "#include"):
+    marks = _escapes(source)
+    for word in words:
         place = -1
         while (place := source.find(word, place + 1)) >= 0:
             marks.append(place)
     return sorted(marks)
 
 
-def _in_tag(source: str, token: re.Match[str], element: str) -> Iterator[Occurrence]:
-    seen = set()
-    for found in _ATTRIBUTE.finditer(source, *token.span("attributes")):
+def _escapes(source: str) -> list[int]:
+    marks = [found.start() for found in _ESCAPED_IN_HTML.finditer(source)]
+    # A search for one character is many times quicker than a pattern, and most pages have none.
+    if (first := source.find("%")) >= 0:
+        found = _ESCAPED_IN_URL.finditer(source, first, source.rfind("%") + 3)
+        marks += [each.start() for each in found]
+    return marks
+
+
+def _in_tag(token: re.Match[str]) -> list[Occurrence]:
+    element, attributes = token["name"].lower(), token["attributes"]
+    read = _read_repeated if len(attributes) <= _LONGEST_CACHED else _read_attributes
+    start, span = token.start("attributes"), token.span()
+    return [
+        Occurrence(start + offset, written, value, element, name, span)
+        for offset, written, value, name in read(element, attributes)
+    ]
+
+
+def _read_attributes(element: str, attributes: str) -> list[tuple[int, str, str, str]]:
+    """The offset, the two spellings and the attribute of each occurrence."""
+    seen: set[str] = set()
+    occurrences = []
+    for found in _ATTRIBUTE.finditer(attributes):
         name, group = found[1].lower(), found.lastindex or 1
         if group == 1 or name in seen or name in _PROSE or name.startswith("aria-"):
             continue
@@ -125,8 +169,12 @@ def _in_tag(source: str, token: re.Match[str], element: str) -> Iterator[Occurre
             parts = iter([Occurrence(offset, written, value)])
         else:
             continue
-        for part in parts:
-            yield Occurrence(part.offset, part.written, part.value, element, name, token.span())
+        occurrences += [(part.offset, part.written, part.value, name) for part in parts]
+    return occurrences
+
+
+# A broken link in a menu or a footer is the same tag on every page.
+_read_repeated = lru_cache(maxsize=1024)(_read_attributes)
 
 
 def _each_of(hrefs: list[str], written: str, offset: int) -> Iterator[Occurrence]:
@@ -148,13 +196,22 @@ def _each_of(hrefs: list[str], written: str, offset: int) -> Iterator[Occurrence
 def text_of(source: str, occurrence: Occurrence) -> str | None:
     """What a visitor sees of a link: its words, or the alt of its image."""
     start, end = occurrence.tag
-    markup, words = source[start:end], ""
     if occurrence.element in ("a", "option") and occurrence.attribute != "style":
         stop = _LINK_END.search(source, end, end + _TEXT_WITHIN)
         markup = source[end : stop.start() if stop else end + _TEXT_WITHIN]
-        words = _TOKEN.sub("", re.sub(r"(?i)<br\b", " <br", markup)).strip()
-    if not words and (alt := _ALT.search(markup)):
-        words = "".join(alt.groups(""))
+        return _words(markup) or _alt(markup)
+    return _alt(source[start:end])
+
+
+def _words(markup: str) -> str | None:
+    return _tidy(_TOKEN.sub("", _LINE_BREAK.sub(" <br", markup)) if "<" in markup else markup)
+
+
+def _alt(markup: str) -> str | None:
+    return _tidy("".join(alt.groups(""))) if (alt := _ALT.search(markup)) else None
+
+
+def _tidy(words: str) -> str | None:
     return " ".join(html.unescape(words).split())[:_LONGEST_TEXT] or None
 
 

@@ -1,18 +1,26 @@
 """Gives the faulty links of one page their places in its source."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import lru_cache
 from typing import NamedTuple
 
 from crawlproj.sitemap.findings.collection import FaultyLink, Place
-from crawlproj.sitemap.findings.occurrences import Lines, Occurrence, in_css, in_html, text_of
+from crawlproj.sitemap.findings.occurrences import (
+    Lines,
+    Occurrence,
+    at_only_mentions,
+    in_css,
+    in_html,
+    text_of,
+)
 from crawlproj.sitemap.survey import Survey
 from crawlproj.sitemap.walk.resource import anchor_name
 from crawlproj.utils.text import hide_credentials
 from crawlproj.web.decoding import decode
-from crawlproj.web.urls import MalformedUrlError, is_http, normalize, resolve, split_fragment
+from crawlproj.web.resolver import Resolver
+from crawlproj.web.urls import MalformedUrlError
 
 _PLAIN_WORD = re.compile(r"%[0-9A-F]{2}|([\w.-]+)", re.ASCII)
 # With more words to look for, it is quicker to read every tag.
@@ -30,6 +38,8 @@ class _Found(NamedTuple):
 
 
 class PlaceFinder:
+    """Reads a page a second time, and as little of it as will show where its faulty links are."""
+
     def __init__(self, survey: Survey) -> None:
         self._survey = survey
         self._included = lru_cache(maxsize=64)(self._read_included)
@@ -40,23 +50,26 @@ class PlaceFinder:
         if disk and answer.path:
             with suppress(OSError):
                 is_css = answer.extension == "css"
-                body = disk.server.file_of(answer.path).read_bytes()
+                body = disk.server.read(answer.path)
                 self.read(links, *decode(body, "text/css" if is_css else ""), is_css=is_css)
 
     def read(self, links: list[FaultyLink], source: str, encoding: str, *, is_css: bool) -> None:
-        source, url = source.removeprefix("\ufeff"), links[0].page.url
+        source, page = source.removeprefix("\ufeff"), links[0].page
+        resolver = Resolver(page.answer.base or page.url, encoding)
         if is_css:
-            lines = Lines(source)
-            self._match(
-                links, [_Found(each, source, lines, None) for each in in_css(source)], encoding
-            )
+            self._match(links, _found_in(source, in_css(source)), resolver)
             return
         # Most links spell out the name of their target, so most tags need no closer look.
-        words = {_telling_word(link) for link in links}
+        words = {_telling_word(link.named, link.fragment) for link in links}
         if "" not in words and len(words) <= _MOST_WORDS:
-            self._match(links, list(self._in_page(source, url, words, None, set())), encoding)
-        if unplaced := [link for link in links if not link.places]:
-            self._match(unplaced, list(self._in_page(source, url, None, None, set())), encoding)
+            # A link such as "./" or "?page=2" takes its name from the base, and spells nothing.
+            if not page.answer.has_includes and not any(word in resolver.base for word in words):
+                self._match(links, _found_in(source, at_only_mentions(source, words)), resolver)
+            if links := [link for link in links if not link.places]:
+                near = {*words, "#include"}
+                self._match(links, self._in_page(source, page.url, near, None, set()), resolver)
+        if links := [link for link in links if not link.places]:
+            self._match(links, self._in_page(source, page.url, None, None, set()), resolver)
 
     def _in_page(
         self, source: str, url: str, words: set[str] | None, file: str | None, seen: set[str]
@@ -65,7 +78,8 @@ class PlaceFinder:
         for occurrence in in_html(source, words):
             yield _Found(occurrence, source, lines, file)
             if occurrence.element == "#include" and len(seen) < _MOST_INCLUDES:
-                part = self._survey.address.inside(_locate(url, occurrence.value, "UTF-8")[0])
+                named, _ = _locate(Resolver(url, "UTF-8"), occurrence.value)
+                part = self._survey.address.inside(named)
                 if part and part not in seen and (included := self._included(part)):
                     seen.add(part)
                     yield from self._in_page(included[1], part, words, included[0], seen)
@@ -81,23 +95,20 @@ class PlaceFinder:
                 return path, decode(file.read_bytes(), "").text.removeprefix("\ufeff")
         return None
 
-    def _match(self, links: list[FaultyLink], found: list[_Found], encoding: str) -> None:
-        page = base = links[0].page.url
-        for each, *_ in found:
-            if (each.element, each.attribute) == ("base", "href"):
-                with suppress(MalformedUrlError):
-                    base = resolve(page, each.value, encoding)
-                break
+    def _match(self, links: list[FaultyLink], found: Iterable[_Found], resolver: Resolver) -> None:
+        listing = self._survey.listing
         wanted = {(link.named, link.fragment): link for link in links}
         for occurrence, source, lines, file in found:
             if occurrence.element == "base":
                 continue
-            url, fragment = _locate(base, occurrence.value, encoding)
-            known, end = self._survey.listing.find(url), self._survey.listing.final(url)
-            written = hide_credentials(occurrence.value)
-            keys = [(known.url if known else url, None), (written, None), (written.strip(), None)]
-            matches = [next(filter(None, map(wanted.get, keys)), None)]
+            url, fragment = _locate(resolver, occurrence.value)
+            known = listing.find(url)
+            matches = [wanted.get((known.url if known else url, None))]
+            if not matches[0]:  # a malformed link is known by how it is written
+                written = hide_credentials(occurrence.value)
+                matches = [wanted.get((written, None)) or wanted.get((written.strip(), None))]
             if fragment and occurrence.attribute.endswith(_MAY_HOLD_FRAGMENT):
+                end = listing.final(url)
                 matches.append(wanted.get((end.url if end else url, anchor_name(fragment))))
             for link in filter(None, matches):
                 line, column = lines.place_of(occurrence.offset)
@@ -105,16 +116,20 @@ class PlaceFinder:
                 link.places.append(Place(file, line, column, occurrence.written, text))
 
 
-def _locate(base: str, href: str, encoding: str) -> tuple[str, str]:
-    """The normalized URL, which is empty unless it is http or https, and the fragment."""
+def _found_in(source: str, occurrences: Iterable[Occurrence]) -> list[_Found]:
+    lines = Lines(source)
+    return [_Found(each, source, lines, None) for each in occurrences]
+
+
+def _locate(resolver: Resolver, href: str) -> tuple[str, str]:
     try:
-        url, fragment = split_fragment(resolve(base, href, encoding))
-        return normalize(url) if is_http(url) else "", fragment
+        return resolver.locate(href)
     except MalformedUrlError:
         return "", ""
 
 
-def _telling_word(link: FaultyLink) -> str:
-    """A part of the link that needs no escape, or "" if it has none."""
-    name = link.fragment or link.named.partition("?")[0].rstrip("/").rpartition("/")[2]
+@lru_cache(maxsize=1024)
+def _telling_word(url: str, fragment: str | None) -> str:
+    """A part of a link that needs no escape, or "" if it has none."""
+    name = fragment or url.partition("?")[0].rstrip("/").rpartition("/")[2]
     return max(_PLAIN_WORD.findall(name), key=len, default="")

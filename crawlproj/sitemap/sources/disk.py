@@ -23,6 +23,8 @@ SYMLINK_LOOP = "in a loop of symbolic links"
 
 
 class DiskSite:
+    """Gives the answer for a URL from the file that the server would send, and reads that file."""
+
     def __init__(
         self,
         root: Path,
@@ -40,7 +42,7 @@ class DiskSite:
         self._options = options
         self._cache = cache
         self._reader = Reader(options)
-        self._real_folders: dict[str, tuple[Path, ...]] = {"": (root.resolve(),)}
+        self._real_folders: dict[str, tuple[str, ...]] = {"": (_real_path(root),)}
 
     def robots_txt(self) -> bytes:
         """Empty for a root below the top of its host, where a robots.txt counts for nothing."""
@@ -86,8 +88,8 @@ class DiskSite:
         return answer
 
     def _read(self, answer: Answer, url: str, path: str, may_be_endless: bool) -> None:
-        file, extension, reader = self.server.file_of(path), file_extension(path), self._reader
-        info = file.stat()
+        file, extension, reader = self.server.name_of(path), file_extension(path), self._reader
+        info = os.stat(file)  # noqa: PTH116
         self.served.add((info.st_dev, info.st_ino))
         answer.lastmod = datetime.fromtimestamp(int(info.st_mtime), UTC)
         if not os.access(file, os.R_OK):
@@ -97,7 +99,7 @@ class DiskSite:
         if extension in self._options.html and not reader.refuses(answer, info.st_size):
             cache = None if may_be_endless else self._cache
             if (reading := cache.get(url, info) if cache else None) is None:
-                body = file.read_bytes()
+                body = self.server.read(path)
                 if b"<!--#" in body:
                     # The cache would not notice a change to an included file.
                     body, cache = self._with_includes(answer, url, body), None
@@ -108,14 +110,14 @@ class DiskSite:
                     cache.put(url, info, reading)
             reader.take_page(answer, url, reading)
         elif extension == "css" and reader.reads_css and not reader.refuses(answer, info.st_size):
-            reader.take_css(answer, url, *decode(file.read_bytes(), "text/css"))
+            reader.take_css(answer, url, *decode(self.server.read(path), "text/css"))
         if reader.wants_fingerprints and not answer.fingerprint:
-            with file.open("rb") as stream:
+            with self.server.file_of(path).open("rb") as stream:
                 answer.fingerprint = hashlib.file_digest(stream, "sha256").hexdigest()
 
     def _with_includes(self, answer: Answer, url: str, body: bytes) -> bytes:
         includes = Includes(self.root, self.server, self._address, self._options.max_html_size)
-        body = includes.expand(body, url)
+        body, answer.has_includes = includes.expand(body, url), True
         self.served.update((info.st_dev, info.st_ino) for info in includes.files)
         if includes.is_cut_short:
             answer.unread, answer.reason = True, "it includes too much, so some links went unread"
@@ -124,10 +126,11 @@ class DiskSite:
     def _rule_closing_target(self, path: str) -> str | None:
         folder, _, name = path.rpartition("/")
         way = self._real_folders_to(folder)
-        real = way[-1] / name
-        real = real.resolve() if real.is_symlink() else real
-        own_path = real.as_posix().removeprefix(f"{way[0].as_posix()}/")
-        if own_path == path or own_path == real.as_posix():
+        real = f"{way[-1]}/{name}" if name else way[-1]
+        if os.path.islink(real):  # noqa: PTH114
+            real = _real_path(Path(real))
+        own_path = real.removeprefix(f"{way[0]}/")
+        if own_path in (path, real):
             return None
         return self.server.judge(self._address.url_of(own_path)).closed_by
 
@@ -135,12 +138,16 @@ class DiskSite:
         way = self._real_folders_to(folder)
         return len(set(way)) < len(way)
 
-    def _real_folders_to(self, folder: str) -> tuple[Path, ...]:
+    def _real_folders_to(self, folder: str) -> tuple[str, ...]:
         """The real places of the folders from the root down to this one."""
         if folder not in self._real_folders:
             above = self._real_folders_to(folder.rpartition("/")[0])
-            self._real_folders[folder] = (*above, self.server.file_of(f"{folder}/").resolve())
+            self._real_folders[folder] = (*above, _real_path(self.server.file_of(f"{folder}/")))
         return self._real_folders[folder]
+
+
+def _real_path(path: Path) -> str:
+    return path.resolve().as_posix()
 
 
 def _not_served(judgement: Judgement) -> Answer:

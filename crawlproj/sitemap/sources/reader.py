@@ -48,7 +48,7 @@ class Reader:
 
     def take_page(self, answer: Answer, url: str, reading: Reading) -> None:
         answer.links, answer.fingerprint = found, _ = reading
-        answer.anchors, answer.canonical = found.anchors, found.canonical
+        answer.anchors, answer.canonical, answer.base = found.anchors, found.canonical, found.base
         if found.truncated:
             answer.unread, answer.anchors = True, None
             answer.reason = "it has too many links and anchors, so some went unread"

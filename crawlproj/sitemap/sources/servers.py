@@ -62,6 +62,15 @@ class FileServer:
         mount = self._mount_of(path)
         return mount.folder / path.removeprefix(mount.prefix)
 
+    def name_of(self, path: str) -> str:
+        """As `file_of`, for the calls made for every file: pathlib costs more than they do."""
+        mount = self._mount_of(path)
+        return f"{mount.folder}/{path.removeprefix(mount.prefix)}"
+
+    def read(self, path: str) -> bytes:
+        with open(self.name_of(path), "rb", buffering=0) as file:  # noqa: PTH123
+            return file.read()
+
     def document_root(self) -> DocumentRoot:
         """The root as Apache sees it, less the access files if they mean nothing to the host."""
         return self._document_root(self._address.origin, self._root, not self._is_host)

@@ -100,6 +100,9 @@ class Answer:
     # Of a live page, as `not_found.judge` gives them.
     missing_hint: Hint = Hint.NONE
     signature: str | None = None
+    # For finding the places of its links: the page's <base>, and whether it includes other files.
+    base: str | None = None
+    has_includes: bool = False
 
 
 def answer_for_status(status: int) -> Answer:
