@@ -3,7 +3,7 @@
 No tree is built: tree builders, and frostwork's stack of open elements too, take quadratic time
 on deeply nested pages. One regular expression steps over all that is of no interest without
 returning to Python. It never backtracks into what it has passed, so its time is linear.
-Asked for every element and attribute that links need, frostwork is hardly faster on plain pages.
+Asked for every element and attribute that links need, frostwork is slower.
 """
 
 import re
@@ -98,6 +98,7 @@ _RAW_TEXT = {
     **{n: _up_to_end_tag(n) for n in ("style", "title", "textarea", "iframe", "noembed", "xmp")},
 }
 _COMMON = "div|span|code|li|p|dd|dt|td|tr|em|ul|dl|h3|br|wbr"
+_HARMLESS = "class|title|target|role|accesskey|aria-label|aria-labelledby|aria-current|tabindex"
 _CONTAINERS = ("template", "noscript", "noframes")
 
 # What is made of a token takes up to a kilobyte. A short page cannot have too many.
@@ -114,6 +115,7 @@ _SVG = re.compile(_named(["svg"]), _FLAGS)
 _TEMPLATE = re.compile(f"(/?){_named(['template'])}", _FLAGS)
 _FALLBACK = re.compile(f"(/?)({_named(['noscript', 'noframes'])})", _FLAGS)
 _CONTAINER = re.compile(f"/?{_named(_CONTAINERS)}", _FLAGS)
+_HOLDS_TAGS = re.compile(f"/?{_named(['svg', *_CONTAINERS])}", _FLAGS)
 _XHTML = re.compile(r"""<(?:\?xml\s|html\s[^<>]*xmlns\s*=\s*["']http://www\.w3\.org/1999/xhtml)""")
 _REFERENCE = re.compile(r"&(?:#([0-9]+);?|#[xX]([0-9A-Fa-f]+);?|([A-Za-z0-9]++)(;|(?!=)))")
 
@@ -123,6 +125,8 @@ def read_markup(text: str, interest: Interest) -> Markup:
     tokens = _tokens(text, interest, is_xml)
     truncated = len(tokens) > MOST_TOKENS
     sources = _sources(tokens)
+    if not any(map(_HOLDS_TAGS.match, sources)):
+        return Markup(dict.fromkeys(tokens), sources, set(), truncated)
     if not is_xml and any(map(_SVG.match, sources)):
         tokens = list(islice(_open_svg(tokens, interest), MOST_TOKENS + 1))
         truncated |= len(tokens) > MOST_TOKENS
@@ -187,7 +191,10 @@ def _tokenizer(interest: Interest, is_xml: bool) -> re.Pattern[str]:
     skipped = (
         f"/(?:a|{_COMMON})>",
         *(f'{name}(?:>| class="[^"]*+">)' for name in _COMMON.split("|")),
-        f'meta (?:name|property)="(?!{meta_names})[a-z.:-]++" content="[^"]*+">',
+        f'meta (?:name|property)="(?!{meta_names})[a-z.:_-]++" content="[^"]*+"(?: ?/|)>',
+        'meta (?:http-equiv="Content-Type" content|charset)="[^"]*+"(?: ?/|)>',
+        f"title>{_RAW_TEXT['title']}",
+        f'script(?: type="[^"]*+"|)>{_SCRIPT}',
         f"(?!a |/){dull_name}{dull_attributes}{_TAG_END}",
         "/[a-mo-su-z][a-z0-9]*+>",
         f"/(?!{_named(_CONTAINERS)}){_TAG_NAME}{_ATTRIBUTES}{_TAG_END}",
@@ -197,18 +204,22 @@ def _tokenizer(interest: Interest, is_xml: bool) -> re.Pattern[str]:
         "(?![A-Za-z/])",
     )
 
-    harmless = _repeat(*(f' {name}="[^"]*+"' for name in ("class", "title", "target", "role")))
+    harmless = _repeat(
+        *(f' {name}="[^"]*+"' for name in _HARMLESS.split("|")),
+        f' rel="{_repeat("noopener", "noreferrer", "next", "prev", "bookmark", " ")}"',
+        "[\\n ](?=[\\n >])",
+    )
     fragment = r"([!#-%'-;=?-_a-~]*+)" if interest.fragments else '(?:(?<=#)[^"]*+|)()'
     href = rf' href="(#|[^"#&\x00-\x20]++)(?>(?<!#)#|){fragment}"'
     plain_link = f'a(?:|{harmless}){href}(?:>| title="[^"]*+">|{harmless}>)'
-    plain_id = rf'{dull_name}{harmless} id="([^"&\x00]++)"{harmless}>'
+    plain_id = rf'(?:a name|(?:a|{dull_name}){harmless} id)="([^"&\x00]++)"{harmless}>'
     open_end = f"(?![{_BLANK}/]*/>){_TAG_END}"
     elements = [
         _named([name]) + _ATTRIBUTES + (open_end if is_xml or name == "svg" else _TAG_END) + content
         for name, content in with_content.items()
     ]
     source = f"({'|'.join(elements)}|/?{_TAG_NAME}{_ATTRIBUTES}{_TAG_END})"
-    passed_over = _repeat(f"<(?!a href)(?:{'|'.join(skipped)})[^<]*+")
+    passed_over = _repeat(f"<(?:{'|'.join(skipped)})[^<]*+")
     return re.compile(f"[^<]*+{passed_over}(?:<(?:{plain_link}|{plain_id}|{source})|.*)", _FLAGS)
 
 

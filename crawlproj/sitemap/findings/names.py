@@ -52,11 +52,15 @@ def risk_of(path: str, *, linked: bool) -> Risk | None:
         return Risk.HISTORY
     if _SECRET_FOLDERS.intersection(folders):
         return Risk.SECRET
+    stem, _, last = name.rpartition(".")
+    is_published = bool(stem) and (last in _PUBLISHED or last in _SCRIPTS)
+    if is_published and linked:
+        return None
     parts, endings = _PART.findall(name), _ENDING.findall(name)
-    words, last = set(parts), name.rpartition(".")[2] if endings else ""
-    if last in _PUBLISHED or last in _SCRIPTS:
+    words = set(parts)
+    if is_published:
         is_copy = {"bak", "old", "orig"} & {*endings} or re.search(r"( copy|のコピー)\.\w+$", name)
-        return Risk.COPY if not linked and (is_copy or name.startswith(".#")) else None
+        return Risk.COPY if is_copy or name.startswith(".#") else None
     if name.endswith((".rst.txt", ".md.txt")):  # the source of a manual's page
         return None
     if words & _EXAMPLE_WORDS and not words & _COPY_WORDS:

@@ -219,17 +219,19 @@ class Lines:
     """Turns offsets into lines and columns from 1. It is quickest when they come in order."""
 
     def __init__(self, source: str) -> None:
-        self._source = source
+        self._source, self._has_returns = source, "\r" in source
         self._offset, self._line, self._line_start = 0, 1, 0
 
     def place_of(self, offset: int) -> tuple[int, int]:
         if offset < self._offset:
             self._offset, self._line, self._line_start = 0, 1, 0
-        passed = self._source[self._offset : offset]
-        self._line += passed.count("\n")
-        if "\r" in passed:
-            self._line += passed.count("\r") - passed.count("\r\n")
-        if (last := max(passed.rfind("\n"), passed.rfind("\r"))) >= 0:
-            self._line_start = self._offset + last + 1
+        source, start = self._source, self._offset
+        self._line += source.count("\n", start, offset)
+        last = source.rfind("\n", start, offset)
+        if self._has_returns:
+            self._line += source.count("\r", start, offset) - source.count("\r\n", start, offset)
+            last = max(last, source.rfind("\r", start, offset))
+        if last >= 0:
+            self._line_start = last + 1
         self._offset = offset
         return self._line, offset - self._line_start + 1

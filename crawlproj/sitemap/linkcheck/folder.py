@@ -8,6 +8,7 @@ from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 from urllib.parse import unquote
 
+from crawlproj.sitemap.walk.answer import file_extension
 from crawlproj.web.urls import MalformedUrlError, is_http, normalize
 
 UNNAMED_SITE = "https://site.invalid/"
@@ -25,11 +26,11 @@ def html_files(root: Path, extensions: Collection[str]) -> list[str]:
     found = []
     for folder, folders, names in os.walk(root):
         folders[:] = [name for name in folders if not name.startswith(".")]
-        below = Path(folder).relative_to(root)
+        below = "".join(f"{name}/" for name in Path(folder).relative_to(root).parts)
         found += [
-            (below / name).as_posix()
+            below + name
             for name in names
-            if not name.startswith(".") and Path(name).suffix[1:].lower() in extensions
+            if not name.startswith(".") and file_extension(name) in extensions
         ]
     return sorted(found, key=lambda path: (path.count("/"), path))
 

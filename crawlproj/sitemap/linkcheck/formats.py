@@ -26,17 +26,19 @@ def _text(findings: Sequence[LinkFinding], places: Places) -> str:
 
 
 def _json(findings: Sequence[LinkFinding], places: Places) -> str:
-    rows = ({name: dict(each).get(name) for name in _JSON_FIELDS} for each in findings)
-    return _dump(
-        [
-            {name: valid_text(x) if isinstance(x, str) else x for name, x in row.items()}
-            for row in rows
-        ]
-    )
+    # The layout of `indent=2`, for which json would leave its encoder in C, is made by hand.
+    encode = json.JSONEncoder(ensure_ascii=False, separators=(",\n    ", ": ")).encode
+    rows = ({name: each.get(name) for name in _JSON_FIELDS} for each in findings)
+    objects = ",\n".join(f"  {{\n    {encode(_valid(row))[1:-1]}\n  }}" for row in rows)
+    return _harmless(f"[\n{objects}\n]" if objects else "[]")
+
+
+def _valid(row: dict[str, object]) -> dict[str, object]:
+    return {name: valid_text(x) if isinstance(x, str) else x for name, x in row.items()}
 
 
 def _sarif(findings: Sequence[LinkFinding], places: Places) -> str:
-    return _dump(sarif_log(findings, places))
+    return _harmless(json.dumps(sarif_log(findings, places), ensure_ascii=False, indent=2))
 
 
 def _junit(findings: Sequence[LinkFinding], places: Places) -> str:
@@ -88,9 +90,11 @@ def _no_old_command(line: str) -> str:
     return line.replace("##[", "##\\[").replace("##vso[", "##vso\\[")
 
 
-def _dump(content: object) -> str:
+def _harmless(dumped: str) -> str:
     """What a terminal would act on is written as an escape, which JSON reads back the same."""
-    lines = json.dumps(content, ensure_ascii=False, indent=2).split("\n")
+    if dumped.isascii() and "\x7f" not in dumped:
+        return f"{dumped}\n"
+    lines = dumped.split("\n")
     return "".join(f"{line if line.isprintable() else _escaped(line)}\n" for line in lines)
 
 

@@ -48,6 +48,8 @@ class Walk:
         self.orphans: set[str] = set()
         # URLs that look like pages, such as thumb.php, but are used only as images or scripts.
         self.embedded: set[str] = set()
+        # Unlike `external`, it holds no redirect's target, which as a link may count as inside.
+        self._linked_outside: dict[str, Resource] = {}
         self._find_orphans = find_orphans
         self._postponed: list[tuple[str, PageLinks]] = []
         self._bounds = bounds
@@ -143,8 +145,10 @@ class Walk:
             self.resources.setdefault(href, broken).add_referrer(page)
 
     def _resource_for_link(self, visit: Visit, url: str, element: str) -> Resource:
+        if outside := self._linked_outside.get(url):
+            return outside
         if (inside := self.address.inside(url)) is None:
-            return self._outside(visit, url)
+            return self._linked_outside.setdefault(url, self._outside(visit, url))
         is_new_media = element not in _MAY_GIVE_PAGES and inside not in self.resources
         if is_new_media and extension_of(inside) in PAGE_EXTENSIONS:
             self.embedded.add(inside)
@@ -157,7 +161,8 @@ class Walk:
 
     def _reach(self, visit: Visit, parent: str | None) -> Resource:
         url = visit.url
-        resource = self.resources.setdefault(url, Resource(url, visit.depth, parent=parent))
+        if (resource := self.resources.get(url)) is None:
+            resource = self.resources[url] = Resource(url, visit.depth, parent=parent)
         if resource.answer is not UNASKED:
             return resource
         if exclusion := self.exclusion(url):
