@@ -98,7 +98,9 @@ def test_site_takes_only_the_types_that_the_user_added():
 def test_the_pipeline_uses_the_reader(format, text):
     arguments = extraction_arguments(get_crawler().settings) | {"format": format}
     item = PageItem(url=TABLE.url, body=TABLE.body, media_type=TABLE.content_type)
-    MaintextPipeline(arguments, None, READERS).process_item(item)
+    pipeline = MaintextPipeline(arguments, None)
+    pipeline.readers = READERS
+    pipeline.process_item(item)
     assert (item.title, item.text) == ("Fares", text)
 
 
