@@ -125,3 +125,31 @@ def test_frames_are_read_nested_and_conditionally(page):
 def test_a_bad_when_is_refused(text):
     with pytest.raises(ValueError, match="is not a"):
         check_condition(text)
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "changed"),
+    [
+        ("10<sup>3</sup>", "103", True),
+        ("10³", "103", True),
+        ("101<sub>2</sub>", "1012", True),
+        ("10<sup>3</sup>", "10³", False),
+        ("10<sup>-3</sup>", "10⁻³", False),
+        ("5 m<sup>2</sup>", "5 m2", False),
+    ],
+)
+def test_a_raised_or_lowered_digit_does_not_join_its_number(tmp_path, before, after, changed):
+    pages = [framed(f"<p>The dose is {each} at most.</p>") for each in (before, after)]
+    assert Runs(tmp_path).changes(*pages) == [False, changed]
+
+
+@pytest.mark.parametrize("key", ["", "Updated"])
+def test_an_identical_body_is_neither_read_nor_loaded_from_the_state(tmp_path, monkeypatch, key):
+    runs, page = Runs(tmp_path, key=key), framed("<p>Updated 2024-03-01</p><iframe src=v></iframe>")
+    first = runs.check(page)
+    for name in ("checking.judging.read_copy", "checking.fetching.look_elsewhere"):
+        monkeypatch.delattr(f"crawlproj.antenna.{name}")
+    monkeypatch.delattr("crawlproj.antenna.store.AntennaStore.copy")
+    again = runs.check(page)
+    assert (again.error, again.changed, again.matched_line) == (None, False, first.matched_line)
+    assert again.record.last_modified == first.record.last_modified

@@ -1,7 +1,7 @@
 """The requests for one copy of a page: its meta refreshes and its frames."""
 
 from collections import deque
-from collections.abc import Callable, Generator, Mapping
+from collections.abc import Callable, Generator, Mapping, Sequence
 from datetime import datetime
 from typing import Any, NamedTuple, TypeVar
 from urllib.parse import urlsplit
@@ -30,6 +30,15 @@ class Ask(NamedTuple):
     is_main: bool = True
 
 
+class Fetched(NamedTuple):
+    # It may be a 304.
+    page: Document
+    # Where meta refreshes led. Empty if there was none.
+    forwarded_to: str
+    frames: tuple[str, ...] = ()
+    is_known: bool = False
+
+
 _T = TypeVar("_T")
 # It yields a request and is sent a Document or a Fault; or it yields a PDF or Office file and is
 # sent its Contents or a ReadError.
@@ -54,35 +63,37 @@ def fetch_page(
     *,
     is_main: bool,
     is_known: Callable[[Document, str], bool] = lambda reply, url: False,
-) -> Steps[tuple[Document, str]]:
-    """The answer, which may be a 304, and the URL that meta refreshes led to.
-
-    `is_known` says that an answer at a URL is the stored page, which need not be looked into.
-    """
+) -> Steps[Fetched]:
+    """`is_known` says that an answer at a URL is the stored page, which need not be looked into."""
     for _ in range(_MOST_REFRESHES + 1):
         ask = Ask("GET", url, conditions_for(url), is_main)
         reply = yield ask
         if isinstance(reply, Document) and reply.status == 304 and ask.conditions:
-            return reply, url
+            return Fetched(reply, url)
         if isinstance(reply, Fault) or not reply.succeeded:
             raise FailedCheckError.of(reply)
         if is_known(reply, url):
-            return reply, url
-        refresh = look_elsewhere(reply).refresh
+            return Fetched(reply, url, is_known=True)
+        refresh, frames = look_elsewhere(reply)
         if reply.is_rendered:
             refresh = script_redirect(reply.url, reply.header("refresh")) or refresh
         if not refresh:
-            return reply, url
+            return Fetched(reply, url, frames)
         url = refresh
     raise FailedCheckError("E", TOO_MANY_REDIRECTS.message)
 
 
 def fetch_frames(
-    page: Document, stored: Callable[[], Copy | None], now: datetime, *, conditional: bool
+    page: Document,
+    frames: Sequence[str],
+    stored: Callable[[], Copy | None],
+    now: datetime,
+    *,
+    conditional: bool,
 ) -> Steps[Copy]:
     """A frame that fails keeps its stored text, so that it hides no change in the others."""
     copy = Copy(page)
-    waiting = deque((url, 1) for url in look_elsewhere(page).frames)
+    waiting = deque((url, 1) for url in frames)
     earlier = kept.frames if waiting and (kept := stored()) else {}
     seen = {normalize(page.url)} if waiting else set()
     failures: list[FailedCheckError] = []
@@ -120,8 +131,7 @@ def _fetch_frame(url: str, stored: Document | None, now: datetime) -> Steps[Docu
         modified = stored.header("last-modified") if credible_header(stored, now) else None
         return conditions(stored.header("etag"), modified)
 
-    reply, _ = yield from fetch_page(url, conditions_for, is_main=False)
-    return reply
+    return (yield from fetch_page(url, conditions_for, is_main=False)).page
 
 
 def _site(url: str) -> str:

@@ -183,8 +183,10 @@ class Judge:
         return with_wrong_moves(compare(old, new, self._baseline.unstable), old, new, new)
 
     def _fetch_again(self, copy: Copy) -> Steps[Copy]:
-        page, _ = yield from fetch_page("", lambda _: {}, is_main=False)
-        return (yield from fetch_frames(page, lambda: copy, self._check.at, conditional=False))
+        page, _, frames, _ = yield from fetch_page("", lambda _: {}, is_main=False)
+        return (
+            yield from fetch_frames(page, frames, lambda: copy, self._check.at, conditional=False)
+        )
 
     def _ask_again(
         self, old: Content, copy: Copy, new: Content, difference: Difference

@@ -10,6 +10,7 @@ from crawlproj import __version__
 from crawlproj.antenna.checking.baseline import Baseline, credible_header
 from crawlproj.antenna.checking.check import Check, Record
 from crawlproj.antenna.checking.copies import Copy
+from crawlproj.antenna.checking.elsewhere import look_elsewhere
 from crawlproj.antenna.checking.fetching import (
     Ask,
     FailedCheckError,
@@ -75,7 +76,6 @@ class Watch:
         self._rules = key_of(repr((*rules, self.render, readers.describe_added(), __version__)))
         self._zone, self._reverts = zone, reverts if target.reverts is None else target.reverts
         self._is_edited = baseline.rules not in ("", self._rules)
-        self._is_identical = False
         self._ask = Ask("GET")
         self._steps = self._run(has_report=hearsay is not None)
         self._advance(None)
@@ -199,8 +199,8 @@ class Watch:
 
     def _get(self) -> Steps[None]:
         baseline, check = self.baseline, self.check
-        page, forwarded_to = yield from fetch_page(
-            "", self._conditions_for, is_main=True, is_known=self._recognise
+        page, forwarded_to, frames, is_identical = yield from fetch_page(
+            "", self._conditions_for, is_main=True, is_known=self._is_identical
         )
         grow_older(baseline.unstable)
         is_trusted = baseline.answers_trusted < TRUSTED_ANSWERS
@@ -210,14 +210,13 @@ class Watch:
             if not (baseline.frames_hash and (stored := self._stored)):
                 self._confirm()
                 return
-            page = stored.page
+            page, frames = stored.page, look_elsewhere(stored.page).frames
         self._note_response(page)
-        copy, is_kept = Copy(page), True
-        if not self._is_identical:
-            copy = yield from fetch_frames(
-                page, lambda: self._stored, check.at, conditional=is_trusted
-            )
-        if self._is_unchanged(copy):
+        copy = yield from fetch_frames(
+            page, frames, lambda: self._stored, check.at, conditional=is_trusted
+        )
+        is_kept = True
+        if self._is_unchanged(copy, is_identical=is_identical):
             self._confirm()
         else:
             copy, content, is_kept = yield from self._judge().judge(copy)
@@ -230,22 +229,21 @@ class Watch:
             baseline.forwarded_to = forwarded_to
         baseline.note_header(copy.page)
 
-    def _recognise(self, reply: Document, url: str) -> bool:
+    def _is_identical(self, reply: Document, url: str) -> bool:
         """Whether it has the very bytes of the stored page, which led nowhere else."""
         baseline = self.baseline
-        self._is_identical = (
+        return (
             (baseline.rules, baseline.forwarded_to) == (self._rules, url)
             and not (baseline.frames_hash or self._record.frames or reply.is_rendered)
             and Copy(reply).digest == baseline.body_hash
         )
-        return self._is_identical
 
-    def _is_unchanged(self, copy: Copy) -> bool:
+    def _is_unchanged(self, copy: Copy, *, is_identical: bool) -> bool:
         """Whether that is certain without reading the copy."""
         baseline = self.baseline
         if copy.frames or baseline.rules != self._rules:
             return False
-        if not self._is_identical and copy.digest != (baseline.frames_hash or baseline.body_hash):
+        if not is_identical and copy.digest != (baseline.frames_hash or baseline.body_hash):
             return False
         if self._target.key:
             if not self._judge().has_same_key_line(copy):

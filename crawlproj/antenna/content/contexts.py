@@ -15,6 +15,7 @@ def keys_of(found: Lines) -> list[str]:
     # A page's one h1 is over everything, and so tells nothing apart.
     top = 1 if sum(line.rank == 1 for line in found.lines) == 1 else 0
     present = set(map(id, found.lines))
+    last_lines = {id(line.last_line) for line in found.lines}
     sections: list[tuple[Line, str]] = []
     keys = []
     for line in found.lines:
@@ -29,7 +30,8 @@ def keys_of(found: Lines) -> list[str]:
             keys.append(key_of(f"{line.form}\0{context}" if context else line.form))
             if line.rank > top and (not line.last_line or id(line.last_line) in present):
                 sections.append((line, key_of(f"{heading}{line.form}")))
-        sections = [each for each in sections if each[0].last_line is not line]
+        if id(line) in last_lines:
+            sections = [each for each in sections if each[0].last_line is not line]
     return keys
 
 

@@ -18,6 +18,10 @@ from crawlproj.documents.masks.counters import is_only_a_count, mask_counters
 
 # What converters between Unicode and the Japanese encodings disagree on, beyond what NFKC joins.
 _VARIANTS = str.maketrans("〜−‐―—‖‾’‘“”\\", "~----∥~''\"\"¥", "\ufe0e\ufe0f\u200b\ufeff\xad")
+# NFKC would make 103 of 10³. The signs are those that the walk gives a sup and a sub.
+_RAISED_OR_LOWERED = re.compile("[¹²³⁰-₉]")
+_RAISED = re.compile(r"(?<=\d)(?=[⁺⁻]?[⁰¹²³⁴-⁹])")
+_LOWERED = re.compile(r"(?<=\d)(?=[₊₋]?[₀-₉])")
 _TOKEN = re.compile(
     r"((?:token|nonce|csrf|session[ _]?id|sessid|\bsid|(?:request|ray|trace)[ _-]?id)\"?[:=] ?\"?)"
     r"[\w+/=-]{6,}+",
@@ -96,11 +100,14 @@ def set_forms(lines: list[Line], now: datetime, zone: ZoneInfo) -> None:
 def one_spelling(text: str) -> str:
     if text.isascii():
         return text.replace("\\", "¥")
+    if _RAISED_OR_LOWERED.search(text):
+        text = _LOWERED.sub("_", _RAISED.sub("^", text))
     return normalize("NFKC", text.replace("‾", "~")).translate(_VARIANTS)
 
 
 def _without_badge(line: Line, text: str) -> str:
-    if len(text) > _LONGEST_FIELDS or (bare := _BADGE.sub("", text)) == text:
+    may_hold_one = len(text) <= _LONGEST_FIELDS and ("new" in text.lower() or "新着" in text)
+    if not may_hold_one or (bare := _BADGE.sub("", text)) == text:
         return text
     line.masked = Reason.BADGE
     return bare.strip()

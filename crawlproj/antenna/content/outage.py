@@ -1,20 +1,11 @@
-"""Words that hint at a notice in place of a page. The check decides by what has vanished."""
+"""Whether a short page reads like an outage or an announcement. Both are only hints."""
 
 import re
 
+from crawlproj.web.outages import hints_at_outage
+
 _MOST_LINES, _MOST_CHARACTERS = 12, 700
 _LONGEST_NAME = 20
-_PHRASES = """
-    busy|overloaded|unavailable|under maintenance|for maintenance|maintenance mode|be right back
-    try again|too many requests|too many connections|limit exceeded|server error|bad gateway
-    gateway time|forbidden|not found|access denied|been blocked|just a moment|attention required
-    checking your browser|are human|a robot|unusual traffic|waiting room|in the queue
-    welcome to nginx|default page|it works!|database connection
-    database error|fatal error|something went wrong
-    メンテナンス中|混み合|混雑して|アクセスが集中|しばらく|アクセスが拒否|データベース接続
-    エラーが発生|システムエラー|ロボットでは|ページが見つかりません
-"""
-_HINTS = [phrase for line in _PHRASES.strip().splitlines() for phrase in line.strip().split("|")]
 # Too weak to call a page an outage, but enough to doubt that it is an announcement.
 _DOUBTS = re.compile(
     r"\b(?:wait|queue|in line|your turn|verif|human|bots?\b|captcha|browser|javascript|cookies"
@@ -40,7 +31,7 @@ def is_announcement(title: str, lines: list[str], html: str) -> bool:
     text = f"{title.lower()}\n{text}"
     if _CLOSURE.search(text):
         return True
-    is_doubted = any(phrase in text for phrase in _HINTS) or _DOUBTS.search(text)
+    is_doubted = hints_at_outage(text) or _DOUBTS.search(text)
     return not is_doubted and not _MACHINERY.search(html)
 
 
@@ -49,5 +40,4 @@ def is_outage_notice(title: str, lines: list[str]) -> bool:
         return False
     # A notice says so at once, or right after the site's name.
     opening = lines[: 2 if lines and len(lines[0]) <= _LONGEST_NAME else 1]
-    text = "\n".join([title, *opening]).lower()
-    return any(phrase in text for phrase in _HINTS)
+    return hints_at_outage("\n".join([title, *opening]))

@@ -21,6 +21,8 @@ from crawlproj.web.decoding import looks_binary
 from crawlproj.web.visible import needs_javascript
 
 _EMBED = re.compile(r"<(?:script|i?frame|img|video|audio|embed|object|svg|canvas|meta http)", re.I)
+# With this many characters in its own part, a page need not be scanned for signs of a shell.
+_SURELY_NO_SHELL = 3000
 _PATH = re.compile(r"^[!-~]+: ")
 
 
@@ -96,7 +98,8 @@ def _document_lines(texts: list[str]) -> Lines:
 def _page_content(
     kind: str, page: Page, html: str, now: datetime, zone: ZoneInfo, select: str, ignore: str
 ) -> Content:
-    scripted = needs_javascript(html)
+    own = sum(len(line.text) for line in page.found.lines if line.is_own and not line.has_link)
+    scripted = own < _SURELY_NO_SHELL and needs_javascript(html)
     texts = [line.text for line in page.found.lines]
     is_blank = not texts and not page.title and not page.found.set_aside and not _EMBED.search(html)
     outage = not page.selected and (is_blank or is_outage_notice(page.title, texts))

@@ -11,6 +11,8 @@ _LABEL = re.compile(
     r"|^updated\b|最終更新|最終変更|更新日|更新[:：]"
 )
 _LABEL_AFTER_DATE = re.compile(r"[\d日)）] ?更新[)）\]】]?$")
+_HINT = re.compile("last|updated|modified|更新|最終")
+_FUTURE = re.compile("next update|will be updated|次回|予定")
 _REACH = 60
 _MOST_LABELS = 20
 
@@ -28,9 +30,7 @@ def _labelled(lines: list[str]) -> list[str]:
     texts: list[str] = []
     for index, line in enumerate(lines):
         lowered = line.lower()
-        if not any(
-            word in lowered for word in ("last", "updated", "modified", "更新", "最終")
-        ) or any(word in lowered for word in ("next update", "will be updated", "次回", "予定")):
+        if not _HINT.search(lowered) or _FUTURE.search(lowered):
             continue
         if label := _LABEL.search(lowered):
             after = line[label.end() : label.end() + _REACH]

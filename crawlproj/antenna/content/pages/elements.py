@@ -30,7 +30,9 @@ class Element:
     The labels of buttons and pictures are among its children, as text.
     """
 
-    __slots__ = "attributes children length linked links parent place start tag".split()
+    __slots__ = (
+        "attributes children is_control length linked links names parent place start tag".split()
+    )
 
     def __init__(self, tag: str, attributes: dict[str, str | None], parent: "Element | None"):
         self.tag, self.attributes, self.parent = tag, attributes, parent
@@ -39,6 +41,9 @@ class Element:
         self.start = self.length = self.linked = 0
         self.links = 0
         self.place = ""
+        # Its classes and its id, each as words joined by "-".
+        self.names = _names(attributes.get("class"), attributes.get("id")) if attributes else ()
+        self.is_control = tag in _CONTROLS and (tag != "a" or "href" in attributes)
 
     def get(self, name: str) -> str:
         return self.attributes.get(name) or ""
@@ -46,14 +51,6 @@ class Element:
     @property
     def plain(self) -> int:
         return self.length - self.linked
-
-    @property
-    def is_control(self) -> bool:
-        return self.tag in _CONTROLS and (self.tag != "a" or "href" in self.attributes)
-
-    def names(self) -> tuple[str, ...]:
-        """Its classes and its id, each as words joined by "-"."""
-        return _names(f"{self.get('class')} {self.get('id')}"[:_LONGEST_NAMES])
 
     def elements(self) -> list["Element"]:
         return [child for child in self.children if isinstance(child, Element)]
@@ -71,7 +68,7 @@ class Element:
             element = element.parent
 
     def text(self) -> str:
-        parts = (each if isinstance(each, str) else each.text() for each in self.children)
+        parts = [each if isinstance(each, str) else each.text() for each in self.children]
         return " ".join(" ".join(parts).split())
 
 
@@ -157,5 +154,6 @@ def _is_labelled_icon(element: Element) -> bool:
 
 
 @lru_cache(maxsize=4096)
-def _names(written: str) -> tuple[str, ...]:
+def _names(classes: str | None, id_: str | None) -> tuple[str, ...]:
+    written = f"{classes or ''} {id_ or ''}"[:_LONGEST_NAMES]
     return tuple("-".join(_WORD.findall(name)).lower() for name in written.split())

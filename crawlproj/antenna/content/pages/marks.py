@@ -1,6 +1,7 @@
 """Recognises the small elements that markup shows to be noise: ages, counters and badges."""
 
 import re
+from functools import lru_cache
 from unicodedata import normalize
 
 from crawlproj.antenna.content import words
@@ -24,10 +25,10 @@ _NEAR, _MOST_LABEL_PARTS = 200, 8
 
 def noise_in(element: Element, written: str, *, is_hidden: bool) -> tuple[str, Reason] | None:
     """What to compare in place of an element's text, and why."""
-    text = normalize("NFKC", " ".join(written.split())).lower()
-    if words.BADGE.fullmatch(text.strip("!♪[]【】() ")) and _is_badge(element, written):
+    text, may_be_badge, may_be_value = _first_look(written)
+    if may_be_badge and _is_badge(element, written):
         return "", Reason.BADGE
-    if not _DIGIT_OR_DAY.search(text):
+    if not may_be_value:
         return None
     if is_hidden and _TOKEN.fullmatch(text):
         return "", Reason.HIDDEN
@@ -35,7 +36,7 @@ def noise_in(element: Element, written: str, *, is_hidden: bool) -> tuple[str, R
         return MASK, Reason.COUNTER
     if time := _time(element, text):
         return time, Reason.TIME
-    names = element.names() if element.attributes else ()
+    names = element.names
     if any(map(words.COUNTER_NAME.fullmatch, names)) and _is_counter(element, names, text):
         return MASK, Reason.COUNTER
     if any(map(words.CLOCK_NAME.fullmatch, names)) and _is_clock(names, text):
@@ -43,11 +44,19 @@ def noise_in(element: Element, written: str, *, is_hidden: bool) -> tuple[str, R
     return None
 
 
+@lru_cache(maxsize=4096)
+def _first_look(written: str) -> tuple[str, bool, bool]:
+    """The text in one spelling, whether it has a badge's word, and whether a number or a day."""
+    text = normalize("NFKC", " ".join(written.split())).lower()
+    is_badge = words.BADGE.fullmatch(text.strip("!♪[]【】() "))
+    return text, bool(is_badge), bool(_DIGIT_OR_DAY.search(text))
+
+
 def _is_badge(element: Element, written: str) -> bool:
     # "New" by itself may be a condition or a status, and "UP" a server's.
     if "up" in written.lower():
         return element.tag == "img" and "!" in written
-    if "new" in element.names():
+    if "new" in element.names:
         return True
     return not _follows_a_label(element) and (
         "NEW" in written or (element.tag not in BOXES and not _fills_a_cell(element))
@@ -88,7 +97,7 @@ def _has_counter_icon(element: Element) -> bool:
         siblings = parent.elements()
         before = siblings[: siblings.index(element)][-1:]
         icons += [each for each in before if not each.length]
-    said = [" ".join((*each.names(), each.get("src"), each.get("href"))) for each in icons]
+    said = [" ".join((*each.names, each.get("src"), each.get("href"))) for each in icons]
     return bool(words.COUNTER_ICON.search(" ".join([*said, element.text()]).lower()))
 
 
@@ -100,12 +109,12 @@ def _time(element: Element, text: str) -> str:
         return given
     if not is_age:
         return ""
-    if element.tag == "time" or words.AGE_NAME.search(" ".join(element.names())):
+    if element.tag == "time" or words.AGE_NAME.search(" ".join(element.names)):
         return MASK
     near = next((each for each in element.ancestors() if each.length > element.length), None)
     if element.tag in BOXES or near is None or near.length > _NEAR:
         return ""
-    is_dated = any("date" in name or "time" in name for name in element.names())
+    is_dated = any("date" in name or "time" in name for name in element.names)
     return MASK if is_dated and not words.RULE.search(near.text()) else ""
 
 

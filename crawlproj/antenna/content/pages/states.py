@@ -10,12 +10,17 @@ from crawlproj.documents.regions import hides
 
 EMBEDS = frozenset({"iframe", "embed", "object", "video", "audio"})
 ICONS = frozenset({"i", "span", "svg", "em", "b"})
+_STATEFUL = frozenset({*EMBEDS, "option", "input", "progress", "meter"})
 _LINE_THROUGH = re.compile(r"text-decoration(?:-line)?\s*:[^;]*line-through", re.I)
 _AD_SIZES = frozenset("300x250 336x280 728x90 468x60 320x50 320x100 160x600 300x600".split())
 _DAY = re.compile(r"\d{4}[-/]?\d\d[-/]?\d\d")
 # A style generator makes new names at each build.
 _GENERATED = re.compile(r"(?:css|sc|jsx|svelte|astro|ng)-|.*\d.*\d.*\d")
 _DEEPEST_IN_CELL = 4
+
+
+def may_show_state(element: Element) -> bool:
+    return element.tag in _STATEFUL or (element.tag in ICONS and not element.length)
 
 
 def is_struck(element: Element) -> bool:
@@ -28,7 +33,7 @@ def embedded(element: Element) -> str:
     if {width, height} & {"0", "1"} or f"{width}x{height}" in _AD_SIZES:
         return ""
     address = element.get("data-src") or element.get("src") or element.get("data")
-    said = f"{address.partition('?')[0]} {' '.join(element.names())} {element.get('title')}"
+    said = f"{address.partition('?')[0]} {' '.join(element.names)} {element.get('title')}"
     if hides(element.attributes) or words.WIDGET.search(said.lower()):
         return ""
     return "" if address.startswith("about:") else target_of(address)

@@ -31,6 +31,8 @@ _REASONS = {
     Zone.ADVERTISING: Reason.ADVERTISING,
     Zone.TRAP: Reason.HIDDEN,
 }
+_SCRIPT_SIGNS = {"sup": "^", "sub": "_"}
+_SIGNED_DIGIT = re.compile(r"[-+−]?\d")
 _LABELS = ("summary", "caption", "legend", "dt", "optgroup")
 _SECTIONS = frozenset("li section article td details table fieldset dl main aside select".split())
 _LOOKS_LIKE_A_LABEL = re.compile(r"[■□◆◇▼▽【].{1,40}|.{1,40}[:：]")
@@ -95,23 +97,25 @@ class _Walk:
         if reason := _REASONS.get(zone):
             self._set_aside(element.text(), reason, element)
             return []
-        if self._is_contents_entry(element) and not any(
-            each.tag in HEADINGS for each in element.descendants()
-        ):
+        if tag == "a" and self._is_contents_entry(element):
             self._set_aside(element.text(), Reason.FRAME, self._box)
             return []
-        is_hidden = bool(element.attributes) and _is_hidden(element, zone)
+        is_styled = "style" in element.attributes
+        may_be_hidden = is_styled or "hidden" in element.attributes or zone in FRAME
+        is_hidden = may_be_hidden and _is_hidden(element, zone)
         if is_hidden and zone in FRAME:
             self._set_aside(element.text(), Reason.HIDDEN, element)
             return []
         is_box = is_box or zone is not self._zone
+        if not (is_box or is_hidden or is_styled):
+            return self._read(element, is_hidden=False)  # there is no state to set and put back
         if is_box:
             self._cut()
         outer = self._box, self._zone, self._is_hidden, self._in_pre, self._is_struck
         self._box, self._zone = element if is_box else self._box, zone
         self._is_hidden |= is_hidden
         self._in_pre |= tag in PREFORMATTED
-        self._is_struck |= bool(element.attributes) and states.is_struck(element)
+        self._is_struck |= is_styled and states.is_struck(element)
         start = len(self._lines)
         boxes = self._read(element, is_hidden=is_hidden)
         if is_box:
@@ -130,6 +134,8 @@ class _Walk:
         edge = "~~" if tag in STRUCK_OUT else " " if tag in ("time", "button") else ""
         if edge:
             self._write(edge)
+        elif tag in _SCRIPT_SIGNS and self._continues_a_number(element):
+            self._write(_SCRIPT_SIGNS[tag])
         boxes: list[_Range] = []
         for child in element.children:
             if isinstance(child, str):
@@ -144,6 +150,11 @@ class _Walk:
         if element.attributes:
             self._describe(element, self._lines[lines:] if boxes else [], is_hidden=is_hidden)
         return boxes
+
+    def _continues_a_number(self, element: Element) -> bool:
+        """Whether its digits would join those before it, and so make 103 of a raised 3 after 10."""
+        before = next(filter(None, reversed(self._shown)), "")
+        return before[-1:].isdecimal() and bool(_SIGNED_DIGIT.match(element.text()))
 
     def _mask(self, element: Element, first: int) -> None:
         if found := noise_in(element, "".join(self._shown[first:]), is_hidden=self._is_hidden):
@@ -167,7 +178,7 @@ class _Walk:
             name = _PICTURE_NAME.search(element.get("src")[-100:])
             if name and not self._box.length and not element.get("src").startswith("data:"):
                 self._write(f" [{name[1]}] ")
-        elif self._is_own():
+        elif states.may_show_state(element) and self._is_own():
             self._describe_state(element)
         if element.length and "disabled" in element.attributes:
             self._write(" (disabled) ")
@@ -205,14 +216,14 @@ class _Walk:
         """Whether it leads to a part of this page, with or without the page's address."""
         return unquote(link.get("href").partition("#")[2]) in self._ids
 
-    def _is_contents_entry(self, element: Element) -> bool:
+    def _is_contents_entry(self, link: Element) -> bool:
         """A table of contents only repeats the headings."""
         return (
-            element.tag == "a"
-            and self._box.tag not in HEADINGS
+            self._box.tag not in HEADINGS
             and "".join(self._shown).strip() == ""
-            and self._stays(element)
-            and _bare(element) in self._titles
+            and self._stays(link)
+            and _bare(link) in self._titles
+            and not any(each.tag in HEADINGS for each in link.descendants())
         )
 
     def _text(self, text: str) -> None:
@@ -227,7 +238,8 @@ class _Walk:
                 self._plain.append(text)
             if self._is_struck and text:
                 text = text.replace(text.strip(), f"~~{text.strip()}~~", 1)
-        self._write(text)
+        self._shown.append(text)
+        self._compared.append(text)
 
     def _write(self, text: str) -> None:
         self._shown.append(text)
@@ -363,8 +375,9 @@ def _bare(element: Element) -> str:
 
 
 def _is_hidden(element: Element, zone: Zone) -> bool:
-    is_unseen = element.get("aria-hidden") == "true" or _UNSEEN_NAME.search(element.get("class"))
-    if zone in FRAME and is_unseen:
+    if zone in FRAME and (
+        element.get("aria-hidden") == "true" or _UNSEEN_NAME.search(element.get("class"))
+    ):
         return True
     # Which tab is open is no news.
     return hides(element.attributes) and element.get("role") != "tabpanel"

@@ -5,15 +5,17 @@ A name is a hint outside the own part, and counts for nothing inside it.
 
 import re
 from collections import Counter
-from enum import Enum, auto
-from functools import lru_cache
+from enum import IntEnum, auto
+from functools import cached_property, lru_cache
 from urllib.parse import unquote
 
 from crawlproj.antenna.content import words
 from crawlproj.antenna.content.pages.elements import HEADINGS, Element, ElementTree
 
 
-class Zone(Enum):
+class Zone(IntEnum):
+    """An IntEnum only because that is quicker to look up."""
+
     OWN = auto()
     # Not known to be either, and so compared.
     OPEN = auto()
@@ -45,6 +47,7 @@ _NAMED = (
     (words.BREADCRUMB_NAME, Zone.MENU),
     (words.SIDE_NAME, Zone.SIDE),
 )
+_TELLING_TAGS = frozenset({*_LANDMARKS, "dialog", "summary"})
 _ENTRIES = ("article", "section", "li", "blockquote", "figure")
 _FEWEST_MENU_LINKS, _LONGEST_MENU_LABEL = 3, 24
 _LONGEST_HEADING, _LONGEST_TRAP, _LONGEST_CONSENT = 50, 200, 5000
@@ -62,9 +65,10 @@ class Zones:
         self._root, self._ids = tree.root, tree.ids
         self._h1 = next((each for each in tree.elements if each.tag == "h1"), None)
         self._own = _own_parts(tree)
+        self.has_own_part = bool(self._own)
         self._around_own = {outer for each in self._own for outer in each.ancestors()}
         self._around_h1 = {self._h1, *self._h1.ancestors()} if self._h1 else set()
-        self._alike = Counter((each.tag, each.get("class")) for each in tree.elements)
+        self._elements = tree.elements
         self._marked: dict[Element, Zone] = {}
         self._sections = 0
         for element in tree.elements:
@@ -73,9 +77,9 @@ class Zones:
             elif 0 < element.length <= _LONGEST_HEADING and not element.links:
                 self._mark_section(element)
 
-    @property
-    def has_own_part(self) -> bool:
-        return bool(self._own)
+    @cached_property
+    def _alike(self) -> Counter[tuple[str, str]]:
+        return Counter((each.tag, each.get("class")) for each in self._elements)
 
     def of(self, element: Element, outer: Zone) -> Zone:
         if element in self._own:
@@ -84,7 +88,10 @@ class Zones:
             return outer
         if marked := self._marked.get(element):
             return outer if marked is Zone.OPEN and outer is not Zone.SIDE else marked
-        hints = _hints(element.names()) if element.attributes else frozenset()
+        hints = _hints(element.names)
+        is_ordinary = not (hints or element.tag in _TELLING_TAGS or "role" in element.attributes)
+        if is_ordinary and element.links < _FEWEST_MENU_LINKS:
+            return outer  # as most elements do: none of the rules below could apply
         if left_out := self._left_out(element, outer, hints):
             return left_out
         if self._is_contents(element) or (element.tag == "summary" and _opens_contents(element)):
@@ -152,7 +159,7 @@ class Zones:
         if zone is Zone.ADVERTISING:
             return True
         # A bare aside or a "menu" may as well hold the goods or the dishes.
-        is_named = any("side" in name for name in element.names())
+        is_named = any("side" in name for name in element.names)
         has_other_text = root.length > 2 * element.length and root.plain > _EDGE
         return has_other_text and (is_named or _menu_labels(element) > 0)
 
@@ -187,12 +194,7 @@ class Zones:
             label = heading.text()
         if not isinstance(label, str) or heading in self._around_h1:
             return
-        label = _ORNAMENT.sub("", label.lower())
-        if words.RECOMMENDATIONS.fullmatch(label):
-            zone = Zone.ADVERTISING
-        elif words.NEWS_HEADING.fullmatch(label):
-            zone = Zone.OPEN
-        else:
+        if (zone := _zone_under(label)) is None:
             return
         self._sections += 1
         if self._sections > _MOST_SECTIONS:
@@ -211,15 +213,23 @@ class Zones:
                 return
 
 
+@lru_cache(maxsize=4096)
+def _zone_under(heading: str) -> Zone | None:
+    label = _ORNAMENT.sub("", heading.lower())
+    if words.RECOMMENDATIONS.fullmatch(label):
+        return Zone.ADVERTISING
+    return Zone.OPEN if words.NEWS_HEADING.fullmatch(label) else None
+
+
 def _own_parts(tree: ElementTree) -> set[Element]:
     """The first kind of main part that holds a fair share of the text."""
     elements, root = tree.elements, tree.root
-    mains = {each for each in elements if each.tag == "main" or each.get("role") == "main"}
+    mains = {each for each in elements if "main" in (each.tag, each.attributes.get("role"))}
     if sum(each.length for each in mains) > (0 if root.plain < 10 * _EDGE else root.plain / 20):
         inner = [each for each in mains if any(outer in mains for outer in each.ancestors())]
         has_the_text = sum(each.plain for each in inner) * 2 > root.plain
         return set(inner if has_the_text else mains)
-    named = [each for each in elements if each.attributes and "main" in _hints(each.names())]
+    named = [each for each in elements if each.attributes and "main" in _hints(each.names)]
     for found in (named, [each for each in elements if each.tag == "article"]):
         parts = [each for each in found if not _wraps_the_frame(each)]
         outermost = set(parts)
