@@ -1,12 +1,5 @@
-"use strict";
-const box = document.getElementById("filter");
+// It follows utils/templates/search_box.js, which gives `box` and `fold`.
 let groups;
-
-// Full-width and half-width forms, capitals, katakana and hiragana all match each other.
-const fold = (text) => text.normalize("NFKC").toLowerCase()
-  .replace(/[ァ-ヶ]/g, (kana) => String.fromCharCode(kana.charCodeAt(0) - 0x60))
-  // Windows and other systems type these two differently.
-  .replace(/\u301c/g, "~").replace(/\u2212/g, "-");
 
 function searchedText(entry) {
   const address = entry.querySelector("h3 a")?.getAttribute("href") ?? "";
@@ -42,12 +35,6 @@ function filter() {
 // Text that an input method is still composing would empty the list at every key.
 box.addEventListener("input", (event) => event.isComposing || filter());
 box.addEventListener("compositionend", filter);
-document.addEventListener("keydown", (event) => {
-  if (event.key === "/" && event.target !== box && !event.ctrlKey && !event.metaKey) {
-    event.preventDefault();
-    box.focus();
-  }
-});
 
 // What has been read is a set of the changes' ids, so no clock has a say in it.
 const storageKey = `crawlproj-read:${location.pathname.replace(/index\.html$/, "")}`;

@@ -1,15 +1,11 @@
-"use strict";
+// It follows utils/templates/search_box.js, which gives `box` and `fold`.
 const byId = (id) => document.getElementById(id);
-const box = byId("filter"), picker = byId("page"), data = JSON.parse(byId("data").textContent);
+const picker = byId("page"), data = JSON.parse(byId("data").textContent);
 // A filter's links are drawn this many at a time.
 const BATCH = 200;
 const say = (phrase, value) => data.phrases[phrase].replace("{}", () => value);
 const number = (count) => count.toLocaleString("en");
 let index, openBefore, openBeforePrint;
-
-// Full-width and half-width forms, capitals, katakana and hiragana all match each other.
-const fold = (text) => text.normalize("NFKC").toLowerCase()
-  .replace(/[ァ-ヶ]/g, (kana) => String.fromCharCode(kana.charCodeAt(0) - 0x60));
 
 function decoded(text) {
   try { return decodeURIComponent(text); } catch { return text; } // a lone % is just text
@@ -234,12 +230,6 @@ document.querySelector("main").addEventListener("click", ({ target }) => {
   picker.value = pages[target.value].name;
   box.value = "";
   change();
-});
-document.addEventListener("keydown", (event) => {
-  if (event.key === "/" && !event.target.matches("input") && !event.ctrlKey && !event.metaKey) {
-    event.preventDefault();
-    box.focus();
-  }
 });
 // Following a link to a section would take the view out of the address.
 document.querySelector("header").addEventListener("click", (event) => {
