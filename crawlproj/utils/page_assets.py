@@ -12,7 +12,8 @@ def template_file(package: str, name: str) -> str:
 def inline_assets(package: str, stem: str) -> dict[str, str]:
     """A page's style and script, with the hashes by which its security policy allows them."""
     style = template_file(package, f"{stem}.css")
-    script = template_file("crawlproj.utils", "search_box.js") + template_file(package, f"{stem}.js")
+    script = template_file("crawlproj.utils", "search_box.js")
+    script += template_file(package, f"{stem}.js")
     return {
         "style": style,
         "script": script,

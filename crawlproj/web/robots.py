@@ -13,6 +13,9 @@ PARSED_BYTES = 1024 * 1024  # RFC 9309 asks for at least 500 KiB
 _AGENT_LINE = re.compile(r"\s*+user[- ]?agent(?:\s*+:|\s)\s*+([\w*-]*)", re.I)
 # With the misspellings that Protego obeys.
 _RULE_LINE = re.compile(r"\s*+(?:allow|diss?all?ow|diasllow|disallaw)(?:[\s:]|$)", re.I)
+# In X-Robots-Tag, any other word before a colon names a robot.
+_DIRECTIVES_WITH_VALUES = ("max-", "unavailable_after")
+_EVERY_ROBOT = ("robots", "*")
 _SITEMAP_LINE = re.compile(r"\s*+site-?map", re.I)
 # A BOM turns up inside a file that was joined from two; Ctrl-Z ends an MS-DOS file.
 _STRAY_MARKS = str.maketrans("", "", "\ufeff\x1a")
@@ -88,8 +91,8 @@ def header_directives(values: list[str], robot: str = OWN_ROBOT) -> frozenset[st
         applies = True
         for directive in value.lower().split(","):
             name, colon, rest = (part.strip() for part in directive.partition(":"))
-            if colon and not name.startswith(("max-", "unavailable_after")) and " " not in name:
-                applies, name = name in (robot, "robots", "*"), rest
+            if colon and not name.startswith(_DIRECTIVES_WITH_VALUES) and " " not in name:
+                applies, name = name in (robot, *_EVERY_ROBOT), rest
             if applies:
                 found.update(name.split())
     return frozenset(found | {"noindex", "nofollow"} if "none" in found else found)

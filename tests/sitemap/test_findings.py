@@ -58,6 +58,23 @@ def test_every_link_to_a_fault_has_its_place(crawl, root):
     assert "(linked from index.html:3 and 2 other places)" in run.stderr
 
 
+def test_a_name_that_stands_once_is_not_always_the_link(crawl):
+    files = {
+        "index.html": "<a href=a.html></a><a href=b.html></a><a href=c.html></a><a href=d/x.html>",
+        "a.html": '<!-- <a href="gone"> -->\n<a href="g%6Fne">',
+        "b.html": '<!-- <a href="gone"> -->\n<a href="g&#x6f;ne">',
+        "c.html": '<p>\n<a title="a < b" href="gone">',
+        "d/x.html": '<script>"<a href=/d/>"</script>\n<a href="./">',
+    }
+    run = crawl("sitemap", url=SITE, root=write_files(crawl.folder / "root", files))
+    assert sorted(each[:4] for each in places(run)) == [
+        ("a.html", 2, 10, "g%6Fne"),
+        ("b.html", 2, 10, "g&#x6f;ne"),
+        ("c.html", 2, 24, "gone"),
+        ("d/x.html", 2, 10, "./"),
+    ]
+
+
 def test_a_live_site_is_asked_again_only_for_pages_with_findings(crawl, root, serve):
     site = serve({**static(root), "/old": redirect("/gone.html")})
     run = crawl("sitemap", url=site.url())

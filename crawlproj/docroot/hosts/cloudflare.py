@@ -19,6 +19,8 @@ _MOST_RULES = {"static": 2000, "dynamic": 100}
 
 
 class Cloudflare(RedirectingHost):
+    respelling_status = 308
+
     def _read_settings(self) -> None:
         self._counts: Counter[str] = Counter()
         self._rules = Rules(self._read_redirects(self._counted_rule), ignores_last_slash=False)
@@ -46,18 +48,12 @@ class Cloudflare(RedirectingHost):
             return replace(judgement, reason=reason)
         return judgement
 
-    def _look_up(self, path: str, query: str) -> Judgement:
-        if not path or path.endswith("/"):
-            if index := self._index(path):
-                return served(index)
-            if path and self._files.file(f"{path[:-1]}.html"):
-                return self._respell(308, path, path[:-1], query)
-        elif file := self._files.file(path) or self._files.file(f"{path}.html"):
-            spelling = self._spelling(file)
-            return served(file) if spelling == path else self._respell(308, path, spelling, query)
-        elif self._index(path):
-            return self._respell(308, path, f"{path}/", query)
-        return self._missing(path)
+    def _at_folder(self, path: str, query: str) -> Judgement | None:
+        return super()._at_folder(path, query) or self._without_slash(path, query)
+
+    def _at_file(self, file: str, path: str, query: str) -> Judgement:
+        spelling = self._spelling(file)
+        return served(file) if spelling == path else self._respell(path, spelling, query)
 
     def _spelling(self, file: str) -> str:
         if file.rpartition("/")[2] == "index.html":

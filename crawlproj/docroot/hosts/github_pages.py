@@ -3,7 +3,7 @@
 import re
 from fnmatch import fnmatchcase
 
-from crawlproj.docroot.hosts.host import Host, served
+from crawlproj.docroot.hosts.host import Host
 from crawlproj.docroot.judgement import Judgement
 
 _JEKYLL_SKIPS = re.compile(r"[_.#].*|.*~", re.DOTALL)
@@ -18,17 +18,10 @@ class GitHubPages(Host):
         config = self._files.text("_config.yml", self.warnings) if self._runs_jekyll else ""
         self._included = _included(config)
 
-    def _look_up(self, path: str, query: str) -> Judgement:
-        if not path or path.endswith("/"):
-            if index := self._index(path):
-                return served(index)
-        elif file := self._files.file(path) or self._files.file(f"{path}.html"):
-            return served(file)
-        elif self._index(path):
-            return self._respell(301, path, f"{path}/", query)
+    def _missing(self, path: str) -> Judgement:
         if self._runs_jekyll and (source := self._markdown_for(path)):
             return Judgement(None, f"Jekyll makes this page from {source}", path)
-        return self._missing(path)
+        return super()._missing(path)
 
     def _markdown_for(self, path: str) -> str | None:
         stem = path.removesuffix(".html")

@@ -1,7 +1,7 @@
 """What the hosts have in common."""
 
-from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -10,13 +10,15 @@ from crawlproj.docroot.hosts.paths import decoded, encoded, normalized
 from crawlproj.docroot.judgement import Judgement, StatusError
 
 
-class Host(ABC):
+class Host:
     """A directory as one kind of server publishes it at `site_url`.
 
     Folders and settings files are read once, so make a new instance to see changes to them.
     """
 
     ignores_case = False
+    # Of the redirects by which the host corrects a URL, such as by adding a slash.
+    respelling_status = 301
 
     def __init__(
         self,
@@ -43,7 +45,7 @@ class Host(ABC):
         try:
             whole = normalized(whole)
             if f"{whole}/" == self._prefix:
-                return self._respell(301, "", "", query)
+                return replace(self._respell("", "", query), status=301)
             if not whole.startswith(self._prefix):
                 return Judgement(None, f"{whole} is outside the root")
             path = whole.removeprefix(self._prefix)
@@ -51,12 +53,30 @@ class Host(ABC):
         except StatusError as error:
             return Judgement(error.status, error.reason, path, dangling=error.dangling)
 
-    def _read_settings(self) -> None:  # noqa: B027
+    def _read_settings(self) -> None:
         """Read the host's own files in the root, if it has any."""
 
-    @abstractmethod
     def _look_up(self, path: str, query: str) -> Judgement:
-        """The answer from the files alone."""
+        """The answer from the files alone. By default /about also finds about.html."""
+        if not path or path.endswith("/"):
+            return self._at_folder(path, query) or self._missing(path)
+        if file := self._files.file(path) or self._files.file(f"{path}.html"):
+            return self._at_file(file, path, query)
+        if self._index(path):
+            return self._respell(path, f"{path}/", query)
+        return self._missing(path)
+
+    def _at_folder(self, path: str, query: str) -> Judgement | None:
+        return served(index) if (index := self._index(path)) else None
+
+    def _at_file(self, file: str, path: str, query: str) -> Judgement:
+        return served(file)
+
+    def _without_slash(self, path: str, query: str) -> Judgement | None:
+        """The redirect from /about/ to /about, if there is an about.html."""
+        if path and self._files.file(f"{path[:-1]}.html"):
+            return self._respell(path, path[:-1], query)
+        return None
 
     def _why_unpublished(self, path: str) -> str | None:
         return None
@@ -73,11 +93,11 @@ class Host(ABC):
     def _index(self, path: str) -> str | None:
         return self._files.file(f"{path.removesuffix('/')}/index.html" if path else "index.html")
 
-    def _respell(self, status: int, path: str, spelling: str, query: str) -> Judgement:
+    def _respell(self, path: str, spelling: str, query: str) -> Judgement:
         location = self._origin + encoded(self._prefix + spelling) + (query and f"?{query}")
         is_folder = not spelling or spelling.endswith("/")
         reason = "a folder's URL ends in a slash" if is_folder else "the host's name for the page"
-        return Judgement(status, reason, path, location)
+        return Judgement(self.respelling_status, reason, path, location)
 
     def _missing(self, path: str) -> Judgement:
         if self._files.folder(path) is not None:

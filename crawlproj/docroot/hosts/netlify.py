@@ -7,7 +7,6 @@ from itertools import takewhile
 from typing import Any
 from urllib.parse import parse_qs
 
-from crawlproj.docroot.hosts.host import served
 from crawlproj.docroot.hosts.redirecting import (
     ABSOLUTE_URL,
     BadRuleError,
@@ -70,18 +69,9 @@ class Netlify(RedirectingHost):
         # What the other visitors get stands if it works, or a rule for `/` would end every walk.
         return doubt if doubt and (judgement.status or 0) >= 400 else judgement
 
-    def _look_up(self, path: str, query: str) -> Judgement:
-        if not path or path.endswith("/"):
-            # about.html wins over about/index.html.
-            if path and self._files.file(f"{path[:-1]}.html"):
-                return self._respell(301, path, path[:-1], query)
-            if index := self._index(path):
-                return served(index)
-        elif file := self._files.file(path) or self._files.file(f"{path}.html"):
-            return served(file)
-        elif self._index(path):
-            return self._respell(301, path, f"{path}/", query)
-        return self._missing(path)
+    def _at_folder(self, path: str, query: str) -> Judgement | None:
+        # about.html wins over about/index.html.
+        return self._without_slash(path, query) or super()._at_folder(path, query)
 
     def _why_unpublished(self, path: str) -> str | None:
         if path in _SETTINGS_FILES:

@@ -11,7 +11,7 @@ class Nginx(Host):
         if (folder := self._files.folder(path)) is None:
             return self._missing(path)
         if folder != path:
-            return self._respell(301, path, folder, query)
+            return self._respell(path, folder, query)
         for name in self._directory_index:
             if file := self._files.file(name[1:] if name.startswith("/") else folder + name):
                 return served(file)
