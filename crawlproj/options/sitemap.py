@@ -9,6 +9,7 @@ from crawlproj.docroot.modules import Modules
 from crawlproj.options import Options, option, values
 from crawlproj.options.render import mode
 from crawlproj.utils.errors import InputError
+from crawlproj.utils.text import MERGE_MARKER, STRAY_MARKS, valid_text
 from crawlproj.web.patterns import Pattern
 
 _ELEMENT = re.compile(r"\*|[a-z][a-z0-9-]*:[a-z][a-z0-9:-]*")
@@ -46,8 +47,16 @@ def _module(value: Any) -> str:
 
 
 def _patterns(value: Any) -> tuple[Pattern, ...]:
-    sources = value if isinstance(value, list | tuple) else str(value).splitlines()
-    return tuple(values.pattern(source) for source in sources if source)
+    """Each value may be a whole file, as in --ignore "$(cat ignore.txt)"."""
+    text = "\n".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
+    text = text.translate(STRAY_MARKS)
+    # As a pattern, ||||||| would match every link.
+    if marker := MERGE_MARKER.search(text):
+        raise ValueError(f"{marker[0].strip()} was left by an unfinished merge")
+    if valid_text(text) != text:
+        raise ValueError("it is not in UTF-8")
+    lines = (line if line.rstrip().endswith("\\") else line.strip() for line in text.splitlines())
+    return tuple(values.pattern(line) for line in lines if line)
 
 
 def _file_name(value: Any) -> str:

@@ -36,6 +36,8 @@ class RunFacts:
     pitfalls: list[Pitfall] = field(default_factory=list)
     # The unchecked ones on the site's own host, which are often mistakes.
     links_above_base: list[str] = field(default_factory=list)
+    # The lines of the host's own files, such as _redirects, that have no effect.
+    ignored_rules: list[str] = field(default_factory=list)
 
 
 class SitemapStore:

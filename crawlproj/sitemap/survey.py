@@ -169,6 +169,7 @@ class Survey:
 
     def note_facts(self, facts: RunFacts) -> RunFacts:
         facts.base, facts.checked, facts.pitfalls = self.address.base, self.checked, self.pitfalls
+        facts.ignored_rules = self.disk.server.warnings() if self.disk else []
         outside = self.walk.external.values()
         unchecked = [each.url for each in outside if each.answer is UNASKED]
         facts.unchecked_outside_links = len(unchecked)

@@ -8,6 +8,7 @@ from collections.abc import Iterable
 # A BOM turns up inside a file that was joined from two; Ctrl-Z ends an MS-DOS file; zero-width
 # characters come along with what is copied from a page.
 STRAY_MARKS = str.maketrans("", "", "\ufeff\x1a\u200b\u2060")
+MERGE_MARKER = re.compile(r"^(?:<{7}|\|{7}|={7}|>{7})(?:\s|$)", re.MULTILINE)
 # Control characters, line separators, bidirectional overrides and undecodable file-name bytes.
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")

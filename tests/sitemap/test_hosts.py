@@ -145,6 +145,7 @@ def test_a_copy_from_windows_reads_the_same(tmp_path, encoding):
     ("server", "lines"),
     [
         ("netlify", ["a /b", "/a b", "/a /b 30", "/a /b 999", "/*/a /b", "/a x=1"]),
+        ("netlify", ["/a /b\u3000301", "/a /b\u3000", "/a\xa0/b /c", "<<<<<<< HEAD"]),
         ("cloudflare", ["/a /b 404", "/a /b 301!", "/*/* /b", "/a /b 302 Country=jp"]),
         ("cloudflare", ["/* /index.html 200", "/a?b /c", "/a /" + "b" * 1000]),
     ],

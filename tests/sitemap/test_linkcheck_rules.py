@@ -6,7 +6,9 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
+from scrapy.settings import Settings
 
+from crawlproj.options.sitemap import SitemapOptions
 from crawlproj.sitemap.linkcheck import baseline
 from crawlproj.sitemap.linkcheck.folder import html_files, published_address
 from crawlproj.sitemap.linkcheck.formats import render
@@ -108,6 +110,18 @@ def test_ignore_sees_the_target_decoded_and_the_href(source):
     assert not is_ignored(link, [Pattern("a b")])
 
 
+def test_an_ignore_list_may_be_a_file_as_it_was_saved():
+    def read(text):
+        return SitemapOptions.read(Settings(settings | {"SITEMAP_IGNORE": [text]})).ignore
+
+    settings = {"SITEMAP_URL": BASE, "SITEMAP_LINKCHECK": "text"}
+    saved = "\ufeff/old/ \r\n\u3000\r\n\u3000下書き\r\na\\ \r\n"
+    assert [each.source for each in read(saved)] == ["/old/", "下書き", "a\\ "]
+    for text, cause in (("a\n||||||| base\nb", "merge"), ("\udc89\udcba", "UTF-8")):
+        with pytest.raises(InputError, match=cause):
+            read(text)
+
+
 def test_the_baseline_counts_repeats_and_forgets_the_address():
     known = Counter(baseline.identity_of(finding(), BASE) for _ in range(2))
     other = "http://127.0.0.1:8000/"
@@ -116,9 +130,10 @@ def test_the_baseline_counts_repeats_and_forgets_the_address():
     assert baseline.compare(moved[:1], known, other)[1].total() == 1
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp932"])
 def test_a_converted_baseline_reads_the_same(tmp_path, encoding):
-    file, known = tmp_path / "b.json", Counter([baseline.identity_of(finding(page="茶"), BASE)])
+    file = tmp_path / "b.json"
+    known = Counter([baseline.identity_of(finding(page="お茶の案内.html"), BASE)])
     baseline.write_baseline(file, known)
     file.write_bytes(file.read_text("utf-8").replace("\n", "\r\n").encode(encoding))
     assert baseline.read_baseline(file) == known
@@ -131,13 +146,15 @@ def test_a_converted_baseline_reads_the_same(tmp_path, encoding):
         ('"version": 1', '"version": "1"', "damaged"),
         ('"count": 1', '"count": -1', "damaged"),
         ("]", "", "damaged"),
+        ("  ]", "=======\n  ]", "line 6 was left by an unfinished merge"),
+        ("gone", "g\udce9ne", "not valid UTF-8"),
         ("linkcheck", "other", "not a baseline"),
     ],
 )
 def test_a_bad_baseline_is_refused_by_name(tmp_path, old, new, cause):
     file = tmp_path / "b.json"
     baseline.write_baseline(file, Counter([baseline.identity_of(finding(), BASE)]))
-    file.write_text(file.read_text().replace(old, new))
+    file.write_text(file.read_text().replace(old, new), errors="surrogateescape")
     with pytest.raises(InputError, match=rf"b\.json .*{cause}"):
         baseline.read_baseline(file)
 

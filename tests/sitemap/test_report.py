@@ -203,6 +203,13 @@ def test_htaccess_pitfalls(root):
     assert not report_on(root, files, access_check=False).css("#htaccess")
 
 
+def test_a_line_that_the_host_skips(root):
+    files = {"index.html": "", "_redirects": "/a /b\n\u3000\n/alone"}
+    assert names(report_on(root, files, server="netlify"), "rules") == {
+        "Lines that the host skips": ["_redirects:3: /alone (the target is missing)"]
+    }
+
+
 def test_a_sound_site_says_so_and_what_was_not_checked(root):
     header = report_on(root, {"index.html": links("https://other.test/")}).css_first("header")
     assert "no problems found" in header.text()

@@ -9,8 +9,11 @@ from crawlproj.docroot.hosts.host import Host
 from crawlproj.docroot.hosts.paths import normalized
 from crawlproj.docroot.hosts.rules import REDIRECT_STATUSES, Rule
 from crawlproj.docroot.judgement import Judgement
+from crawlproj.utils.text import MERGE_MARKER
 
 ABSOLUTE_URL = re.compile(r"(https?://[^/?#]+)(.*)", re.IGNORECASE)
+# At the edge of a field. Inside one it may belong to a page's name.
+_ODD_BLANK = re.compile(r"(?<![^ ])[\u3000\xa0]|[\u3000\xa0](?: |$|/|#|https?:|[0-9]{3}\b)")
 _LONGEST_SHOWN = 200
 _ASSET = re.compile(r"\.(?!html?$)[A-Za-z][A-Za-z0-9]{1,4}$")
 
@@ -24,9 +27,10 @@ class RedirectingHost(Host):
         lines = re.split(r"\r\n?|\n", self._files.text("_redirects", self.warnings))
         for number, text in enumerate(lines, 1):
             words = list(takewhile(lambda word: word[0] != "#", re.findall(r"[^ \t]+", text)))
-            if words:
+            if words and not text.strip().startswith("#") and not text.isspace():
                 line = shown_line(f"_redirects:{number}", " ".join(words))
                 try:
+                    _check_as_saved(" ".join(words))
                     yield parse(line, words)
                 except BadRuleError as error:
                     self.warnings.append(f"{line} ({error})")
@@ -77,6 +81,13 @@ def shown_line(place: str, text: str) -> str:
         each if each.isprintable() else ascii(each)[1:-1] for each in text[:_LONGEST_SHOWN]
     )
     return f"{place}: {shown}{'…' if len(text) > _LONGEST_SHOWN else ''}"
+
+
+def _check_as_saved(text: str) -> None:
+    if MERGE_MARKER.match(text):
+        raise BadRuleError("left by an unfinished merge")
+    if _ODD_BLANK.search(text):
+        raise BadRuleError("write a plain space in place of the full-width or no-break one")
 
 
 def check_target(target: str) -> None:

@@ -9,11 +9,13 @@ from typing import Any, NamedTuple
 from crawlproj.sitemap.findings.model import LinkFinding
 from crawlproj.utils.errors import InputError
 from crawlproj.utils.files import publish
-from crawlproj.utils.text import valid_text
+from crawlproj.utils.text import MERGE_MARKER, valid_text
+from crawlproj.web.decoding import decode
 from crawlproj.web.urls import origin
 
 _FORMAT = "crawlproj linkcheck baseline"
 _VERSION = 1
+_CONVERSIONS = ("UTF-8", "UTF-16LE", "UTF-16BE", "UTF-32LE", "UTF-32BE", "Shift_JIS", "EUC-JP")
 
 
 class Identity(NamedTuple):
@@ -51,8 +53,7 @@ def read_baseline(path: Path) -> Baseline:
             raise InputError(f"the baseline {path} does not exist; --update-baseline writes it")
         if not path.is_file():
             raise InputError(f"the baseline {path} is not a file")
-        # Given bytes, json tells UTF-8, UTF-16 and a BOM apart.
-        return _parse(json.loads(path.read_bytes()), path)
+        return _parse(json.loads(_text_of(path.read_bytes())), path)
     except OSError as error:
         raise InputError(f"cannot read the baseline {path}: {error.strerror}") from error
     except (ValueError, RecursionError) as error:
@@ -70,6 +71,17 @@ def write_baseline(path: Path, baseline: Baseline) -> None:
     findings = ",".join(f"\n    {row}" for row in rows)
     head = f'  "format": "{_FORMAT}",\n  "version": {_VERSION},'
     publish({path: f'{{\n{head}\n  "findings": [{findings}\n  ]\n}}\n'.encode()})
+
+
+def _text_of(content: bytes) -> str:
+    text, encoding = decode(content, "text/plain")
+    # We write UTF-8, which Windows tools may convert. Any other reading is a sign of damage.
+    if encoding not in _CONVERSIONS or ("\ufffd" in text and "\ufffd".encode() not in content):
+        raise ValueError("it is not valid UTF-8")
+    if marker := MERGE_MARKER.search(text):
+        line = text.count("\n", 0, marker.start()) + 1
+        raise ValueError(f"line {line} was left by an unfinished merge")
+    return text
 
 
 def _parse(content: Any, path: Path) -> Baseline:

@@ -1,4 +1,4 @@
-"""What anyone can fetch but should not, and where .htaccess files mislead their author."""
+"""What anyone can fetch but should not, and where a server's files mislead their author."""
 
 from crawlproj.docroot import Pitfall
 from crawlproj.sitemap.findings.model import Kind
@@ -26,6 +26,7 @@ _PITFALLS = {
         "Lines that match nobody", "They let in or keep out no one: correct them."
     ),
 }
+_IGNORED = FindingKind("Lines that the host skips", "They have no effect: correct or remove them.")
 
 
 def exposed_section(records: list[ReportRow]) -> Section:
@@ -47,6 +48,10 @@ def exposed_section(records: list[ReportRow]) -> Section:
 def _meant_to_close(record: ReportRow) -> str:
     is_apaches_own = record.path.rpartition("/")[2].startswith(".ht")
     return ".ht* files, which only Apache hides" if is_apaches_own else record.exposed or ""
+
+
+def ignored_rules(lines: list[str]) -> Section:
+    return Section("rules", "Ignored rules", len(lines), {_IGNORED: list(map(Finding, lines))})
 
 
 def pitfalls(found: list[Pitfall]) -> Section:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from crawlproj.options.sitemap import SitemapOptions
 from crawlproj.sitemap.output.item_fields import ItemFields
-from crawlproj.sitemap.report.access import exposed_section, pitfalls
+from crawlproj.sitemap.report.access import exposed_section, ignored_rules, pitfalls
 from crawlproj.sitemap.report.broken import broken_section
 from crawlproj.sitemap.report.depths import Bar, bars_of
 from crawlproj.sitemap.report.faults import error_section, fragment_section
@@ -59,6 +59,8 @@ def build_report(
         sections.append(unlinked)
     if on_disk and options.access_check:
         sections.append(pitfalls(run.pitfalls))
+    if run.ignored_rules:
+        sections.append(ignored_rules(run.ignored_rules))
     sections.append(unlisted_section(records))
     sections.sort(key=lambda section: not any(kind.is_urgent for kind in section.kinds))
     facts = [

@@ -69,6 +69,7 @@ _SECTIONS = {
     "Errors": "エラー",
     "Unlinked files": "リンクのないファイル",
     ".htaccess pitfalls": ".htaccess の問題",
+    "Ignored rules": "無視されるルール",
     "Not in the sitemap": "サイトマップ対象外",
     "No link leads to these, yet anyone who guesses a name can fetch them.": (
         "どこからもリンクされていませんが、名前を推測すれば誰でも取得できます。"
@@ -95,6 +96,8 @@ _KINDS = {
     "Apache answers 500 there: correct the line.": "Apache が 500 を返します。行を直してください。",
     "Lines that match nobody": "誰にも当てはまらない行",
     "They let in or keep out no one: correct them.": "許可も拒否も働いていません。直してください。",
+    "Lines that the host skips": "ホスティング側で無視される行",
+    "They have no effect: correct or remove them.": "働いていません。直すか削除してください。",
     "Missing folders": "存在しないフォルダー",
     "Put the folder back or redirect it, and every link into it is mended.": (
         "フォルダーを戻すかリダイレクトすれば、その中へのリンクはまとめて直ります。"
