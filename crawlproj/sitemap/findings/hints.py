@@ -16,6 +16,9 @@ from crawlproj.utils.text import similar
 Names = Callable[[str], Iterable[str]]
 """The names in a folder, whose path is empty or ends in a slash."""
 
+SPELT_DIFFERENTLY = "differs only in"
+"""The report tells such a hint by these words, since an item has only the text."""
+
 _LEGACY_ENCODINGS = ("cp932", "euc_jp")
 # Only endings that are not also file extensions.
 _HOST = re.compile(
@@ -60,7 +63,7 @@ def _look_alike(path: str, spellings: Callable[[str], dict[str, str]]) -> str | 
             f"did you mean {found}{other}?" if other and other.endswith(("htm", "html")) else None
         )
     found += real if last and real else ""
-    return None if found == path else f"{_readable(found)} differs only in {_how(path, found)}"
+    return None if found == path else f"{_readable(found)} {SPELT_DIFFERENTLY} {_how(path, found)}"
 
 
 def _missing_scheme(path: str, spellings: Callable[[str], dict[str, str]]) -> str | None:

@@ -11,11 +11,9 @@ from crawlproj.sitemap.walk.address import Address
 from crawlproj.sitemap.walk.answer import Answer, Verdict
 from crawlproj.sitemap.walk.resource import Resource
 from crawlproj.utils.errors import InputError
-from crawlproj.web.urls import MalformedUrlError, normalize
 
 # Robots and browsers ask for these by name.
 _CONVENTIONAL = ("robots.txt", "favicon.ico")
-_MOST_REDIRECTS = 3
 
 
 def files_in(root: Path, folder: str = "") -> Iterator[str]:
@@ -58,7 +56,7 @@ def find_unlinked(
         if path in reached or path.startswith(".well-known/") or _is_refused_by_name(path, options):
             continue
         file = disk.root / path
-        if (url := _open_url(disk, address, path)) is None or file.resolve() in ours:
+        if (url := disk.url_serving(path, address.url_of(path))) is None or file.resolve() in ours:
             continue
         if ((info := file.stat()).st_dev, info.st_ino) not in disk.served:
             answer = Answer(Verdict.UNLINKED, f"no link that was followed{within} leads here", path)
@@ -72,19 +70,3 @@ def find_unlinked(
 def _is_refused_by_name(path: str, options: SitemapOptions) -> bool:
     """Apache refuses these even when no access file is read."""
     return options.server == "apache" and path.rpartition("/")[2].startswith(".ht")
-
-
-def _open_url(disk: DiskSite, address: Address, path: str) -> str | None:
-    """A rule may redirect /draft.html to /draft, which serves the file all the same."""
-    url: str | None = address.url_of(path)
-    for _ in range(_MOST_REDIRECTS):
-        if url is None:
-            break
-        judgement = disk.server.judge(url)
-        if judgement.status == 200 and judgement.path == path:
-            return url
-        try:
-            url = address.inside(normalize(judgement.location or ""))
-        except MalformedUrlError:
-            break
-    return None

@@ -3,6 +3,7 @@
 from urllib.parse import unquote
 
 from crawlproj.sitemap.findings.categories import Category
+from crawlproj.sitemap.findings.hints import SPELT_DIFFERENTLY
 from crawlproj.sitemap.findings.model import Kind
 from crawlproj.sitemap.report.findings import (
     Finding,
@@ -102,7 +103,7 @@ def _group_of(record: ReportRow, on_disk: bool) -> tuple[FindingKind, str]:
     if record.cause is Cause.DANGLING:
         return _DANGLING, folder
     if record.has_hint:
-        return _SPELLING if "differs only in" in record.reason else _MISTYPED, folder
+        return _SPELLING if SPELT_DIFFERENTLY in record.reason else _MISTYPED, folder
     if folder:
         return _FOLDER, folder
     return _NO_INDEX if record.url.partition("?")[0].endswith("/") and not on_disk else _FILE, ""

@@ -20,6 +20,7 @@ from crawlproj.web.robots import SEARCH_ROBOT, header_directives
 from crawlproj.web.urls import MalformedUrlError, is_http, normalize
 
 SYMLINK_LOOP = "in a loop of symbolic links"
+_MOST_REDIRECTS = 3
 
 
 class DiskSite:
@@ -62,6 +63,20 @@ class DiskSite:
         )
         answer.path = judgement.path
         return answer
+
+    def url_serving(self, path: str, url: str) -> str | None:
+        """Where the redirects from a URL end, if the file is served there."""
+        for _ in range(_MOST_REDIRECTS):
+            judgement = self.server.judge(url)
+            if judgement.status == 200:
+                return url if judgement.path == path else None
+            try:
+                url = self._address.inside(normalize(judgement.location or "")) or ""
+            except MalformedUrlError:
+                return None
+            if not url:
+                break
+        return None
 
     def _served(self, url: str, asked: str, judgement: Judgement) -> Answer:
         path = judgement.path
