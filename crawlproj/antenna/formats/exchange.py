@@ -16,7 +16,7 @@ class BadExchangeFileError(Exception):
 
 
 def one_line(value: str) -> str:
-    return _CONTROLS.sub(" ", value).strip()
+    return (value if value.isprintable() else _CONTROLS.sub(" ", value)).strip()
 
 
 def unpack(data: bytes) -> bytes:

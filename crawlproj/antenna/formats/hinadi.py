@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from email.utils import format_datetime
+from functools import lru_cache
 from typing import Any
 
 from crawlproj.antenna.formats.eucjp import strict_euc_jp
@@ -105,8 +106,9 @@ def write_hinadi(
         "",
     ]
     for entry in entries:
-        values = ((name, _format(getattr(entry, attribute))) for name, attribute, _ in _FIELDS)
-        lines += [f"{name}: {value}" for name, value in values if value]
+        for name, attribute, _ in _FIELDS:
+            if (value := getattr(entry, attribute)) not in (None, "") and (text := _format(value)):
+                lines.append(f"{name}: {text}")
         lines.append("")
     text = "\r\n".join(lines) + "\r\n"
     return strict_euc_jp(text) if encoding == "EUC-JP" else encode(text, encoding, errors="replace")
@@ -126,8 +128,13 @@ def _format(value: object) -> str:
     if value is None or value is False:
         return ""
     if isinstance(value, datetime):
-        return format_datetime(value.astimezone(UTC), usegmt=True)
+        return _http_date(value.astimezone(UTC))
     return "1" if value is True else one_line(str(value))
+
+
+@lru_cache(maxsize=1024)
+def _http_date(instant: datetime) -> str:
+    return format_datetime(instant, usegmt=True)
 
 
 def _declared_content_type(data: bytes) -> str:
