@@ -13,6 +13,9 @@ _MOST_VALUES = 500_000
 _MOST_EXPANDED_CHARACTERS = 32_000_000
 _FENCE = re.compile(r"^```\w*", re.MULTILINE)  # around text that was copied from Markdown
 _CONTROL = re.compile(r"[\0-\x08\v\f\x0e-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff\ufffe\uffff]")
+_BLANKS = {"\t": "a tab", "\xa0": "a no-break space", "\u3000": "a full-width space"}
+# In the indentation, or after a key. YAML allows a tab only in the second place.
+_WRONG_BLANK = re.compile(r"[- ]*+(?:[\w-]++:(?!\t))?([\t\xa0\u3000])")
 _DEEPEST = 40
 _TAG = "tag:yaml.org,2002:"
 _PLAIN_TAGS = ("map", "seq", "str", "int", "float", "bool", "null", "timestamp", "value")
@@ -61,10 +64,20 @@ def read_documents(text: str, file_name: str) -> list[Value]:
     except yaml.MarkedYAMLError as error:
         # The error's own text quotes the line, which may hold a secret.
         line = error.problem_mark.line + 1 if error.problem_mark else 1
-        raise InputError(f"{file_name}:{line}: not valid YAML: {error.problem}") from None
+        cause = _wrong_blank(text, line) or error.problem
+        raise InputError(f"{file_name}:{line}: not valid YAML: {cause}") from None
     except RecursionError:
         raise InputError(f"{file_name}: the YAML is nested too deeply") from None
     return documents
+
+
+def _wrong_blank(text: str, line: int) -> str:
+    """Such a blank cannot be seen, and the parser may stumble only on the line after it."""
+    lines = text.split("\n")
+    for number in (line, line - 1):
+        if 0 < number <= len(lines) and (found := _WRONG_BLANK.match(lines[number - 1])):
+            return f"line {number} has {_BLANKS[found[1]]} where a plain blank belongs"
+    return ""
 
 
 class _Expander:
