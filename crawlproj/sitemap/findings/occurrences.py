@@ -27,6 +27,16 @@ _WHOLE_TOKENS = re.compile(
     r"|(?!))*+",
     _FLAGS,
 )
+# Tags in which _read_attributes would find nothing, which are most, are passed over in one step.
+_DULL_ATTRIBUTE = (
+    r' (?:class|id|name|title|alt)="[^"]*+"'
+    r'| (?!style|content|[a-z]*(?:href|src|data|poster))[a-z]++="[^"/.?&]*+"'
+)
+_DULL_TAGS = re.compile(
+    rf"[^<]*+(?:<(?:/[^>]*+|(?!{_RAW_START})[a-z][a-z0-9]*+(?:{_DULL_ATTRIBUTE}|(?!))*+)>[^<]*+"
+    r"|(?!))*+",
+    _FLAGS,
+)
 _TOKEN = re.compile(
     rf"<(?:!--(?P<comment>-?>|.*?--!?>|.*)|(?P<name>[a-z][^\s/>]*+)"
     rf"(?:(?P<attributes>{_INSIDE_TAG})>|.*)|[!?/][^>]*+>?)",
@@ -75,7 +85,9 @@ def in_html(source: str, near: Collection[str] | None = None) -> Iterator[Occurr
                 if (mark := next(marks, -1)) < 0:
                     return
             skipped = _WHOLE_TOKENS.match(source, position, mark)
-            position = skipped.end() if skipped else position
+        else:
+            skipped = _DULL_TAGS.match(source, position)
+        position = skipped.end() if skipped else position
         if (token := _TOKEN.search(source, position)) is None:
             return
         position = token.end()

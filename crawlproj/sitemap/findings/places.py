@@ -96,24 +96,37 @@ class PlaceFinder:
         return None
 
     def _match(self, links: list[FaultyLink], found: Iterable[_Found], resolver: Resolver) -> None:
-        listing = self._survey.listing
         wanted = {(link.named, link.fragment): link for link in links}
+        # A long page repeats its links.
+        meant: dict[tuple[str, str], list[FaultyLink]] = {}
         for occurrence, source, lines, file in found:
             if occurrence.element == "base":
                 continue
-            url, fragment = _locate(resolver, occurrence.value)
-            known = listing.find(url)
-            matches = [wanted.get((known.url if known else url, None))]
-            if not matches[0]:  # a malformed link is known by how it is written
-                written = hide_credentials(occurrence.value)
-                matches = [wanted.get((written, None)) or wanted.get((written.strip(), None))]
-            if fragment and occurrence.attribute.endswith(_MAY_HOLD_FRAGMENT):
-                end = listing.final(url)
-                matches.append(wanted.get((end.url if end else url, anchor_name(fragment))))
-            for link in filter(None, matches):
+            if (key := (occurrence.value, occurrence.attribute)) not in meant:
+                meant[key] = self._meant_by(occurrence, wanted, resolver)
+            for link in meant[key]:
                 line, column = lines.place_of(occurrence.offset)
                 text = text_of(source, occurrence)
                 link.places.append(Place(file, line, column, occurrence.written, text))
+
+    def _meant_by(
+        self,
+        occurrence: Occurrence,
+        wanted: dict[tuple[str, str | None], FaultyLink],
+        resolver: Resolver,
+    ) -> list[FaultyLink]:
+        listing = self._survey.listing
+        url, fragment = _locate(resolver, occurrence.value)
+        known = listing.find(url)
+        whole = wanted.get((known.url if known else url, None))
+        if whole is None:  # a malformed link is known by how it is written
+            written = hide_credentials(occurrence.value)
+            whole = wanted.get((written, None)) or wanted.get((written.strip(), None))
+        part = None
+        if fragment and occurrence.attribute.endswith(_MAY_HOLD_FRAGMENT):
+            end = listing.final(url)
+            part = wanted.get((end.url if end else url, anchor_name(fragment)))
+        return [link for link in (whole, part) if link]
 
 
 def _found_in(source: str, occurrences: Iterable[Occurrence]) -> list[_Found]:
