@@ -43,7 +43,7 @@ def last_copy(state_key: str, state: Path) -> Copy | None:
 
 def last_hearings(state: Path) -> dict[str, RemoteReading]:
     """By the name of each remote."""
-    return _from_state(state, AntennaStore.hearings) or {}
+    return _from_state(state, AntennaStore.remote_readings) or {}
 
 
 def _from_state(state: Path, read: Callable[[AntennaStore], _T]) -> _T | None:

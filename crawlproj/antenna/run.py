@@ -84,7 +84,7 @@ class AntennaRun:
                 raise file
             self._reports.add(remote, entries := file.entries(remote), now)
         except BadExchangeFileError as error:
-            self.store.keep_hearing(remote.name, RemoteReading(now, problem=str(error)))
+            self.store.keep_remote_reading(remote.name, RemoteReading(now, problem=str(error)))
             saved = self.store.saved_remote(remote.name) if remote.save_as else None
             if saved:
                 self._reports.add(remote, saved.entries(remote), now)
@@ -93,7 +93,7 @@ class AntennaRun:
                 f"remote unread, and {consequence}", f"{remote.name} ({error})"
             )
         else:
-            self.store.keep_hearing(remote.name, RemoteReading(now, len(entries)))
+            self.store.keep_remote_reading(remote.name, RemoteReading(now, len(entries)))
             if remote.save_as:
                 self.store.save_remote(remote.name, file)
 

@@ -205,10 +205,10 @@ class AntennaStore:
             "REPLACE INTO remotes VALUES (?, ?, ?)", name, file.time.isoformat(), file.data
         )
 
-    def keep_hearing(self, name: str, hearing: RemoteReading) -> None:
+    def keep_remote_reading(self, name: str, hearing: RemoteReading) -> None:
         self._file.stage("REPLACE INTO hearings VALUES (?, ?)", name, _dumps(hearing))
 
-    def hearings(self) -> dict[str, RemoteReading]:
+    def remote_readings(self) -> dict[str, RemoteReading]:
         rows = self._file.rows("SELECT name, result FROM hearings")
         with self._file.decoding():
             return {name: RemoteReading(**_loads(result)) for name, result in rows}

@@ -41,7 +41,9 @@ class Baseline:
     validators: dict[str, str] = field(default_factory=dict)
     # Where a meta refresh led to the page that gave them. Empty if there was none.
     forwarded_to: str = ""
+    # The validators that stayed the same while the page changed. They are not used again.
     liars: list[str] = field(default_factory=list)
+    # How many 304s have come since the last full answer.
     answers_trusted: int = 0
     # A digest of the target's settings and our version, as of the last good check.
     rules: str = ""

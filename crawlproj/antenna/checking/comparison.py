@@ -20,7 +20,8 @@ from crawlproj.antenna.checking.templates import fits, has_words, template_of
 from crawlproj.antenna.checking.unstable import UnstablePlace, UnstablePlaces, learn
 from crawlproj.antenna.content.model import Content, Reason
 
-# With this many versions a place rotates. With fewer it is two servers, and another is news.
+# A place with this many versions shows them in rotation. Fewer versions suggest two servers
+# that differ, and a further version is then a change.
 _ROTATING = 3
 _MOST_CANDIDATES = 20
 _UNKNOWN = UnstablePlace()
@@ -74,7 +75,7 @@ def compare(old: Content, new: Content, places: UnstablePlaces) -> Difference:
     added, removed = surplus(after, before), surplus(before, after)
     known = [line for line in added if places.get(line.place, _UNKNOWN).explains(line)]
     pairs = _paired(known, removed, lambda line: line.place)
-    # The old text may be news that was told, so its going is noise only if it was noise itself.
+    # The old line may have been reported, so its removal is noise only if it was noise itself.
     pairs = [(now, was) for now, was in pairs if _was_noise(was, now, places[now.place])]
     return _difference(before, after, [now for now, _ in pairs], [was for _, was in pairs])
 
@@ -83,7 +84,7 @@ def with_wrong_moves(
     difference: Difference, old: Content, new: Content, second: Content
 ) -> Difference:
     """Masked numbers that moved the wrong way are news, if the second answer has them too."""
-    # Among items that changed places, a place does not say whose number it holds.
+    # When items have been reordered, two numbers at one place may belong to different items.
     if difference.is_news or difference.reordered:
         return difference
     again = {*second.lines, *(each.text for each in second.set_aside)}

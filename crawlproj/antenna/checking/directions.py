@@ -57,7 +57,7 @@ def is_running(texts: Sequence[str]) -> bool:
         return False
     last, first, second = map(int, digits)
     gap, step = first - last, second - first
-    # A rise by one has counted our own request.
+    # A rise by one is a counter that counted our own request.
     is_counter = step == 1 or (step > 0 and not any(map(str.isalpha, texts[0])))
     most = max(_SMALL_STEP, min(abs(gap), _SMALL_SHARE * max(last, first)))
     return gap * step > 0 and abs(step) <= most and not is_counter
@@ -81,7 +81,7 @@ def _masked(content: Content) -> dict[tuple[str, str], tuple[Line, Reason]]:
 
 def _is_wrong(was: str, now: str, reason: Reason) -> bool:
     if (earlier := AGE.search(was)) and (later := AGE.search(now)):
-        # The age of a posting or of a visit starts again with nothing new to read.
+        # The age of a posting or of a visit may return to zero though the page has nothing new.
         label = now[: later.start()]
         is_event = _NAMES_AN_EVENT.fullmatch(label) and not words.ROUTINE.search(label)
         return bool(is_event) and 0 < _seconds(later[0]) < _seconds(earlier[0])

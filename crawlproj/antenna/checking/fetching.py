@@ -21,7 +21,7 @@ _MOST_FRAMES, _DEEPEST_FRAME = 12, 3
 _LETTERS = {FaultKind.TIMEOUT: "T", FaultKind.CONNECT: "C"}
 
 
-class Ask(NamedTuple):
+class PageRequest(NamedTuple):
     method: str
     # Empty for the target's own address.
     url: str = ""
@@ -42,7 +42,7 @@ class Fetched(NamedTuple):
 _T = TypeVar("_T")
 # It yields a request and is sent a Document or a Fault; or it yields a PDF or Office file and is
 # sent its Contents or a ReadError.
-Steps = Generator[Ask | Document, Any, _T]
+Steps = Generator[PageRequest | Document, Any, _T]
 
 
 class FailedCheckError(Exception):
@@ -66,9 +66,9 @@ def fetch_page(
 ) -> Steps[Fetched]:
     """`is_known` says that an answer at a URL is the stored page, which need not be looked into."""
     for _ in range(_MOST_REFRESHES + 1):
-        ask = Ask("GET", url, conditions_for(url), is_main)
-        reply = yield ask
-        if isinstance(reply, Document) and reply.status == 304 and ask.conditions:
+        request = PageRequest("GET", url, conditions_for(url), is_main)
+        reply = yield request
+        if isinstance(reply, Document) and reply.status == 304 and request.conditions:
             return Fetched(reply, url)
         if isinstance(reply, Fault) or not reply.succeeded:
             raise FailedCheckError.of(reply)

@@ -59,7 +59,7 @@ class Judge:
         try:
             new = yield from self._read(copy)
         except ContentError as error:
-            # An outage is the truer cause of a SELECT that finds nothing.
+            # If the site is down, report that and not the SELECT that finds nothing.
             is_replaced = yield from self._is_replaced(copy, None, None)
             if isinstance(error, NoMatchError) and not is_replaced:
                 yield from self._tell_lost_selection(copy)
@@ -93,7 +93,8 @@ class Judge:
             ignored += as_ignored(difference.removed, difference.added, reason)
         self.timeline.note_ignored(ignored)
         self._apply_condition(difference if old else Difference(lines_in(new)), new)
-        # What was taken for noise may be an edit. It is told once it stands still.
+        # What looked like noise may be an edit. The old copy stays, so that the edit is reported
+        # once it no longer varies.
         is_kept = difference.is_news or not difference.has_noise or self.stored() is None
         return copy, new, is_kept or bool(match)
 
@@ -206,7 +207,7 @@ class Judge:
     def _is_revert(self, new: Content, difference: Difference) -> bool:
         if self.reverts or not difference.is_news or new.kind == "feed":
             return False
-        # Digests from other rules, or equal to the last one, cannot tell a return.
+        # A revert shows only in a digest that was made by the same rules and is not the last one.
         is_told_apart = not self.is_edited and self._baseline.is_news(new, reverts=True)
         return is_told_apart and not self._baseline.is_news(new, reverts=False)
 
@@ -241,7 +242,7 @@ class Judge:
         found = TimeEvidence(match.time.instant, "text", match.time.date_only)
         changed = timeline.has_moved(found.time)
         if (self.is_edited or timeline.was_ahead) and not self._check.record.source:
-            # The time that we hold is another KEY's, or another clock's.
+            # The stored time came from an earlier KEY or from a wrong clock, so it proves nothing.
             stored, header = self.stored(), copy.page.last_modified
             if earlier := stored and self._search(stored):
                 changed = found.time > earlier.time.instant

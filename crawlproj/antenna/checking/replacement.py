@@ -4,11 +4,11 @@ import re
 
 from crawlproj.antenna.content.model import Content, Reason
 
-# A notice says little.
+# An outage notice is no longer than this.
 _LONGEST_NOTICE = 1200
 # With this share of its text left, a page or its frame is still there.
 _SURVIVING = 0.25
-# Without a frame to lose, a page must have been this much longer for its going to tell.
+# A page without a site frame counts as replaced only if it was this much longer before.
 _MUCH_LONGER, _SUBSTANTIAL = 3, 300
 _OWN_FRAME = 5
 _TITLE_PARTS = re.compile(r"[|｜:：·]| [-–—] ")
@@ -34,7 +34,7 @@ def is_replacement(old: Content | None, new: Content) -> bool:
         return hint and (bool(old_frame) or _is_much_longer(old, new))
     if hint:
         return True
-    # With no word for it, any trace of the page or of its site leaves a doubt.
+    # Without an outage's words, it is a replacement only if nothing of the page or site is left.
     has_trace = not texts.isdisjoint(old.lines) or bool(_names(old.title) & _names(new.title))
     if has_trace or len(frame) >= _OWN_FRAME:
         return False

@@ -12,8 +12,8 @@ from crawlproj.antenna.checking.check import Check, Record
 from crawlproj.antenna.checking.copies import Copy
 from crawlproj.antenna.checking.elsewhere import look_elsewhere
 from crawlproj.antenna.checking.fetching import (
-    Ask,
     FailedCheckError,
+    PageRequest,
     Steps,
     fetch_frames,
     fetch_page,
@@ -76,26 +76,26 @@ class Watch:
         self._rules = key_of(repr((*rules, self.render, readers.describe_added(), __version__)))
         self._zone, self._reverts = zone, reverts if target.reverts is None else target.reverts
         self._is_edited = baseline.rules not in ("", self._rules)
-        self._ask = Ask("GET")
+        self._request = PageRequest("GET")
         self._steps = self._run(has_report=hearsay is not None)
         self._advance(None)
 
     @property
     def url(self) -> str:
-        return self._ask.url or self._target.request_url
+        return self._request.url or self._target.request_url
 
     @property
     def fragment(self) -> str:
         """For a browser, to which it may name the page."""
-        return split_fragment(self._ask.url or self._target.virtual or self._target.url)[1]
+        return split_fragment(self._request.url or self._target.virtual or self._target.url)[1]
 
     @property
     def has_page(self) -> bool:
         """Whether the request is for a frame, or is the second one for the page."""
-        return not self._ask.is_main
+        return not self._request.is_main
 
     def conditions(self) -> dict[str, bytes]:
-        return dict(self._ask.conditions)
+        return dict(self._request.conditions)
 
     def answered(self, reply: Document, now: datetime) -> None:
         if not self.has_page:
@@ -138,8 +138,8 @@ class Watch:
             step = self._steps.send(answer)
         except StopIteration:
             return
-        if isinstance(step, Ask):
-            self._ask, self.method = step, step.method
+        if isinstance(step, PageRequest):
+            self._request, self.method = step, step.method
         elif self._reads_apart:
             self.unread = step
         else:
@@ -166,7 +166,7 @@ class Watch:
             baseline.is_awaited |= self.check.status in (404, 410) and not timeline.is_known
 
     def _may_be_spared(self) -> bool:
-        """Another antenna sees neither the lines that WHEN needs nor what a HEADER opens."""
+        """Whether a remote's report may replace our request. It cannot apply a WHEN or a HEADER."""
         target = self._target
         return target.method in ("GET", "HEAD") and not (target.when or target.headers)
 
@@ -179,7 +179,7 @@ class Watch:
 
     def _head(self) -> Steps[bool]:
         """Whether the answer settles the check."""
-        reply = yield Ask("HEAD")
+        reply = yield PageRequest("HEAD")
         if isinstance(reply, Fault):
             if reply == NO_VALID_RESPONSE:
                 return False
@@ -224,7 +224,7 @@ class Watch:
             if is_kept:
                 self._keep(copy, content)
         if is_kept and not is_same:
-            # A frameset's validator says nothing of its frames, and so does not lie about them.
+            # A change in a frame does not show that the frameset's own validator is unreliable.
             baseline.keep_validators(copy.page, check.at, changed=check.changed and not copy.frames)
             baseline.forwarded_to = forwarded_to
         baseline.note_header(copy.page)
@@ -239,7 +239,7 @@ class Watch:
         )
 
     def _is_unchanged(self, copy: Copy, *, is_identical: bool) -> bool:
-        """Whether that is certain without reading the copy."""
+        """Whether the copy surely holds no change, so that it need not be read."""
         baseline = self.baseline
         if copy.frames or baseline.rules != self._rules:
             return False
@@ -252,7 +252,7 @@ class Watch:
         return True
 
     def _conditions_for(self, url: str) -> Mapping[str, bytes]:
-        # Validators from a run without a browser are those of the shell.
+        # The validators are those of the empty shell, and say nothing of what scripts load.
         if self.render == "always" or (self.render == "auto" and self._record.needs_javascript):
             return {}
         # A 304 from a page that only forwards would hide the changes behind it.
@@ -269,7 +269,7 @@ class Watch:
         baseline = self.baseline
         baseline.keep_copy(content, Copy(copy.page).digest, self.check.at)
         baseline.frames_hash = copy.digest if copy.frames else ""
-        # No rule or version of ours reads more from an image or an archive than its hash.
+        # An image or an archive is only ever compared by its hash, so its body is not kept.
         has_text = content.kind != "binary" or copy.page.media_type in DOCUMENT_TYPES - TEXT_TYPES
         self.copy, self.replaces_copy = copy if has_text else None, True
 

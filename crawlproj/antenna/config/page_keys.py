@@ -74,7 +74,7 @@ def _headers(block: WdbBlock, remarks: list[Remark]) -> tuple[tuple[str, str], .
 
 
 def _looks_private(block: WdbBlock, url: str, virtual: str) -> bool:
-    # What is once published cannot be taken back, so a misspelt key is given the benefit.
+    # Publishing cannot be undone, so a key that looks like a misspelt PRIVATE counts as one.
     return (
         holds_login(url)
         or holds_login(virtual)

@@ -103,7 +103,7 @@ def _page_content(
     texts = [line.text for line in page.found.lines]
     is_blank = not texts and not page.title and not page.found.set_aside and not _EMBED.search(html)
     outage = not page.selected and (is_blank or is_outage_notice(page.title, texts))
-    # An outage is the truer cause of a SELECT that finds nothing.
+    # If the site is down, report that and not the SELECT that finds nothing.
     if select and not page.selected and not outage:
         hint = "; the page needs JavaScript" if scripted else ""
         raise NoMatchError(f"SELECT {select!r} matches nothing{hint}")

@@ -19,7 +19,7 @@ class Blame(Enum):
     DESTINATION = auto()
     # It is too large, or something in it was rejected.
     MESSAGE = auto()
-    # A server that is broken answers like one that trips over this message.
+    # The answer fits both a broken server and one that fails on this message alone.
     EITHER = auto()
 
 

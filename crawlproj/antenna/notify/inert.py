@@ -28,5 +28,5 @@ def inert_text(text: str) -> str:
 
 
 def inert_url(url: str) -> str:
-    """It still leads to its page."""
+    """Escapes a URL so that it is harmless in a chat, but still leads to its page."""
     return re.sub(r"@(?=everyone|here|channel|all)", "%40", valid_iri(printable(url)))

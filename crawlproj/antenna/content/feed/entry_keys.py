@@ -40,7 +40,7 @@ def entry_keys(entries: list[FeedEntry], site: str) -> list[tuple[str, ...]]:
             keys.append(_key("text", title, link, date, summary))
         if alike[title, link, date] == 1 and (date or (has_own_page and is_list)):
             keys.append(_key("link", title, link, date))
-        # The key that survives most comes first.
+        # The key that is least likely to change comes first.
         keys.reverse()
         if date and id_uses[entry.id] == 1 and entry.id != title:
             keys.append(_key("id", title, id_, date))
