@@ -58,6 +58,8 @@ MOVED = {
     "antenna.round.Round.hear": "antenna.run.AntennaRun.read_remote",
     "antenna.sources": "antenna.config.sources",
     "antenna.store.Store": "antenna.store.AntennaStore",
+    "antenna.store.Store.hearings": "antenna.store.AntennaStore.remote_readings",
+    "antenna.store.Store.keep_hearing": "antenna.store.AntennaStore.keep_remote_reading",
     "antenna.time_grammar": "antenna.dates.grammar",
     "antenna.time_text": "antenna.dates.spelling",
     "antenna.times": "antenna.dates.finding",
