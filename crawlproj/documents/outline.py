@@ -6,14 +6,12 @@ from crawlproj.documents.blanks import tidy
 from crawlproj.documents.boxes import Box, HtmlBlock, Outline
 from crawlproj.documents.formulas import FORMULAS
 from crawlproj.documents.kinds import ANCHOR, STRUCK_OUT
-from crawlproj.documents.literal import literal_outline
 from crawlproj.documents.walk import TreeWalk
 
 __all__ = [
     "Box",
     "HtmlBlock",
     "Outline",
-    "literal_outline",
     "outline",
     "segment",
     "tidy",

@@ -3,7 +3,7 @@
 import pytest
 
 from crawlproj.documents.kinds import KINDS, KINDS_BY_ID
-from crawlproj.documents.outline import literal_outline, segment
+from crawlproj.documents.outline import segment
 from crawlproj.documents.parse import parse
 from crawlproj.maintext import extract
 from crawlproj.maintext.markdown import markdown
@@ -300,9 +300,3 @@ def test_every_tag_of_the_walk_has_the_same_number_in_each_page():
     tree = parse("")
     for tag in KINDS.keys() - {"-comment"}:
         assert KINDS_BY_ID[tree.create_node(tag).tag_id] == (KINDS[tag], tag)
-
-
-def test_versions_of_a_page_are_still_compared_as_written():
-    html = "<p>10<sup>6</sup><img class=gaiji alt=髙><button>Copy</button>" + FORMULAS["KaTeX"]
-    found = literal_outline(parse(html).body, lambda node, tag: False)
-    assert [block.text for block in found.blocks] == ["106Copyx+yx+yx+y"]

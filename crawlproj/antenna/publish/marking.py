@@ -31,10 +31,6 @@ class MarkedLine(NamedTuple):
     text: str
     parts: list[Part]
 
-    @property
-    def has_marks(self) -> bool:
-        return any(part.differs for part in self.parts)
-
 
 class MarkedLines(NamedTuple):
     lines: list[MarkedLine]

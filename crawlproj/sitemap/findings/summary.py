@@ -19,7 +19,7 @@ _FINDINGS = (
 )
 _SKIPPED = {
     Category.DENIED: "closed to visitors",
-    Category.UNKNOWN: "behind rules that cannot be judged from files",
+    Category.UNKNOWN: "with no clear answer",
     Category.UNKNOWN_OUTSIDE: "outside the site, with no clear answer",
     Category.REDIRECT: "redirected",
 }

@@ -19,7 +19,6 @@ def page_fingerprint(html: str) -> str:
     """Of the title, text, links, images and structured data, less footers and build stamps."""
     from selectolax.lexbor import LexborHTMLParser
 
-    from crawlproj.documents.outline import literal_outline
     from crawlproj.documents.parse import TooCostlyError, check_cost
     from crawlproj.documents.regions import FOOTER
 
@@ -31,11 +30,8 @@ def page_fingerprint(html: str) -> str:
     for node in reversed(page.css(f"{_NOT_TEXT}, {FOOTER}")):
         node.decompose()
     parts = page.css("title, script") + (page.css("main")[:1] or page.css("body, frameset"))
-    blocks = [block for part in parts for block in literal_outline(part, lambda *_: False).blocks]
     # States hold these hashes, so a change to what goes in would give every page a new date.
-    text = " ".join(
-        " ".join(node.text_content or "" for each in blocks for node in each.nodes).split()
-    )
+    text = " ".join(" ".join(part.text(separator=" ") for part in parts).split())
     links = [node.attrs.get("href") or "" for part in parts for node in part.css("a[href]")]
     images = [node.attrs.get("src") or "" for part in parts for node in part.css("img, frame")]
     content = [_BUILD_STAMP.sub("", text), *links, *(_CACHE_BUSTER.sub("", x) for x in images)]
