@@ -274,7 +274,9 @@ def _baseline(stored: bytes) -> Baseline:
 
 def _packed(baseline: Baseline) -> bytes:
     values = vars(baseline) | {"unstable": list(baseline.unstable.items())}
-    return zlib.compress(_dumps(values).encode(), 1)
+    # Most baselines are small, and setting up zlib's usual tables would cost more than packing.
+    packer = zlib.compressobj(1, wbits=11, memLevel=3)
+    return packer.compress(_dumps(values).encode()) + packer.flush()
 
 
 def _result(check: Check) -> str:
