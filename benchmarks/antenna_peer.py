@@ -12,8 +12,7 @@ from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
-from benchmarks.harness import crawl, manual, measure, program, scratch
-from benchmarks.peers import Side
+from benchmarks.harness import Side, crawl, manual, measure, program, scratch
 
 WATCHED_PAGES = 3000
 VALIDATORS = {"Last-Modified": "Mon, 06 Jan 2025 09:00:00 GMT", "ETag": '"1"'}

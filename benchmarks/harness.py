@@ -8,7 +8,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
@@ -55,6 +55,16 @@ class Cost(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.cpu:.2f} CPU s, {self.wall:.1f} s, {self.megabytes:.0f} MB"
+
+
+class Side(NamedTuple):
+    """One of the programs that a benchmark compares."""
+
+    name: str
+    command: list[str]
+    # What it found, from the folder in which it ran.
+    found: Callable[[Path], str]
+    statuses: tuple[int, ...] = (0,)
 
 
 def manual(name: str) -> Path:

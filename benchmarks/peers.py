@@ -6,14 +6,15 @@ Needs nginx, and the `benchmarks` extra.
 import argparse
 import json
 import re
-from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
 
+from benchmarks.antenna_peer import unchanged_pages
 from benchmarks.harness import (
     UNTHROTTLED,
+    Side,
     count_items,
     crawl,
     manual,
@@ -25,14 +26,6 @@ from benchmarks.harness import (
 )
 
 FINDING = re.compile(r".+:\d+:\d+: ")
-
-
-class Side(NamedTuple):
-    name: str
-    command: list[str]
-    # What it found, from the folder in which it ran.
-    found: Callable[[Path], str]
-    statuses: tuple[int, ...] = (0,)
 
 
 def pages(folder: Path) -> str:
@@ -75,17 +68,11 @@ def on_disk(folder: Path) -> Iterator[tuple[Side, ...]]:
     )
 
 
-def antenna(folder: Path) -> AbstractContextManager[tuple[Side, Side]]:
-    from benchmarks.antenna_peer import unchanged_pages
-
-    return unchanged_pages(folder)
-
-
 WORKS = {
     "postgresql": partial(site, "postgresql"),
     "python": partial(site, "python"),
     "jdk": on_disk,
-    "antenna": antenna,
+    "antenna": unchanged_pages,
 }
 
 

@@ -4,6 +4,7 @@ import json
 import pkgutil
 import subprocess
 import sys
+from enum import EnumType
 from pathlib import Path
 
 import pytest
@@ -39,6 +40,8 @@ def fault_of(path, released):
         value = pkgutil.resolve_name(path)
     except (ImportError, AttributeError) as error:
         return f"{path}: {error}"
+    if isinstance(value, EnumType):  # Its parameters are Python's, and differ between versions.
+        return None
     if released is not None and not accepts(now := interface.parameters(value) or "", released):
         return f"{path}({released}) is now ({now})"
     return None
