@@ -109,8 +109,20 @@ def pictures_as_text(box: LexborNode, tag: str) -> list[Picture]:
     return [
         Picture(each, f" {text}", bool(links))
         for text, each in labels.items()
-        if len(text) <= longest and not _SAYS_NOTHING.fullmatch(text)
+        if len(text) <= longest and not (_SAYS_NOTHING.fullmatch(text) or _is_repeat(text, box))
     ]
+
+
+def _is_repeat(label: str, box: LexborNode) -> bool:
+    """Whether it is an icon that opens a row, before the same word: a sign for "Warning"."""
+    if [each.mem_id for each in first_children(box.parent, 1)] != [box.mem_id]:
+        return False
+    cell = box.next
+    if cell is not None and cell.is_empty_text_node:
+        cell = cell.next
+    if cell is None or cell.tag not in ("td", "th") or first_elements(cell, 4)[3:]:
+        return False
+    return tidy(cell.text()).casefold() == label.strip("[]").casefold()
 
 
 def _label(element: LexborNode) -> str:

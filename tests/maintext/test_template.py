@@ -263,3 +263,20 @@ def test_block_hashes_do_not_depend_on_the_template():
 
 def test_selectors_overrule_the_template():
     assert text_among(CITY, select="#c p", drop="p:last-child") == f"{own(TOPICS[0])}\n\n{SURVEY}"
+
+
+@pytest.mark.parametrize("names_the_file", [False, True])
+def test_a_pages_own_table_of_contents_is_dropped(names_the_file):
+    def chapter(number):
+        file = f"ch{number}.html" * names_the_file
+        names = [f"{TOPICS[number]}の{part}" for part in ("申請", "変更", "廃止")]
+        links = "".join(f'<dt><a href="{file}#s{n}">{n}. {e}</a>' for n, e in enumerate(names))
+        sections = "".join(f"<h2>{name}</h2><p>{own(name) * 2}</p>" for name in names)
+        html = page(TOPICS[number], f'<div class="toc"><dl>{links}</dl></div>{sections}')
+        return html, f"http://example.test/ch{number}.html"
+
+    template = learn(sample_of(*chapter(number)) for number in range(8))
+    assert extract(*chapter(0), template=template).text.split("\n\n")[:2] == [
+        "ごみの出し方",
+        "ごみの出し方の申請",
+    ]

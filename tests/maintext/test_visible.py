@@ -144,6 +144,11 @@ IMAGES = {
         "<table><tr><td>Pro<td><svg><title>Yes</title></svg><td><i aria-label=No></i>",
         "Pro\tYes\tNo",
     ),
+    "an icon before its word": (
+        "<table><tr><td rowspan=2><img alt=[警告]></td> <th>警告<tr><td><p>Keep a copy.",
+        "警告\n\nKeep a copy.",
+    ),
+    "the same sign twice": ("<table><tr><th>本館<td><img alt=○><td>○", "本館\t○\t○"),
     "spacers": ("<table><tr><td><img alt=spacer><td><img alt=a.gif><td>Text", "Text"),
 }
 XY = "<mi>x</mi><mo>+</mo><mi>y</mi>"

@@ -127,6 +127,7 @@ class PlacedPage:
     def _describe(self, shaped_zones: Container[int] | None) -> list[Line]:
         boxes, place_of, names = self.boxes, self.place_of, self._names
         is_shaped = [shaped_zones is None or each.zone in shaped_zones for each in self.places]
+        own_name = self._url.partition("#")[0].rpartition("/")[2]
         lines = []
         for block in self.blocks:
             text, box, place = block.text, boxes[block.box], place_of[block.box]
@@ -138,7 +139,9 @@ class PlacedPage:
             if box.tag in HEADING_TAGS:
                 flags |= HEADING | TITLED if self._is_titled(text, box.tag) else HEADING
             if len(text) <= _LONGEST_SHAPE and not flags & TITLED:
-                if text in names or (flags & (LINKED | HEADING) == LINKED and _is_anchor(block)):
+                if text in names or (
+                    flags & (LINKED | HEADING) == LINKED and _is_anchor(block, own_name)
+                ):
                     flags |= POINTER
                 if _DIGIT.search(text) and _STAMP.search(text.lower()):
                     flags |= STAMP
@@ -273,13 +276,14 @@ def _is_short_link(block: HtmlBlock) -> bool:
     return bool(block.linked) and len(block.text) <= _LONGEST_SHAPE
 
 
-def _is_anchor(block: HtmlBlock) -> bool:
-    """Whether it is nothing but a link into this page."""
+def _is_anchor(block: HtmlBlock, own_name: str) -> bool:
+    """Whether it is nothing but a link into this page, with or without the page's file name."""
     if block.linked < 0.9:
         return False
     for node in reversed(block.nodes):
         if (node.text_content or "").strip():
             link = link_of(node)
             href = "" if link is None else link.attrs.get("href") or ""
-            return href.startswith("#") and len(href) > 1
+            name, _, fragment = href.partition("#")
+            return bool(fragment) and name in ("", own_name)
     return False
