@@ -16,10 +16,15 @@ def main() -> None:
 
         search(sys.argv[2:])
     tune_process()
+    command = "".join(sys.argv[1:2])  # Scrapy takes it out of sys.argv
     try:
         use_project_settings()
         from scrapy.cmdline import execute
 
         execute()
+    except SystemExit as end:
+        if end.code == 2 and command in ("site", "antenna", "sitemap"):
+            print(f"To run that spider, use: crawlproj crawl {command}", file=sys.stderr)
+        raise
     except KeyboardInterrupt:  # before Scrapy has installed its own signal handlers
         sys.exit("crawlproj: interrupted")

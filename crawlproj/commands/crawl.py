@@ -166,6 +166,8 @@ class Command(crawl.Command):
             raise InputError(f"name a spider: {', '.join(names)}")
         if strays := [arg for arg in args if arg.startswith("-")] or args[1:]:
             raise InputError(f"unexpected {strays[0]!r}; options are given as -a NAME=VALUE")
+        if "://" in args[0]:
+            raise InputError("name a spider before the URL, as in: crawlproj crawl site -a url=URL")
         if args[0] not in names:
             raise InputError(
                 f"unknown spider {args[0]!r}; the nearest is {nearest(args[0], names)!r}"

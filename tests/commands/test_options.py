@@ -89,6 +89,7 @@ def test_the_argument_wins_over_the_setting(serve, crawl):
         ("sitemap", {"root": "nowhere"}, ["SITEMAP_ROOT", "nowhere"]),
         ("antenna", {}, ["ANTENNA_CONFIG"]),
         ("sitemaps", {}, ["'sitemaps'", "'sitemap'"]),
+        ("https://a.test/", {}, ["crawl site -a url=URL"]),
     ],
 )
 def test_a_refused_run_says_one_line_and_touches_nothing(serve, crawl, spider, options, words):
@@ -98,6 +99,10 @@ def test_a_refused_run_says_one_line_and_touches_nothing(serve, crawl, spider, o
     (line,) = run.stderr.splitlines()
     assert [word for word in words if word not in line] == []
     assert (server.seen, run.items) == ([], [{"old": 1}])
+
+
+def test_a_spider_given_as_the_command_gets_a_hint(crawl):
+    assert "crawlproj crawl site" in crawl.wait(crawl.popen([COMMAND, "site"]), expect=2).stderr
 
 
 def test_help_lists_a_spiders_options(crawl):
