@@ -18,6 +18,10 @@ _MOST_ATTRIBUTES = 1000
 _FEW_TAGS, _SOME_TAGS, _FEW_CHARACTERS, _FEW_REOPENED = 1500, 15_000, 1_000_000, 200_000_000
 # A tag of twice this length takes the parser some 10 ms at worst.
 _LONG_TAG = 5000
+# Further <html> and <body> tags add their attributes to the first, so together they can be
+# crowded too. On a shorter page, or with fewer of them, that costs little.
+_SHORT_PAGE, _FEW_MERGED_TAGS = 30_000, 4
+_MERGED = ("html", "body")
 
 # Measured bytes of memory for each part of a page, in the tree and in what is read from it.
 _MOST_MEMORY = 260_000_000
@@ -39,7 +43,8 @@ _FORMATTING_TAG = re.compile(
     r"<(?=[bcefinstuBCEFINSTU][imotIMOT\s])" rf"(?i:{'|'.join(sorted(_FORMATTING))})\s[^>]*+",
     re.ASCII,
 )
-_QUOTED = re.compile(r""""[^"]*+"?|'[^']*+'?""")
+_MERGED_TAG = re.compile(r"<[bhBH][otOT][dmDM][ylYL][\s/]", re.ASCII)
+_VALUE = re.compile(r"""=\s*+(?:"[^"]*+"?|'[^']*+'?|\S*+)""", re.ASCII)
 
 
 class TooCostlyError(Exception):
@@ -57,7 +62,12 @@ def check_cost(html: str, copies: int = 1) -> None:
     if tags > MOST_TAGS:
         raise TooCostlyError(f"more than {MOST_TAGS:,} tags")
     may_nest = tags > _SOME_TAGS or (tags > _FEW_TAGS and _may_reopen_much(html, tags))
-    if may_nest or len(html) > _FEW_CHARACTERS or _may_have_crowded_tag(html):
+    if (
+        may_nest
+        or len(html) > _FEW_CHARACTERS
+        or _may_have_crowded_tag(html)
+        or _may_merge_much(html)
+    ):
         room = _MOST_MEMORY // copies - len(html) * _MARKUP_CHARACTER - html.count("\n") * _LINE
         if room < 0 or not _fits(html, room, may_nest):
             raise TooCostlyError("too large to parse")
@@ -67,23 +77,51 @@ def _may_reopen_much(html: str, tags: int) -> bool:
     return tags * sum(map(_element_size, set(_FORMATTING_TAG.findall(html)))) > _FEW_REOPENED
 
 
+def _may_merge_much(html: str) -> bool:
+    return len(html) > _SHORT_PAGE and len(_MERGED_TAG.findall(html)) > _FEW_MERGED_TAGS
+
+
 def _may_have_crowded_tag(html: str) -> bool:
-    """Tries a few places for a long tag with many attributes, as when its ">" is missing."""
-    at = 0
+    """Tries a few places for a long tag with many attributes, as when its ">" is missing.
+
+    From a place inside a long tag, the next ">" is either far away or in a quoted value.
+    """
+    at, was_quoted = 0, False
     while at + _LONG_TAG < len(html):
         if (end := html.find(">", at)) < 0:
             end = len(html)
+        # Once is common in scripts, so it takes two places in a row.
+        is_quoted = _may_be_in_value(html, end)
+        if is_quoted and was_quoted:
+            return True
         if end - at >= _LONG_TAG:
-            start = html.find("<", html.rfind(">", 0, at) + 1, end)
+            before = html.rfind(">", 0, at) + 1
+            if _may_be_in_value(html, before):
+                return True
+            start = html.find("<", before, end)
             if start >= 0 and _attribute_count(html[start:end]) > _MOST_ATTRIBUTES:
                 return True
-        at = max(end, at + _LONG_TAG)
+        at, was_quoted = max(end, at + _LONG_TAG), is_quoted
     return False
 
 
+def _may_be_in_value(html: str, at: int) -> bool:
+    """Whether the last quote of either kind before this place follows an equals sign."""
+    for quote in "\"'":
+        if (last := html.rfind(quote, 0, at)) > 0:
+            width = _LONG_TAG if html[last - 1].isspace() else 1
+            if html[max(last - width, 0) : last].rstrip()[-1:] in ("=", ""):
+                return True
+    return False
+
+
+def _attribute_names(attributes: str) -> list[str]:
+    """Splitting stops just above the limit."""
+    return _VALUE.sub(" ", attributes).replace("/", " ").split(maxsplit=_MOST_ATTRIBUTES)
+
+
 def _attribute_count(attributes: str) -> int:
-    """Counting stops just above the limit."""
-    return len(_QUOTED.sub(" ", attributes).replace("/", " ").split(maxsplit=_MOST_ATTRIBUTES))
+    return len(_attribute_names(attributes))
 
 
 def _element_size(attributes: str) -> int:
@@ -125,7 +163,10 @@ def _fits(html: str, room: int, may_nest: bool) -> bool:
     texts, slashes, names, attributes = parts[::5], parts[2::5], parts[3::5], parts[4::5]
     written = list(filter(None, attributes))
     long = (each for each in written if len(each) > 2 * _MOST_ATTRIBUTES)
-    if any(_attribute_count(each) > _MOST_ATTRIBUTES for each in long):
+    is_crowded = any(_attribute_count(each) > _MOST_ATTRIBUTES for each in long)
+    if is_crowded or (
+        _may_merge_much(html) and _merged_count(names, attributes) > _MOST_ATTRIBUTES
+    ):
         raise TooCostlyError(f"a tag with more than {_MOST_ATTRIBUTES:,} attributes")
     characters, elements = sum(map(len, written)), slashes.count("")
     room -= sum(map(len, texts)) * _TEXT_CHARACTER + (len(texts) - texts.count("")) * _TEXT_NODE
@@ -139,6 +180,13 @@ def _fits(html: str, room: int, may_nest: bool) -> bool:
         characters * _ATTRIBUTE <= 2 * room
         or sum(map(cache(_attribute_count), written)) * _ATTRIBUTE <= room
     )
+
+
+def _merged_count(names: Iterable[str | None], attributes: Iterable[str]) -> int:
+    """How many different attributes the <html> and <body> tags have between them."""
+    tags = zip(names, attributes, strict=True)
+    merged = {written for name, written in tags if name and name.lower() in _MERGED}
+    return len({name for written in merged for name in _attribute_names(written)})
 
 
 def _follow_nesting(tags: Iterable[tuple[str, str | None, str]]) -> int:

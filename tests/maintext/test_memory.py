@@ -81,9 +81,34 @@ def test_grouped_lines_keep_their_text_and_a_change_stays_local():
     assert 1 <= len(set(after) - set(before)) <= 3
 
 
+def names(start, count):
+    return " ".join(f"a{n}" for n in range(start, start + count))
+
+
+CROWDED = {
+    "many bodies": "".join(f"<body a{n}>" for n in range(5000)),
+    "few roots": "".join(f"<p>text</p><HTML\n{names(n * 500, 500)}>" for n in range(20)),
+    "a > in each value": "<p " + " ".join(f'a{n}=">"' for n in range(5000)) + ">",
+    "rare quoted >": "<p " + " b = '<i>' ".join(names(n * 600, 600) for n in range(10)) + ">",
+    "one quoted >": f'<p a=">" {names(0, 5000)}>',
+    "a quote in a name": f'<p a" {names(0, 5000)}>',
+}
+
+
+@pytest.mark.parametrize("shape", CROWDED)
+def test_attributes_are_counted_as_the_parser_would(shape):
+    with pytest.raises(TooCostlyError, match="1,000 attributes"):
+        parse(f"<p>x</p>{CROWDED[shape]}")
+
+
+def test_pages_joined_into_one_are_parsed():
+    html = "".join(f'<html lang=en><body id="b{n}" onload="a>b"><p>{n}' for n in range(2000))
+    assert len(parse(html).css("p")) == 2000
+
+
 @pytest.mark.parametrize("end", [">x", ""])
 def test_a_crowded_tag_is_refused_in_a_small_page_too(end):
-    names = " ".join(f"a{n}" for n in range(3000))
+    many = names(0, 3000)
     with pytest.raises(TooCostlyError, match="1,000 attributes"):
-        parse(f"<p>x<p {names}{end}")
-    parse(f'<p>{names}<p title="{names}"><script>if (a<b) {names}</script>')
+        parse(f"<p>x<p {many}{end}")
+    parse(f'<p>{many}<p title="{many}"><script>if (a<b) {many}</script>')
