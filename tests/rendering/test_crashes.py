@@ -1,6 +1,8 @@
+import re
 import signal
 import threading
 from contextlib import suppress
+from pathlib import Path
 
 import pytest
 
@@ -50,6 +52,25 @@ def test_a_crashing_browser_costs_one_page(serve, crawl):
     assert run.by_path.keys() == {"/", "/bystander"}, run.stderr
     assert run.by_path["/bystander"]["text"] == "It was open at the time."
     assert f"the browser crashed on it: {site.url('/crashes')}" in run.stderr
+
+
+def test_a_killed_driver_is_replaced_quietly_and_its_profile_removed(serve, crawl):
+    profiles = []
+
+    def kill_once(seen):
+        if not profiles:
+            driver = psutil.Process(process.pid).children()[0]
+            command = " ".join(driver.children()[0].cmdline())
+            profiles.append(Path(re.search(r"--user-data-dir=(\S+)", command)[1]))
+            driver.kill()
+        return "Shown at last."
+
+    site = serve({"/": shell(loads("/text")), "/text": kill_once})
+    process = crawl.start("site", url=site.url(), render="auto")
+    run = crawl.wait(process)
+    assert run.by_path["/"]["text"] == "Shown at last."
+    assert "ERROR" not in run.stderr
+    assert not profiles[0].exists()
 
 
 def test_an_endless_script_costs_one_page(serve, crawl):

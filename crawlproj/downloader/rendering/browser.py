@@ -1,8 +1,12 @@
 """The browser's processes: starting them cut off from the network, and ending them."""
 
 import asyncio
+import logging
 import os
+import re
+import shutil
 from contextlib import suppress
+from pathlib import Path
 
 import psutil
 from playwright.async_api import Browser as Connection
@@ -37,6 +41,8 @@ _ARGUMENTS = (
     f"--disable-features={_FEATURES_OFF}",
 )
 _CLOSING_TIME = 10
+_PROFILE = re.compile(r"--user-data-dir=((?:(?! --).)*playwright_chromiumdev_profile-\w+)")
+_SOCKET_FOLDER = re.compile(r"\.?(?:org\.chromium\.Chromium|com\.google\.Chrome)\.\w{6}")
 
 
 class Browser:
@@ -45,10 +51,12 @@ class Browser:
     def __init__(self, driver: Playwright, connection: Connection) -> None:
         self._driver, self.connection = driver, connection
         self._process: psutil.Process | None = None
+        self._folders: list[Path] = []
         self._is_closed = False
 
     @classmethod
     async def start(cls, program: str) -> "Browser":
+        logging.getLogger("asyncio").addFilter(_is_not_lost_driver)
         driver = await async_playwright().start()
         try:
             connection = await driver.chromium.launch(
@@ -71,6 +79,7 @@ class Browser:
             found = psutil.Process(next(p["id"] for p in processes if p["type"] == "browser"))
             # In a container of its own, the browser's number means another process here.
             browser._process = found if psutil.Process() in found.parents() else None
+            browser._folders = _temporary_folders(found) if browser._process else []
         return browser
 
     @property
@@ -91,3 +100,25 @@ class Browser:
                 process.kill()
         with suppress(Exception):
             await asyncio.wait_for(self._driver.stop(), _CLOSING_TIME)
+        for folder in self._folders:
+            shutil.rmtree(folder, ignore_errors=True)
+
+
+def _temporary_folders(browser: psutil.Process) -> list[Path]:
+    """The profile and the folder of its socket. A killed driver or browser leaves them behind."""
+    # Chromium may rewrite its command line as one string.
+    named = _PROFILE.search(" ".join(browser.cmdline()))
+    if not named:
+        return []
+    folders = [profile := Path(named[1])]
+    with suppress(OSError):
+        sockets = (profile / "SingletonSocket").readlink().parent
+        if sockets.parent == profile.parent and _SOCKET_FOLDER.fullmatch(sockets.name):
+            folders.append(sockets)
+    return folders
+
+
+def _is_not_lost_driver(record: logging.LogRecord) -> bool:
+    """Playwright leaves this error in a future that nobody reads. The pool has dealt with it."""
+    error = record.exc_info[1] if record.exc_info else None
+    return str(error) != "Connection closed while reading from the driver"
