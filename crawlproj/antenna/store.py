@@ -7,12 +7,12 @@ from collections.abc import Container, Mapping
 from dataclasses import replace
 from datetime import datetime, timedelta
 from pathlib import Path
-from typing import Any
+from typing import Any, TypedDict
 
 import platformdirs
 
 from crawlproj.antenna.checking.baseline import Baseline
-from crawlproj.antenna.checking.check import Change, Check, Ignored, IgnoredChange, Record
+from crawlproj.antenna.checking.check import Check, Record
 from crawlproj.antenna.checking.copies import Copy
 from crawlproj.antenna.checking.identity import has_same_rules, is_same_page, predecessor_of
 from crawlproj.antenna.checking.identity import keys_of as keys_of
@@ -24,6 +24,7 @@ from crawlproj.antenna.publish.unreported import Unreported
 from crawlproj.antenna.remotes.index import RemoteFile, RemoteReading
 from crawlproj.run.receipt import Receipt
 from crawlproj.utils.state import StateFile, StateFormat
+from crawlproj.utils.stored import restore, restore_fields, stored_time
 from crawlproj.web.statuses import is_transient_status
 
 FORMAT = StateFormat(
@@ -53,10 +54,37 @@ FORMAT = StateFormat(
     ],
 )
 _STORED_APART = ("target", "record", "remote", "own_remote")
+_PLACES = list[tuple[str, UnstablePlace]]
 _KEYED_TABLES = ("targets", "copies", "unreported")
 _ROBOTS_KEPT = timedelta(days=1)
 # A target that is taken out of the configuration and put back keeps its history.
 _REMOVED_KEPT = timedelta(days=90)
+
+
+class _IgnoredFields(TypedDict):
+    text: str
+    reason: str
+
+
+class _Edits(TypedDict, total=False):
+    """The fields of an item, as `edits_of` converts them."""
+
+    name: str | None
+    url: str
+    title: str | None
+    author: str | None
+    comment: str | None
+    method: str | None
+    status: int | None
+    error: str | None
+    message: str | None
+    last_modified: datetime | None
+    evidence: str | None
+    source: str | None
+    changed: bool | None
+    diff: str | None
+    checked_at: datetime | None
+    ignored: list[_IgnoredFields] | None
 
 
 def default_state_path(config: Path) -> Path:
@@ -171,13 +199,15 @@ class AntennaStore:
         """None if the target's last item was dropped."""
         row = self._file.row("SELECT edits FROM targets WHERE key = ?", key)
         with self._file.decoding():
-            return _loads(row[0]) if row else {}
+            return restore(_Edits | None, _loads(row[0])) if row else {}
 
     def answered(self) -> dict[str, bool]:
         """By key: whether the server answered the target's last check, if only with a 404."""
         rows = self._file.rows("SELECT key, result FROM targets")
         with self._file.decoding():
-            statuses = {key: json.loads(result)["status"] for key, result in rows}
+            statuses = {
+                key: restore(int | None, json.loads(result)["status"]) for key, result in rows
+            }
             return {
                 key: status is not None and not is_transient_status(status)
                 for key, status in statuses.items()
@@ -189,7 +219,7 @@ class AntennaStore:
             return None
         self._file.stage("DELETE FROM unreported WHERE key = ?", key)
         with self._file.decoding():
-            return Unreported(*map(json.loads, row))
+            return Unreported(*(restore(str, json.loads(each)) for each in row))
 
     def keep_unreported(self, key: str, change: Unreported) -> None:
         """It is forgotten once this run's receipt has been confirmed."""
@@ -198,7 +228,7 @@ class AntennaStore:
     def saved_remote(self, name: str) -> RemoteFile | None:
         row = self._file.row("SELECT data, time FROM remotes WHERE name = ?", name)
         with self._file.decoding():
-            return row and RemoteFile(row[0], datetime.fromisoformat(row[1]))
+            return row and RemoteFile(row[0], stored_time(row[1]))
 
     def save_remote(self, name: str, file: RemoteFile) -> None:
         self._file.stage(
@@ -211,7 +241,7 @@ class AntennaStore:
     def remote_readings(self) -> dict[str, RemoteReading]:
         rows = self._file.rows("SELECT name, result FROM hearings")
         with self._file.decoding():
-            return {name: RemoteReading(**_loads(result)) for name, result in rows}
+            return {name: restore(RemoteReading, _loads(result)) for name, result in rows}
 
     def robots_files(self, now: datetime) -> dict[str, bytes]:
         since, until = (now - _ROBOTS_KEPT).timestamp(), now.timestamp()
@@ -219,12 +249,10 @@ class AntennaStore:
         return dict(self._file.rows(query, since, until))
 
     def post(self, channel: str, notice: dict[str, Any]) -> None:
-        self._file.stage("INSERT INTO outbox VALUES (NULL, ?, ?)", channel, json.dumps(notice))
+        self.backlog.add(channel, notice)
 
     def undelivered(self, channel: str) -> list[dict[str, Any]]:
-        rows = self._file.rows("SELECT notice FROM outbox WHERE channel = ? ORDER BY id", channel)
-        with self._file.decoding():
-            return [json.loads(notice) for (notice,) in rows]
+        return [each.notice for each in self.backlog.waiting(channel)]
 
     def delivered(self, channel: str) -> None:
         self._file.write("DELETE FROM outbox WHERE channel = ?", channel)
@@ -250,26 +278,23 @@ class AntennaStore:
 
 
 def _record(stored: str) -> Record:
-    values = _loads(stored)
-    values["changes"] = [Change(**each) for each in values["changes"]]
-    values["ignored"] = [
-        IgnoredChange(each["noticed"], [Ignored(**one) for one in each["differences"]])
-        for each in values.get("ignored", ())
-    ]
-    return Record(**values)
+    return Record(**restore_fields(Record, _loads(stored)))
 
 
 def _check(target: Target, record: str, result: str) -> Check:
-    values = _loads(result)
-    values["ignored"] = [Ignored(**each) for each in values.get("ignored", ())]
-    return Check(target, _record(record), **values)
+    return Check(target, _record(record), **restore_fields(Check, _loads(result), _STORED_APART))
 
 
 def _baseline(stored: bytes) -> Baseline:
     values = _loads(zlib.decompress(stored).decode())
     # A list of pairs, since a place is text from a page and may look like a stored time.
-    unstable = {name: UnstablePlace(**each) for name, each in values.pop("unstable", ())}
-    return Baseline(**values, unstable=unstable)
+    unstable = dict(restore(_PLACES, values.pop("unstable", [])))
+    baseline = Baseline(**restore_fields(Baseline, values), unstable=unstable)
+    if len(baseline.lines) != len(baseline.keys):
+        raise ValueError("a page's lines and their keys differ in number")
+    if any(len(place.samples) not in (0, 2) for place in unstable.values()):
+        raise ValueError("the samples of a line are not a pair")
+    return baseline
 
 
 def _packed(baseline: Baseline) -> bytes:

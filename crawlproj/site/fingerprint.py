@@ -8,6 +8,7 @@ from collections.abc import Collection
 from typing import NamedTuple, Self
 
 from crawlproj.maintext import Extract
+from crawlproj.utils.stored import restore
 from crawlproj.utils.text import short_hash
 
 # It needs no closing bracket, which it could look for again and again in a long word.
@@ -42,7 +43,7 @@ class TextFingerprint(NamedTuple):
 
     @classmethod
     def decode(cls, text: str | None, content_hash: str) -> Self | None:
-        found = cls(*json.loads(text)) if text else None
+        found: Self | None = restore(cls, json.loads(text)) if text else None
         return found if found and found.content_hash == content_hash else None
 
     def has_text_of(self, other: Self) -> bool:

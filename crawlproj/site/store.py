@@ -7,15 +7,18 @@ already has taken from here. So no queue is stored, and the new feed is whole.
 import json
 import zlib
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import fields
 from pathlib import Path
-from typing import Any, NamedTuple, get_origin
+from typing import Annotated, Any, NamedTuple, TypedDict
 
 from crawlproj import __version__
+from crawlproj.maintext.marks import Mark
 from crawlproj.run.receipt import Receipt
 from crawlproj.site.page import CrawledPage
 from crawlproj.site.versions import PageVersion
 from crawlproj.utils.state import StateFile, StateFormat, damaged
+from crawlproj.utils.stored import restore, restore_fields
 from crawlproj.web.identity import clean, page_key
 
 _FORMAT = StateFormat(
@@ -70,14 +73,11 @@ _FORMAT = StateFormat(
         ALTER TABLE reported ADD chunk_size INTEGER NOT NULL DEFAULT 0
         """,
     ],
+    untyped_columns=("content_hash",),
 )
-# What the values in a stored JSON object may be, by name.
-_PAGE_TYPES = {
-    each.name: list if get_origin(each.type) is list else int if each.type is bool else each.type
-    for each in fields(CrawledPage)
-    if each.name not in ("html", "document")
-}
-_NOTE_TYPES = {"crawl": int, "begun": int | float, "feed offsets": dict}
+_NOT_STORED = ("html", "document")
+_PAGE_FIELDS = [each.name for each in fields(CrawledPage) if each.name not in _NOT_STORED]
+_NOTE_TYPES = {"crawl": int, "begun": float, "second try": bool, "feed offsets": dict[str, int]}
 _JSON_COLUMNS = (
     ("answers", "page"),
     ("texts", "fields"),
@@ -86,10 +86,31 @@ _JSON_COLUMNS = (
 )
 DETAILS = ("title", "description", "author", "published", "language")
 EXTRACTED_FIELDS = (*DETAILS, "text", "content_hash", "fingerprint", "outline")
-# A user's pipeline may have given these any value.
-_TEXT_TYPES = dict.fromkeys((*EXTRACTED_FIELDS, "html"), object)
 # A pending change of the chunk size alone.
 RECHUNKED = "rechunked"
+
+
+def _check_outline(outline: list[Any]) -> None:
+    restore(tuple[int], outline[:1])
+    restore(list[Mark], outline[1:])
+
+
+class _RequiredFields(TypedDict):
+    """A user's pipeline may have given any value to these, and to the others typed as Any."""
+
+    title: Any
+    description: Any
+    author: Any
+    published: Any
+    language: Any
+    text: Any
+    content_hash: Any
+
+
+class _ExtractedFields(_RequiredFields, total=False):
+    html: Any
+    fingerprint: str | None
+    outline: Annotated[list[Any], _check_outline] | None
 
 
 class Recalled(NamedTuple):
@@ -117,10 +138,14 @@ class SiteStore:
     def has_ended_a_crawl(self) -> bool:
         return self.note("crawl") is not None
 
+    def decoding(self) -> AbstractContextManager[None]:
+        """Around the decoding of a sample, which is put off until a template is needed."""
+        return self._file.decoding()
+
     def note(self, name: str) -> Any:
         row = self._file.row("SELECT value FROM notes WHERE name = ?", name)
         with self._file.decoding():
-            return row and _checked(name, json.loads(row[0]), _NOTE_TYPES.get(name, object))
+            return row and restore(_NOTE_TYPES.get(name, Any), json.loads(row[0]))
 
     def set_note(self, name: str, value: Any) -> None:
         self._file.write("REPLACE INTO notes VALUES (?, ?)", name, json.dumps(value))
@@ -133,7 +158,7 @@ class SiteStore:
     def last_answer(self, url: str) -> CrawledPage | None:
         row = self._file.row("SELECT page FROM answers WHERE url = ?", url)
         with self._file.decoding():
-            return CrawledPage(**_decoded(row[0], _PAGE_TYPES)) if row else None
+            return _page(row[0]) if row else None
 
     def note_empty_answer(self, page: CrawledPage) -> None:
         self._file.write(
@@ -147,7 +172,7 @@ class SiteStore:
         if row is None:
             return None
         with self._file.decoding():
-            page = CrawledPage(**_decoded(row[1], _PAGE_TYPES))
+            page = _page(row[1])
         if page.is_indexable and not self.has_text(page):
             if row[2] is None:
                 return None
@@ -156,7 +181,7 @@ class SiteStore:
         return Recalled(page, row[0] == self._crawl)
 
     def keep_answer(self, page: CrawledPage) -> None:
-        stored = json.dumps({name: getattr(page, name) for name in _PAGE_TYPES})
+        stored = json.dumps({name: getattr(page, name) for name in _PAGE_FIELDS})
         with self._file.transaction() as db:
             db.execute(
                 "REPLACE INTO answers VALUES (?, ?, ?, NULL)", (page.url, self._crawl, stored)
@@ -185,8 +210,7 @@ class SiteStore:
 
     def links_of(self, url: str) -> list[str]:
         row = self._file.row("SELECT targets FROM links WHERE url = ?", url)
-        with self._file.decoding():
-            return list(_checked("links", row[0], str).split()) if row else []
+        return list(row[0].split()) if row else []
 
     def keep_links(self, source: str, targets: Iterable[str]) -> None:
         self._file.write("REPLACE INTO links VALUES (?, ?)", source, _lines(targets))
@@ -201,7 +225,7 @@ class SiteStore:
         """The extracted fields, if they are of this very body and of the present settings."""
         row = self._text_row("fields", page)
         with self._file.decoding():
-            return _decoded(row[0], _TEXT_TYPES) if row else None
+            return _extracted_fields(row[0]) if row else None
 
     def keep_text(self, url: str, body_hash: str, extracted: dict[str, Any]) -> None:
         stored = json.dumps(extracted, ensure_ascii=False)
@@ -247,7 +271,9 @@ class SiteStore:
             )
             return "new"
         with self._file.decoding():
-            before = PageVersion(row[0], json.loads(row[1] or "null"), row[2])
+            before = PageVersion(
+                row[0], restore(list[Any] | None, json.loads(row[1] or "null")), row[2]
+            )
             now = PageVersion(content_hash, json.loads(stored or "null"), fingerprint)
             if row[3] in (None, RECHUNKED) and now.is_same_as(before):
                 pending = row[3] if chunk_size == row[4] else RECHUNKED
@@ -265,8 +291,7 @@ class SiteStore:
     def most_chunks(self, url: str) -> int:
         """The most chunks that a consumer may hold of a page, whichever failed runs it applied."""
         row = self._file.row("SELECT most_chunks FROM reported WHERE url = ?", url)
-        with self._file.decoding():
-            return int(row[0]) if row else 0
+        return int(row[0]) if row else 0
 
     def note_exported(self, url: str, chunks: int) -> None:
         """Call this before writing a page's chunks, along with the deletion of any further ones."""
@@ -285,9 +310,7 @@ class SiteStore:
 
     def reported(self) -> dict[str, int]:
         """Every URL that stands reported, with how many crawls in a row have missed it."""
-        rows = self._file.rows("SELECT url, missed FROM reported")
-        with self._file.decoding():
-            return {url: int(missed) for url, missed in rows}
+        return dict(self._file.rows("SELECT url, missed FROM reported"))
 
     def pending_gone(self) -> set[str]:
         return {
@@ -354,18 +377,15 @@ class SiteStore:
         self.receipt.confirm()
 
 
-def _decoded(text: str, types: Mapping[str, Any]) -> dict[str, Any]:
-    values: dict[str, Any] = json.loads(text)
-    for name, value in values.items():
-        _checked(name, value, types.get(name, ()))
-    return values
+def _page(stored: str) -> CrawledPage:
+    return CrawledPage(**restore_fields(CrawledPage, json.loads(stored), _NOT_STORED))
 
 
-def _checked(name: str, value: Any, kind: Any) -> Any:
-    """Or a damaged value would fail far from here, with no word of the state."""
-    if not isinstance(value, kind):
-        raise ValueError(f"{name!r} is not as it was stored")
-    return value
+def _extracted_fields(stored: str) -> dict[str, Any]:
+    found = restore_fields(_ExtractedFields, json.loads(stored))
+    if found.get("outline"):  # it points into the text
+        restore(str | None, found["text"])
+    return found
 
 
 def _lines(urls: Iterable[str]) -> str:

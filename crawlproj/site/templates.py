@@ -1,6 +1,7 @@
 """The sampled pages of each site, and the templates that are learnt from them."""
 
 from collections import deque
+from contextlib import nullcontext
 from typing import TYPE_CHECKING
 
 from crawlproj.site.page import CrawledPage
@@ -9,7 +10,7 @@ from crawlproj.web.spool import Spool
 from crawlproj.web.urls import origin
 
 if TYPE_CHECKING:
-    from crawlproj.maintext.template import Template
+    from crawlproj.maintext.template import Sample, Template
 
 
 class Templates:
@@ -41,7 +42,7 @@ class Templates:
             self._outdated.add(site)
 
     def key_for(self, url: str) -> str | None:
-        """Learns only when a page needs it, so a night without changes pays nothing."""
+        """Learns only when a page needs it, so a crawl that finds no change never does."""
         if (site := origin(url)) in self._outdated:
             self._outdated.remove(site)
             self._learnt.setdefault(site, deque(maxlen=3)).append(self._learn(site))
@@ -51,10 +52,16 @@ class Templates:
         return next((each for each in self._learnt.get(origin(url), ()) if each.key == key), None)
 
     def _learn(self, site: str) -> "Template":
-        from crawlproj.maintext.template import Sample, learn
+        from crawlproj.maintext.template import learn
 
         texts = (self._samples.get(f"{site} {name}") for name in self._sampled[site])
-        return learn(map(Sample.from_json, texts))
+        return learn(map(self._decoded, texts))
+
+    def _decoded(self, text: str) -> "Sample":
+        from crawlproj.maintext.template import Sample
+
+        with self._state.decoding() if self._state else nullcontext():
+            return Sample.from_json(text)
 
 
 def sample_text(page: CrawledPage) -> str | None:

@@ -2,6 +2,7 @@
 
 import os
 import sqlite3
+import struct
 import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager
@@ -13,6 +14,17 @@ from crawlproj.utils.files import check_regular, check_writable, unwritable
 
 _OWNER_ONLY = 0o600
 _COMPANIONS = (".lock", "-journal", "-shm", "-wal")
+_DECODING_ERRORS = (
+    *(ValueError, TypeError, LookupError, AttributeError, ArithmeticError, RecursionError),
+    *(struct.error, zlib.error),
+)
+_STORAGE_CLASSES = {
+    "TEXT": "text",
+    "BLOB": "blob",
+    "REAL": "real",
+    "INT": "integer",
+    "INTEGER": "integer",
+}
 
 
 class StateFormat(NamedTuple):
@@ -20,6 +32,8 @@ class StateFormat(NamedTuple):
     # Script n turns version n into version n + 1; the first makes version 1 from nothing.
     # A released script never changes.
     migrations: Sequence[str]
+    # The columns that hold what a user's pipeline gave, whatever its type.
+    untyped_columns: Sequence[str] = ()
 
     @property
     def application_id(self) -> int:
@@ -27,6 +41,8 @@ class StateFormat(NamedTuple):
 
 
 class StateFile:
+    """An open state. Whatever goes wrong with it becomes a RunError that names the file."""
+
     def __init__(self, path: Path, state_format: StateFormat, *, read_only: bool = False) -> None:
         """Read-only, it takes no lock and shows what the last run stored."""
         self.path = path
@@ -78,7 +94,7 @@ class StateFile:
         """Around the unpacking of a stored value: SQLite's own check does not look inside."""
         try:
             yield
-        except (ValueError, TypeError, LookupError, AttributeError, zlib.error) as error:
+        except _DECODING_ERRORS as error:
             raise damaged(self.path, "state", error) from error
 
     def close(self) -> None:
@@ -105,7 +121,19 @@ class StateFile:
             raise RunError(f"the state {self.path} is from a newer crawlproj (format {version})")
         if version < 0 or self._db.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
             raise sqlite3.DatabaseError("it fails SQLite's check")
+        self._check_column_types()
         return version
+
+    def _check_column_types(self) -> None:
+        """SQLite lets any column hold any type, so its own check does not."""
+        for (table,) in self.rows("SELECT name FROM sqlite_master WHERE type = 'table'"):
+            wrong = [
+                f"typeof({_quoted(name)}) NOT IN ('{_STORAGE_CLASSES[kind]}', 'null')"
+                for name, kind in self.rows("SELECT name, type FROM pragma_table_info(?)", table)
+                if kind in _STORAGE_CLASSES and name not in self._format.untyped_columns
+            ]
+            if wrong and self.row(f"SELECT 1 FROM {_quoted(table)} WHERE {' OR '.join(wrong)}"):
+                raise sqlite3.DatabaseError(f"a row of {table} has a value of the wrong type")
 
     def _upgrade(self, version: int) -> None:
         self.path.chmod(_OWNER_ONLY)
@@ -121,6 +149,10 @@ class StateFile:
         return errors_named(self.path, "state")
 
 
+def _quoted(name: str) -> str:
+    return '"{}"'.format(name.replace('"', '""'))
+
+
 @contextmanager
 def errors_named(path: Path, kind: str) -> Iterator[None]:
     """Turns what goes wrong with a database into a RunError that names its kind and file."""
@@ -133,7 +165,10 @@ def errors_named(path: Path, kind: str) -> Iterator[None]:
     except sqlite3.OperationalError as error:
         if str(error).startswith("Could not decode"):  # and goes on with the whole value
             raise damaged(path, kind, "it holds invalid text") from error
-        raise RunError(f"cannot use the {kind} {path}: {error}") from error
+        # A quota or a limit on a file's size gives only "disk I/O error".
+        is_io = getattr(error, "sqlite_errorcode", 0) & 0xFF == sqlite3.SQLITE_IOERR
+        hint = " (the disk may be full)" if is_io else ""
+        raise RunError(f"cannot use the {kind} {path}: {error}{hint}") from error
     except sqlite3.DatabaseError as error:
         if type(error) is not sqlite3.DatabaseError:  # a subclass means a bug of ours
             raise

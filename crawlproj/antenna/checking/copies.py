@@ -4,12 +4,22 @@ import hashlib
 import json
 import zlib
 from dataclasses import dataclass, field
+from typing import TypedDict
 
 from crawlproj.documents.document import Document
+from crawlproj.utils.stored import restore
 from crawlproj.web.urls import without_credentials
 
 # Any other header may hold a session, or repeat a secret of the request.
 _HEADERS_KEPT = ("content-type", "date", "etag", "last-modified")
+
+
+class _Head(TypedDict):
+    name: str
+    url: str
+    headers: dict[str, list[str]]
+    rendered: bool
+    size: int
 
 
 @dataclass
@@ -47,7 +57,7 @@ class Copy:
     def unpacked(cls, data: bytes) -> "Copy":
         heads, _, bodies = zlib.decompress(data).partition(b"\n")
         documents, start = {}, 0
-        for head in json.loads(heads):
+        for head in restore(list[_Head], json.loads(heads)):
             body = bodies[start : (start := start + head["size"])]
             documents[head["name"]] = Document(
                 head["url"], 200, head["headers"], body, is_rendered=head["rendered"]

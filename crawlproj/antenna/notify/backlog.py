@@ -4,15 +4,44 @@ import json
 from collections.abc import Container, Iterable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from typing import Any
+from typing import Any, Literal, TypedDict
 
 from crawlproj.utils.state import StateFile
+from crawlproj.utils.stored import IsoTime, restore
 
 MOST_WAITING = 5000
 REMOVED_KEPT = timedelta(days=30)
 _LONGEST_PAUSE = timedelta(days=1)
 # A row under this prefix and a channel's name holds the time until which it is left alone.
 _PAUSE = "pause:"
+
+
+class _Notice(TypedDict):
+    name: str
+    url: str
+    title: str
+    noticed: IsoTime
+
+
+class _ChangeDetails(TypedDict, total=False):
+    date_only: bool
+    evidence: str | None
+    diff: str
+
+
+class _ChangeNotice(_Notice, _ChangeDetails):
+    last_modified: IsoTime | None
+
+
+class _FailureNotice(_Notice):
+    state: Literal["failing", "recovered"]
+    failures: int
+    error: str | None
+    message: str | None
+
+
+class _Pause(TypedDict):
+    until: IsoTime
 
 
 @dataclass
@@ -38,11 +67,13 @@ class Backlog:
     def waiting(self, channel: str) -> list[Waiting]:
         """Oldest first."""
         query = "SELECT id, notice FROM outbox WHERE channel = ? ORDER BY id"
+        kind = _Pause if channel.startswith(_PAUSE) else _FailureNotice | _ChangeNotice
         found = []
         with self._file.decoding():
             for number, stored in self._file.rows(query, channel):
                 notice = json.loads(stored)
-                found.append(Waiting(number, notice, *notice.pop("_counts", ())))
+                counts = restore(tuple[int, int], notice.pop("_counts", [0, 0]))
+                found.append(Waiting(number, restore(kind, notice), *counts))
         return found
 
     def keep_counts(self, each: Waiting) -> None:
@@ -66,12 +97,11 @@ class Backlog:
                 if not self.paused_until(channel.removeprefix(_PAUSE), now):
                     self.forget(self.waiting(channel))
             elif channel not in in_use:
-                with self._file.decoding():
-                    expired += [
-                        each
-                        for each in self.waiting(channel)
-                        if now - datetime.fromisoformat(each.notice["noticed"]) > REMOVED_KEPT
-                    ]
+                expired += [
+                    each
+                    for each in self.waiting(channel)
+                    if now - datetime.fromisoformat(each.notice["noticed"]) > REMOVED_KEPT
+                ]
         self.forget(expired)
         return expired
 
@@ -83,8 +113,7 @@ class Backlog:
 
     def paused_until(self, channel: str, now: datetime) -> datetime | None:
         for each in self.waiting(_PAUSE + channel):
-            with self._file.decoding():
-                until = datetime.fromisoformat(each.notice["until"])
+            until = datetime.fromisoformat(each.notice["until"])
             # A later time was stored by a clock that was ahead.
             if now < until <= now + _LONGEST_PAUSE:
                 return until

@@ -8,7 +8,8 @@ from crawlproj import __version__
 from crawlproj.options.sitemap import SitemapOptions
 from crawlproj.sitemap.sources.reader import Reading
 from crawlproj.utils.state import StateFile
-from crawlproj.web.links import Link, PageLinks, Refresh
+from crawlproj.utils.stored import restore
+from crawlproj.web.links import PageLinks
 
 # Raised whenever a page gives other links than before, so that older rows go unused.
 _READING = 2
@@ -62,15 +63,5 @@ def _pack(reading: Reading) -> bytes:
 
 def _unpack(packed: bytes) -> Reading:
     page = json.loads(zlib.decompress(packed))
-    links = PageLinks(
-        links=list(map(Link._make, page["links"])),
-        malformed=page["malformed"],
-        unusable=page["unusable"],
-        base=page["base"],
-        canonical=page["canonical"],
-        robots=frozenset(page["robots"]),
-        refresh=page["refresh"] and Refresh(*page["refresh"]),
-        anchors=frozenset(page["anchors"]),
-        alternates=[(language, url) for language, url in page["alternates"]],
-    )
-    return Reading(links, page["fingerprint"])
+    fingerprint = restore(str | None, page.pop("fingerprint"))
+    return Reading(restore(PageLinks, page), fingerprint)
