@@ -14,6 +14,7 @@ from crawlproj.options.site import SiteOptions
 from crawlproj.pipelines.changes import UnchangedItem
 from crawlproj.run.outcome import Outcome
 from crawlproj.search.updating import IndexUpdate
+from crawlproj.utils.errors import RunError
 
 _SECTION_SIZE = 1000
 
@@ -53,7 +54,7 @@ class IndexPipeline:
             self.update.remove([url])
             return item
         sections = cut(page.get("text") or "", page.get("outline"), url, _SECTION_SIZE, self.format)
-        title, version = page.get("title") or "", page.get("version") or ""
+        title, version = str(page.get("title") or ""), page.get("version") or ""
         self.update.put(url, title, sections, version, is_markdown=self.format == "markdown")
         if self.only_changes and change == "unchanged":
             raise UnchangedItem  # it came this far only because the index lacked it
@@ -68,4 +69,10 @@ class IndexPipeline:
             self.update.remove([url])
 
     def close_spider(self) -> None:
-        self.outcome.wrote(self.update.path, self.update.close())
+        try:
+            self.outcome.wrote(self.update.path, self.update.close())
+        except RunError:
+            self.outcome.advice.append(
+                f"{self.update.path} may lack pages of this crawl, or hold their earlier text."
+            )
+            raise

@@ -6,9 +6,11 @@ import shutil
 import sqlite3
 import threading
 from contextlib import closing
+from functools import partial
 
 import pytest
 
+from crawlproj.search import Index
 from crawlproj.utils.errors import RunError
 from crawlproj.utils.state import StateFile, StateFormat
 from tests.support.command import wait_until, write_files
@@ -82,6 +84,27 @@ def test_a_full_disk_under_the_state_publishes_nothing(serve, crawl):
     crawl.limit_file_size(33_000)  # room for SQLite's index of the log, but not for the log
     assert "cannot use the state state.db" in crawl("antenna", expect=1, **options).stderr
     assert (published(crawl), (crawl.folder / "state.db").read_bytes()) == before
+
+
+def test_a_full_disk_under_the_index_leaves_it_whole_for_the_next_crawl(serve, crawl):
+    def pages(word):
+        text = " ".join(f"w{number}" for number in range(500))
+        return {**SITE, **{f"/{name}": f"<p>{word} {name} {text}" for name in NAMES}}
+
+    def hits(word):
+        return len(Index(crawl.folder / "index.db").search(word, limit=99))
+
+    server = serve(pages("earlier"))
+    run = partial(crawl, "site", "-o", "-:jsonl", url=server.url(), index="index.db")
+    run()
+    server.routes.update(pages("later"))
+    crawl.limit_file_size(33_000)
+    stderr = run(expect=1).stderr
+    assert "search index index.db: disk I/O error (the disk may be full)" in stderr
+    assert (hits("earlier"), hits("later")) == (len(NAMES), 0)
+    crawl.limit_file_size(None)
+    run()
+    assert (hits("earlier"), hits("later")) == (0, len(NAMES))
 
 
 def pragma(setting):
