@@ -23,7 +23,7 @@ def serve(settings: AdminSettings) -> None:
         build_app(settings, keeper),
         sockets=[listener],
         threads=_THREADS,
-        max_request_body_size=2 * MAX_CONFIG_BYTES,  # so that the page can word the refusal
+        max_request_body_size=2 * MAX_CONFIG_BYTES,  # the app itself refuses smaller excesses
         ident="crawlproj",
     )
     local = url_of(listener)

@@ -31,9 +31,13 @@ class Setup:
         }
 
     def record_places(self) -> None:
-        """So that a plain crawl works on the same files. A default folder alone is no choice."""
+        """Saves where the files are, so that a plain crawl uses the same ones.
+
+        Defaults alone are no reason to create the settings file.
+        """
         if self.file.exists() or self.fixed.keys() & self._places.keys():
-            with suppress(RunError), self.file.editing() as values:  # the antenna's page will tell
+            # The antenna's page reports a settings file that cannot be used.
+            with suppress(RunError), self.file.editing() as values:
                 values.update(self._places)
 
     def save(self, changes: Mapping[str, str]) -> None:
@@ -57,7 +61,7 @@ class Setup:
         return AntennaOptions.read(values | given)
 
     def destinations(self, changes: Mapping[str, str]) -> list[Destination]:
-        """Those that a run would tell if the changes were saved."""
+        """The destinations that a run would notify if the changes were saved."""
         settings = self._with(changes)
         options = AntennaOptions.read(settings)
         sender = sender_of(options, settings)

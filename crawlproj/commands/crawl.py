@@ -85,7 +85,7 @@ class Command(crawl.Command):
         crawler.signals.connect(self._started, signals.engine_started)
         errors = _errors_of(self.crawler_process.crawl(crawler, **opts.spargs))
         self.crawler_process.start()
-        gc.freeze()  # nor need it walk them on the way out
+        gc.freeze()  # and need not walk the crawl's objects at exit
         for error in errors:
             if isinstance(error, InputError | RunError):
                 self._refuse(error)
@@ -117,11 +117,11 @@ class Command(crawl.Command):
         skip_unread_records()
         gc.freeze()  # the spider and its components stay too
         if self._outcome_file:
-            with suppress(RunError):  # the end will tell
-                self._outcome_file.begin()  # a rival that is now refused may have been first
+            with suppress(RunError):  # `report` names a file that cannot be written
+                self._outcome_file.begin()  # a refused second run may have overwritten it
 
     def _begin_outcome_file(self, args: list[str], opts: argparse.Namespace) -> None:
-        """From the raw command line, so that a run refused for its other options is told of too."""
+        """Reads the raw command line, so that the file also records a run with bad options."""
         assert self.settings is not None
         (setting,) = RunOptions.declared()
         given = dict(each.partition("=")[::2] for each in (*opts.set, *opts.spargs))

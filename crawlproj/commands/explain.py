@@ -11,7 +11,7 @@ from crawlproj.run.outcome import ExitStatus
 from crawlproj.utils.errors import InputError
 from crawlproj.utils.text import printable
 
-# The same command line as the crawl's must change nothing here.
+# These override the crawl's command line, so that `explain` writes nothing.
 _NO_EFFECTS = {"report": "", "state": "", "lastmod": "none", "check_external": False, "fail_on": ""}
 
 
@@ -40,7 +40,7 @@ class Command(crawl.Command):
         self.settings.set("ITEM_PIPELINES", dict.fromkeys(pipelines), "cmdline")
 
     def _begin_outcome_file(self, args: list[str], opts: argparse.Namespace) -> None:
-        """The crawl's own stays as it is."""
+        """Writes none, so that the last crawl's outcome file stays as it is."""
 
     def run(self, args: list[str], opts: argparse.Namespace) -> None:
         super().run(["sitemap"], opts)

@@ -10,7 +10,7 @@ from crawlproj.commands import crawl
 from crawlproj.options import settings_for
 from crawlproj.utils.errors import InputError, RunError
 
-# By the option that each sets: its value, or None for a switch, and its help.
+# For each option: the name of its value (None for a switch), and its help.
 _FLAGS = {
     "url": ("URL", "where the folder is published; by default what its pages say"),
     "server": ("NAME", "apache (default), nginx, github-pages, netlify, cloudflare or plain"),

@@ -23,7 +23,7 @@ _SWITCHES = (
     ("-u", "--user", "also follow links into users' folders (/~name/)"),
     ("-e", "--extra", "add a tab and the depth to each line"),
 )
-# By the field of SitemapOptions that each sets: its flags, value, default and help.
+# For each field of SitemapOptions: its flags, the name of its value, its default and its help.
 _VALUES = {
     "depth": ("-d --depth", "NUMBER", "3", "with -r or -L: how many links to follow"),
     "client_ip": ("-I --ip", "IPADDR", None, "with -a: the visitor's address"),

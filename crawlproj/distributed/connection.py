@@ -6,12 +6,12 @@ from scrapy.settings import BaseSettings
 from crawlproj.utils.errors import InputError
 
 # Calls block the crawl, and a worker that is silent for long loses its pages to the others.
-_PATIENCE = {"socket_timeout": 4, "socket_connect_timeout": 4}
+_TIMEOUTS = {"socket_timeout": 4, "socket_connect_timeout": 4}
 
 
 def connect(settings: BaseSettings) -> Redis:
     """By REDIS_URL and REDIS_PARAMS, as in scrapy-redis. Nothing is sent yet."""
-    parameters = _PATIENCE | settings.getdict("REDIS_PARAMS") | {"decode_responses": False}
+    parameters = _TIMEOUTS | settings.getdict("REDIS_PARAMS") | {"decode_responses": False}
     try:
         retry = Retry(ExponentialBackoff(cap=1, base=0.1), retries=2)
         return Redis.from_url(str(settings["REDIS_URL"]).strip(), retry=retry, **parameters)

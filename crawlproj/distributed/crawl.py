@@ -16,8 +16,8 @@ from crawlproj.web.frontier import Frontier, Limits, Visit
 from crawlproj.web.identity import page_key
 
 
-class _Outbox(Frontier):
-    """Collects visits for the shared queue. What it has seen only spares Redis some questions."""
+class _CollectingFrontier(Frontier):
+    """Collects visits for the shared queue. Its own seen set only saves calls to Redis."""
 
     def __init__(self, limits: Limits) -> None:
         super().__init__(limits)
@@ -84,7 +84,7 @@ class _SharedStartUrls(StartUrls):
 class SharedCrawl(Crawl):
     """Each answer is handled between `open()` and `take_jobs()`, with nothing else in between."""
 
-    frontier: _Outbox
+    frontier: _CollectingFrontier
     _originals: _SharedOriginals
 
     def __init__(
@@ -96,7 +96,7 @@ class SharedCrawl(Crawl):
         readers: Readers = BUILT_IN,
     ) -> None:
         super().__init__(options, limits, outcome, None, readers)
-        self.frontier = _Outbox(limits)
+        self.frontier = _CollectingFrontier(limits)
         self.starts = _SharedStartUrls(self.scope, ledger)
         self._originals = _SharedOriginals(self.frontier, ledger)
         # The probes' answers would reach one worker only, and texts must not depend on which.
@@ -130,5 +130,5 @@ class SharedCrawl(Crawl):
         return None if self._originals.job.is_second_try else super()._preferred_url(found)
 
     def _hold(self, found: FoundPage, preferred: str) -> None:
-        """Another worker may be the one to hear from that URL, so the page queues up again."""
+        """Another worker may fetch the preferred URL, so this page goes back in the queue."""
         self._second_tries.append(self._originals.job._replace(is_second_try=True))

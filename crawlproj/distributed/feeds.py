@@ -1,4 +1,4 @@
-"""A page that counts as done must be in a feed for good, whatever happens to its worker."""
+"""Checks and shares the workers' feeds, so that a killed worker loses no finished page."""
 
 import socket
 from pathlib import Path
@@ -56,7 +56,7 @@ def share_feeds(
 
 
 def _keep_last_good(crawler: Crawler, file: Path) -> None:
-    """Before any worker may write. Each one asks, so that whichever sees the end removes it."""
+    """Every worker calls this before it writes, so any of them can remove the copy at the end."""
     try:
         if file.is_file() or not (file.exists() or file.is_relative_to("/proc")):
             keep_last_good(crawler, file)

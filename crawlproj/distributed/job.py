@@ -8,13 +8,14 @@ from crawlproj.utils.errors import RunError
 from crawlproj.web.frontier import Visit
 from crawlproj.web.urls import is_http
 
+# The rank of a second try, which comes after every depth.
 LAST = 1_000_000_000
 
 
 class Job(NamedTuple):
     visit: Visit
     is_start: bool = False
-    # Put back once, to hear first from the URL that the page calls canonical.
+    # The page was queued again, so that its canonical URL is fetched first.
     is_second_try: bool = False
 
     @property
@@ -30,8 +31,8 @@ class Job(NamedTuple):
 
     def encoded(self) -> str:
         # Redis sorts equal ranks by text, so the checksum mixes the hosts.
-        mixer = zlib.crc32(self.visit.url.encode())
-        return json.dumps([mixer, *self.visit, self.is_start, self.is_second_try])
+        checksum = zlib.crc32(self.visit.url.encode())
+        return json.dumps([checksum, *self.visit, self.is_start, self.is_second_try])
 
     @classmethod
     def decode(cls, text: bytes) -> "Job":

@@ -33,7 +33,7 @@ class SharedSampler:
         return True
 
     def release(self) -> list[Job]:
-        """The jobs whose template is as good as it will get."""
+        """The jobs whose site has enough samples, or is unlikely to get more."""
         released: list[Job] = []
         is_ending = bool(self._waiting) and not self._store.has_pages_to_come()
         for site in list(self._waiting):

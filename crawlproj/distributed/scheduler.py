@@ -50,7 +50,7 @@ class LeasingScheduler(Scheduler):  # type: ignore[misc]
         return scheduler
 
     def open(self, spider: "SiteWorker") -> None:
-        """Not the inherited one, whose queue would unpickle what it finds."""
+        """The inherited method is skipped, since its queue would unpickle what Redis holds."""
         self.spider = spider
 
     def __len__(self) -> int:
@@ -73,7 +73,7 @@ class LeasingScheduler(Scheduler):  # type: ignore[misc]
         return self.own.popleft() if self.own else self._lease()
 
     def leave(self) -> None:
-        """The feeds are closed by now. What is not done goes back at once."""
+        """The feeds are closed by now. Unfinished jobs return to the queue at once."""
         if self.timer:
             self.timer.cancel()
         if self.worker.has_joined and not self.has_ended:

@@ -101,7 +101,7 @@ class SiteWorker(SiteSpider):
         self.has_joined, self.has_ended, self.jobs_left = False, False, 0
         self.busy: set[Job] = set()
         # Jobs whose page waits for its site's template.
-        self.parked: set[Job] = set()
+        self.awaiting_template: set[Job] = set()
         self.shared_sampler = None
         if self.learns:
             self.shared_sampler = SharedSampler(self.store, give_store(self.crawler, Templates()))
@@ -146,7 +146,7 @@ class SiteWorker(SiteSpider):
         self.queue_jobs(jobs)
         if pages and self.shared_sampler and self.shared_sampler.hold(job, pages[0]):
             self.busy.discard(job)
-            self.parked.add(response.meta.pop("job"))
+            self.awaiting_template.add(response.meta.pop("job"))
             return []
         return [self.item_with_template(found) for found in pages]
 
@@ -165,15 +165,15 @@ class SiteWorker(SiteSpider):
         sampler = self.shared_sampler
         return self.item(found, sampler.templates.key_for(found.page.url) if sampler else None)
 
-    def unpark(self, job: Job, response: Response) -> Output:
+    def resume_with_template(self, job: Job, response: Response) -> Output:
         assert self.shared_sampler is not None
-        self.parked.remove(job)
+        self.awaiting_template.remove(job)
         self.busy.add(job)
         response.meta["job"] = job
         return [self.item_with_template(self.shared_sampler.take(job))]
 
     def queue_jobs(self, earlier: list[Job] | None = None) -> None:
-        """At once, and not as output: they must be in Redis before their page is done."""
+        """Bypasses the spider's output, since jobs must be in Redis before their page is done."""
         for job in [*self.crawl.take_jobs(), *(earlier or ())]:
             meta = {"job": job, "verbatim_url": True}
             self.crawler.engine.crawl(Request(job.visit.url, meta=meta))
@@ -187,14 +187,18 @@ class SiteWorker(SiteSpider):
         self.just_done.append(job)
 
     def give_up(self, failure: Failure) -> None:
-        """Or the job would be held for ever. Another worker may have more luck with it."""
+        """Stops this worker, so that its job returns to the queue for another one."""
         abort(self.crawler, (self.outcome.failures or [failure.getErrorMessage()])[0])
 
     def report(self, *, is_leaving: bool = False) -> int:
         """Tell Redis what is done and what is still in hand. Gives the number of jobs left."""
-        outcome, done, held = self.outcome, self.done, [*self.busy, *self.parked, *self.just_done]
+        outcome, done, held = (
+            self.outcome,
+            self.done,
+            [*self.busy, *self.awaiting_template, *self.just_done],
+        )
         if is_leaving:
-            done, held = done + self.just_done, [*self.busy, *self.parked]
+            done, held = done + self.just_done, [*self.busy, *self.awaiting_template]
         if outcome.items_lost:
             done, held = [], held + done
         # A failure that stops only this worker is not the crawl's.
@@ -203,7 +207,7 @@ class SiteWorker(SiteSpider):
         self.jobs_left = self.store.report(done, held, returned, failure)
         if self.shared_sampler and not is_leaving:
             for job in self.shared_sampler.release():
-                call_soon(self.crawler, partial(self.unpark, job))
+                call_soon(self.crawler, partial(self.resume_with_template, job))
         if not outcome.items_lost:
             self.done, self.just_done = self.just_done, []
         return self.jobs_left

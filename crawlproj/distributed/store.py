@@ -57,7 +57,7 @@ class RedisCrawlStore:
         try:
             return Job.decode(encoded)
         except RunError:
-            self._command("ZREM", self.key("leases"), encoded)  # or it would stop every worker
+            self._command("ZREM", self.key("leases"), encoded)  # so that no other worker gets it
             self._command("ZREM", self.key("ranks"), encoded)
             raise
 
@@ -71,7 +71,7 @@ class RedisCrawlStore:
         return int(self._run(scripts.REPORT, self._most_pages, text) or 0)
 
     def failure(self) -> str:
-        """Of a crawl that has ended: what any of its workers failed on, or nothing."""
+        """Why a worker of the ended crawl failed, or an empty string if none did."""
         if (cause := self._command("GET", self._end_key)) is None:
             raise RunError("Redis has lost the crawl; was it restarted or flushed?")
         return str(cause.decode(errors="replace"))
@@ -90,7 +90,7 @@ class RedisCrawlStore:
         self._run(scripts.NOTE_START, url, gist or "")
 
     def starts(self) -> dict[str, str]:
-        """The folders that the start pages gave to the scope, each with its page's gist."""
+        """The folders that the start pages gave to the scope, each with its page's text hash."""
         stored = self._command("HGETALL", self.key("starts"))
         return {url.decode(): gist.decode() for url, gist in stored.items()}
 
@@ -101,7 +101,7 @@ class RedisCrawlStore:
         return int(self._command("HGET", self.key("samples"), site) or 0)
 
     def samples(self, site: str, count: int) -> dict[str, str]:
-        """By URL."""
+        """The site's first `count` samples, by URL."""
         names = [f"{site} {number + 1}" for number in range(count)]
         stored = self._command("HMGET", self.key("samples"), *names) if names else []
         return dict(each.decode().partition(" ")[::2] for each in stored if each)
@@ -120,7 +120,7 @@ class RedisCrawlStore:
         return float(max(self._command("PTTL", key), 1 if milliseconds else 0) / 1000)
 
     def share_crawl_delay(self, host: str, delay: float) -> float:
-        """With 0, what another worker has read in robots.txt."""
+        """Stores the host's Crawl-delay. Given 0, it returns the one that a worker stored."""
         key = f"{_host_key(host)}:crawl-delay"
         if delay:
             self._command("SET", key, str(delay), "EX", int(delay) + _DELAY_REMEMBERED)

@@ -1,4 +1,4 @@
-"""Combines the old and the new access rules into one decision."""
+"""Combines Order, Allow and Deny with Require into one decision."""
 
 from crawlproj.docroot.config import FolderConfig
 from crawlproj.docroot.judgement import StatusError
@@ -8,7 +8,7 @@ from crawlproj.docroot.requirements import Access
 
 
 def authorize(request: Request, config: FolderConfig, modules: Modules) -> None:
-    """Return only if the visitor is let in."""
+    """Raises StatusError unless the visitor is let in."""
     if config.ssl_required and request.variable("HTTPS", config.ssl_required) != "on":
         raise StatusError(403, str(config.ssl_required))
     if config.host_access:

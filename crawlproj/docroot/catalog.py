@@ -97,7 +97,7 @@ def is_about_access(line: Directive) -> bool:
 
 
 def is_harmless(line: Directive, modules: Modules) -> bool:
-    """False for a directive that is unfamiliar and may belong to some loaded module."""
+    """Raises for a line that Apache refuses. False if an unfamiliar module may define it."""
     if line.name in _HARMLESS:
         module, shape = _HARMLESS[line.name]
         require_module(line, module, modules)

@@ -28,7 +28,7 @@ _APPENDED = ("environment", "robots", "remarks", "file_sections", "if_chains")
 
 @dataclass(slots=True, eq=False)
 class FolderConfig:
-    """None means that nothing was said, so that the parent's word stands."""
+    """The settings of one folder or section. A field that is None is inherited."""
 
     host_access: HostAccess | None = None
     requirement: Requirement | None = None

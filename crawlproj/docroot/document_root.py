@@ -1,4 +1,4 @@
-"""The package's entrance."""
+"""Answers requests for a folder's files as Apache would, and lists its pitfalls."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
@@ -81,7 +81,7 @@ class DocumentRoot:
         """Lines in the access files that silently open a folder, match nobody, or break it."""
         if self._access_file_name is None:
             return []
-        # Strictness is not Apache's, and its refusals would hide what is open.
+        # Apache has no strict mode, and that mode's refusals would hide what is open.
         lenient = copy(self)
         lenient._strict, lenient._folders = False, {}
         survey = AccessFiles(

@@ -1,4 +1,4 @@
-"""The answer to one request, and the two ways of reaching it early."""
+"""The answer to one request, and the exceptions that end a request early."""
 
 from dataclasses import dataclass, field
 

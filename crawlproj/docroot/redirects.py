@@ -53,7 +53,7 @@ class Redirect:
         return self._source is None
 
     def apply(self, request: Request) -> None:
-        """Return only if the line does not concern this request."""
+        """Raises StatusError with the redirect, if the line applies to this request."""
         target = self._target_for(request.uri)
         if target is None:
             return

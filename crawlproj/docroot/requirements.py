@@ -36,7 +36,7 @@ _ANY_PRECEDENCE = (Access.GRANTED, Access.NEEDS_USER, Access.DENIED, Access.NEUT
 
 @dataclass(slots=True)
 class Requirement:
-    """A container if it has members; otherwise one line, which without a test needs a user."""
+    """One Require line, or a container of `members`. A line with no `test` needs a login."""
 
     line: Directive
     test: Test | None = None

@@ -180,7 +180,7 @@ class Rewriter:
         if base and self._prefix:
             url = url.replace(site.origin + self._prefix, site.origin + base.rstrip("/") + "/", 1)
         if url.startswith(site.origin + site.root):
-            # Apache does send the folder's place on disk. Which place is the server's affair.
+            # Apache really sends the folder's path on the server's disk, which we cannot know.
             url = f"{site.origin}/DOCUMENT_ROOT/{url.removeprefix(site.origin + site.root)}"
         if "ne" not in rule.flags:
             url = escape(url, "[]")

@@ -1,4 +1,4 @@
-"""Turns the tree of an access file into a Config."""
+"""Turns the tree of an access file into a FolderConfig."""
 
 import re
 from collections.abc import Callable, Iterator

@@ -63,7 +63,7 @@ class Exchange:
         if not request.is_subrequest:
             for rule in config.environment:
                 rule.apply(request)
-        # Apache does not ask twice under one configuration, even if the URL has changed.
+        # Apache checks access once for each configuration, even if the URL has changed.
         if config is not authorized:
             authorize(request, config, self._modules)
         if request.kind is FileType.MISSING and "multiviews" in config.options:
@@ -106,7 +106,7 @@ class Exchange:
         if request.query is not None and "?" not in target:
             target += "?" + request.query
         sub = _Step(replace(request, env=dict(request.env), depth=request.depth + 1))
-        # [END] binds neither a look-up nor, when said during one, the request that made it.
+        # [END] does not carry over from a request to its subrequest, or back.
         sub.request.is_subrequest, sub.request.rewriting_ended = True, False
         sub.request.aim_at(target)
         self._prepare(sub, step.config)
@@ -222,6 +222,7 @@ def _rewrite(request: Request, config: FolderConfig) -> InternalRedirect | None:
 
 
 def _adopt(step: _Step, sub: _Step) -> None:
+    """Serves the subrequest's file in place of the one that was asked for."""
     sub.request.is_subrequest, sub.request.depth = step.request.is_subrequest, step.request.depth
     sub.request.rewriting_ended = step.request.rewriting_ended
     step.request, step.config, step.rewritten = sub.request, sub.config, sub.rewritten

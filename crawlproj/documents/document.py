@@ -50,7 +50,7 @@ class Document:
 
     @cached_property
     def media_type(self) -> str:
-        """As declared, except that the body has the last word on pages and documents."""
+        """The declared type, unless the body shows whether it is a page or a document."""
         return true_type(declared_type(self.content_type), self.body, self.url)
 
     @cached_property

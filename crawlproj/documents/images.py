@@ -22,7 +22,7 @@ _LONGEST_IN_WORD = 3
 _LONGEST_NAMES = 200
 # A heading or a cell with more elements than this is a layout, and not one picture.
 _MOST_ELEMENTS = 8
-_TELLING_NAME = lazy_pattern(
+_MEANINGFUL_NAME = lazy_pattern(
     r"(?P<gaiji>gaiji)|(?P<emoji>emoji|emoticon|smil(?:ey|ie))"
     r"|(?<![a-z])(?P<formula>math|tex|latex|equation|formula(?:inl|dsp))(?![a-z])"
 )
@@ -58,7 +58,7 @@ def inline_image_text(image: LexborNode) -> str:
 
 @lru_cache(maxsize=1024)
 def _kind_by_name(names: str) -> str | None:
-    found = _TELLING_NAME.search(names)
+    found = _MEANINGFUL_NAME.search(names)
     return found and found.lastgroup
 
 

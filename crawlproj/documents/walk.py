@@ -148,13 +148,13 @@ class TreeWalk:
     def _keep_apart(self, node: LexborNode, text: str) -> None:
         """For a capital or a number that touches the word before it."""
         if self.pieces[-1][-1].isdigit() and _NUMBER.match(text) and (index := _index_around(node)):
-            # Or a power of ten would read 106, and 120 with a footnote 1202.
+            # Unmarked, ten to the sixth would read 106, and 120 with a footnote 1202.
             self._stand_in(index, _INDEX_SIGNS[index.tag], False)
         elif self._is_new_label(node, text):
             self._cut()
 
     def _is_new_label(self, node: LexborNode, text: str) -> bool:
-        """Only a style sheet parts <span>Price</span><span>12</span>; joined, they are no word."""
+        """<span>Price</span><span>12</span> needs a blank, which only a style sheet supplies."""
         last = self.pieces[-1]
         return (
             text[0].isalnum()

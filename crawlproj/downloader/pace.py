@@ -11,7 +11,7 @@ LONGEST_WAIT = 600
 _FIRST_PAUSE = 0.25
 _LONGEST_PAUSE = 4.0
 _FAILURES_WORTH_RETRYING = 6
-# An error status is one strike. No answer at all says more, and costs more.
+# An error status is one strike. No answer counts more: it is surer, and wastes more time.
 _STRIKES = {FaultKind.CONNECT: 2, FaultKind.TIMEOUT: 4}
 _STRIKES_FOR_DOUBT, _STRIKES_FOR_GIVING_UP = 4, 20
 # How long after a failure an unanswered request may hold the others back.

@@ -22,7 +22,7 @@ _SECRET_HEADERS = ("authorization", "cookie", "proxy-authorization")
 
 
 def guard_log_file() -> None:
-    """A log that cannot be written costs one line on standard error, and not the run."""
+    """If the log cannot be written, one line on standard error says so and the run goes on."""
     handler = get_scrapy_root_handler()
     if not isinstance(handler, logging.FileHandler) or isinstance(handler.stream, _LogStream):
         return

@@ -10,7 +10,7 @@ from crawlproj.utils.files import draft_for, sync_folder
 
 
 class LastGoodFeed(Receipt):
-    """Its file stands for as long as the feed is partial, so a second failure leaves it alone.
+    """A file that exists while the feed is partial. A second failure does not replace it.
 
     That file is a copy of the last good feed or, if there was none, a hidden note that says so.
     """
@@ -50,7 +50,7 @@ class LastGoodFeed(Receipt):
         self._note.write_text(text)
 
     def _make_copy(self) -> None:
-        """Not a rename: the feed keeps its owner, its links and its readers."""
+        """It copies instead of renaming, so the feed keeps its owner, its links and its readers."""
         draft = draft_for(self.copy)
         try:
             draft.touch(0o600, exist_ok=False)

@@ -11,7 +11,7 @@ _DEEPEST_SHOWN = 8
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _INLINE = ("a", "code", "kbd", "samp", "tt", "b", "strong", "em", "i")
 _PLAIN = CONTAINERS - {"li"}
-_TELLING = tags_by_id(
+_MEANINGFUL = tags_by_id(
     [*CONTAINERS, "blockquote", "td", "th", "table", "figcaption", *_INLINE, *_HEADINGS]
 )
 
@@ -60,7 +60,7 @@ class Places:
         if place is None:
             place = _OUTERMOST
         for element in reversed(unknown):
-            if (tag := _TELLING.get(element.tag_id)) is not None:
+            if (tag := _MEANINGFUL.get(element.tag_id)) is not None:
                 if tag in CONTAINERS:
                     self.containers.append(element)
                 if tag not in _PLAIN:

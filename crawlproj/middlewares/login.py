@@ -53,6 +53,6 @@ class LoginMiddleware:
 
 
 def is_for_page(request: Request) -> bool:
-    """Not a page's script, and not a copy that a middleware sends for its own ends."""
+    """False for a script's request, and for a copy that a middleware sends itself."""
     meta = request.meta
     return "was_page" in meta and not (meta.get("for_login") or meta.get("dont_pace"))

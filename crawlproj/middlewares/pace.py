@@ -22,7 +22,7 @@ from crawlproj.web.urls import origin
 logger = logging.getLogger(__name__)
 
 _POLL_INTERVAL = 0.25  # between two looks at whether the run is stopping
-_WAIT_WORTH_TELLING = 10
+_SHORTEST_LOGGED_WAIT = 10
 _GOOD_REQUESTS_KEPT = 3  # any one of them may have broken since
 _PROBE_META = dict.fromkeys(
     ("dont_pace", "dont_retry", "dont_cache", "dont_redirect", "dont_obey_robotstxt"), True
@@ -112,7 +112,7 @@ class PaceMiddleware:
     def _note_crawl_delay(self, server: _Server, delay: float) -> None:
         if delay > server.pace.crawl_delay:
             server.pace.set_crawl_delay(delay)
-            if delay >= _WAIT_WORTH_TELLING and not server.pace.given_up:
+            if delay >= _SHORTEST_LOGGED_WAIT and not server.pace.given_up:
                 logger.warning(
                     "%s asks for %g s between requests (Crawl-delay)", server.name, delay
                 )
@@ -170,7 +170,7 @@ class PaceMiddleware:
         server.may_probe = True
         if pace.given_up or not pace.worth_retrying:
             request.meta["dont_retry"] = True
-        if (pause := pace.paused_until - monotonic()) >= _WAIT_WORTH_TELLING:
+        if (pause := pace.paused_until - monotonic()) >= _SHORTEST_LOGGED_WAIT:
             logger.warning("%s asks for a pause of %.0f s (Retry-After)", server.name, pause)
         # An admitted request may still be waiting out DOWNLOAD_DELAY, which counts from here.
         slot = self.crawler.engine.downloader.slots.get(request.meta.get("download_slot", ""))

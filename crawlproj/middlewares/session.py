@@ -260,7 +260,7 @@ class LoginSession:
         if self._memory is None:
             return
         if self.logins.is_lost:
-            self._memory.begin_anew()  # the next run must not replay what a visitor was told
+            self._memory.begin_anew()  # the next run must not replay logged-out answers
         for site, watch in self._watches.items():
             if watch.evidence.proofs and not watch.loss:
                 self._memory.keep_links(_PROOFS + site, map(str, watch.evidence.proofs))

@@ -47,7 +47,7 @@ class UnpackingMiddleware:
         try:
             body = await self._unpacked(response.body, layers, limit)
         except MemoryError:
-            abort(self.crawler, OUT_OF_MEMORY)  # the spiders would blame the page
+            abort(self.crawler, OUT_OF_MEMORY)  # the run has failed, and not just this page
             raise RequestRefusedError(Fault(FaultKind.STOPPED, OUT_OF_MEMORY)) from None
         except DamagedDataError:
             body, fault = None, _DAMAGED

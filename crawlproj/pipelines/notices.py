@@ -25,7 +25,7 @@ Notices = list[dict[str, Any]]
 
 
 class NoticePipeline(PublishingPipeline):
-    """Tells of changes and lasting failures. They wait in the state until each place has them."""
+    """Sends notices of changes and lasting failures. Each waits in the state until delivered."""
 
     def __init__(self, crawler: Crawler) -> None:
         settings = crawler.settings

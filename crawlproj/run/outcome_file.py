@@ -43,7 +43,7 @@ class OutcomeFile:
         }
 
     def begin(self) -> None:
-        """So that a killed run does not leave the last one's success standing."""
+        """Writes at once, so that a killed run does not leave the last one's success there."""
         self._write()
 
     def end(self, status: ExitStatus, message: str) -> None:

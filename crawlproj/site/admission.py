@@ -67,7 +67,7 @@ class Admission:
         return [url for url in admitted if url not in traps], cut_off
 
     def refuse_logouts(self, urls: Iterable[str]) -> None:
-        """Another page may link to them without the telling words."""
+        """Remembers them, since another page may link to them without saying "log out"."""
         for url in urls:
             self._logouts.add(url)
             self.admits(url)

@@ -127,7 +127,7 @@ class Crawl:
         return self._max_pages is None or self.pages + pages <= self._max_pages
 
     def wants(self, url: str) -> bool:
-        """Whether nothing known so far speaks against a request. Asking changes nothing."""
+        """Whether the URL may be requested, by what is known so far. It has no side effects."""
         is_cut_off = url in self.admission.trapped and url not in self.frontier
         return not (is_cut_off or self.admission.why_not(url) or self._originals.at(url))
 
@@ -308,7 +308,7 @@ class Crawl:
         self.keep_html(found.page)
 
     def _preferred_url(self, found: FoundPage) -> str | None:
-        """A URL to hear from first: a probe, the canonical one, or that of last time's item."""
+        """A URL whose answer must come first: a probe, the canonical URL or the last item's."""
         visit, page = found
         probe = self._missing and visit.url not in self.starts and self._missing.probe_for(page)
         if probe and self._probe(visit, probe):

@@ -32,7 +32,7 @@ def find_departures(crawl: Crawl, memory: SiteStore) -> Departures:
         url: count for url, count in memory.reported().items() if url not in coverage.yielded
     }
     found = Departures({url: status for url, status in coverage.left.items() if url in reported})
-    # A failed run has told of these already, and its feed may have been applied.
+    # A failed run has reported these already, and its feed may have been applied.
     found.gone = dict.fromkeys(memory.pending_gone() - coverage.yielded) | found.gone
     known = memory.linking_urls()
     linked = _linked(crawl, memory, known)

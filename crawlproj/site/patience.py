@@ -5,7 +5,7 @@ from enum import IntEnum
 
 class Patience(IntEnum):
     NONE = 1
-    # The page is no longer found, but something else went wrong on the same night.
+    # The page is no longer found, but something else went wrong in the same crawl.
     SUSPICION = 2
     # Nearly the whole site has vanished, as behind a maintenance notice.
     COLLAPSE = 4

@@ -53,7 +53,7 @@ class Reading:
 
     @property
     def wanted_types(self) -> frozenset[str]:
-        """Those whose bodies are worth fetching."""
+        """The media types whose bodies are fetched."""
         vague = VAGUE_TYPES if self.types & DOCUMENT_TYPES else ()
         return self.types.union(HTML_TYPES, vague)
 

@@ -65,7 +65,8 @@ class SitemapReader:
             # A sitemap is often missing for a moment, while it is being written anew.
             patience = Patience.SUSPICION if reply.status in (404, 410) else Patience.REFUSAL
             self.unread[sitemap.url] = patience
-            if sitemap.referrer or reply.status not in (403, 404, 410):  # else a guess that missed
+            # A sitemap whose address was only guessed need not exist.
+            if sitemap.referrer or reply.status not in (403, 404, 410):
                 self._unread(sitemap, describe_status(reply.status), patience)
 
     def failed(self, sitemap: Visit, fault: Fault) -> None:

@@ -19,7 +19,7 @@ class StartUrls(set[str]):
     def follow(self, url: str, page: CrawledPage, target: str) -> bool:
         """Makes the target of a start URL's redirect a start URL too, unless it leads astray."""
         if page.body_hash is None:
-            # An expired login or a maintenance notice must not pass for the site of last night.
+            # An expired login or a maintenance notice must not be taken for the site's new address.
             is_detour = self._memory and not page.has_left and self._memory.is_reported(page.url)
             is_allowed = not is_detour or self._scope.of_start(page.url).covers(target)
         else:

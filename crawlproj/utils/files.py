@@ -95,7 +95,7 @@ def draft_for(target: Path) -> Path:
 
 
 def sync_folder(folder: Path) -> None:
-    """So that a new name in it outlasts a power cut."""
+    """Flushes the folder, so that a new name in it survives a power cut."""
     with suppress(OSError):  # not every system can
         descriptor = os.open(folder, os.O_RDONLY)
         try:

@@ -52,7 +52,7 @@ class CookieJar:
 
     def __init__(self, cookies: Iterable[Cookie] = ()) -> None:
         self._by_domain: dict[str, dict[tuple[str, str], Cookie]] = {}
-        # Counts the fresh starts, so that a late answer to an old session can be told.
+        # Counts the fresh starts, so that a late answer to an old session is recognized.
         self.session = 0
         self.add(cookies)
 

@@ -90,9 +90,9 @@ def unicode_form(body: bytes, label: str | None = None) -> str | None:
         if len(_UNLIKELY_IN_TEXT.findall(text)) > len(text) // 50:
             continue
         # Single ASCII characters also arise by chance, from a stray zero in eight-bit text.
-        telling = sum(map(len, _ASCII_RUN.findall(text))) + len(_KANA.findall(text))
-        if telling * 20 >= len(text) and telling > most:
-            found, most = encoding, telling
+        evidence = sum(map(len, _ASCII_RUN.findall(text))) + len(_KANA.findall(text))
+        if evidence * 20 >= len(text) and evidence > most:
+            found, most = encoding, evidence
     return found or (labelled if start.count(0) * 100 > len(start) else None)
 
 
@@ -199,8 +199,8 @@ def _is_damaged_utf8(body: bytes, is_declared: bool) -> bool:
     text = body.decode("utf-8", "ignore")
     sound, damaged = _utf8_damage(body)
     # Legacy text forms valid sequences by chance, but seldom those of usual characters.
-    telling = len(_USUAL_IN_UTF8.findall(text))
-    if telling >= damaged and telling * 2 > sound:
+    evidence = len(_USUAL_IN_UTF8.findall(text))
+    if evidence >= damaged and evidence * 2 > sound:
         return True
     is_only_cut = damaged == 1 and codecs.utf_8_decode(body, "ignore", False)[1] < len(body)
     return is_declared and is_only_cut

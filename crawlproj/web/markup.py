@@ -179,13 +179,13 @@ def _tokenizer(interest: Interest, is_xml: bool) -> re.Pattern[str]:
     with_content = _RAW_TEXT if is_xml else {**_RAW_TEXT, "svg": _up_to_end_tag("svg")}
     special = _named({*interest.elements, *with_content, *_CONTAINERS})
     not_wanted = rf"(?!{_any_of(interest.attributes)}[{_BLANK}/>=])"
-    dull_attributes = _repeat(
+    ignored_attributes = _repeat(
         ' class="[^"]*+"',
         # Without a parenthesis, plain or escaped, a style holds no URL.
         ' style="[^"(&]*+"',
         rf"[{_BLANK}/]*+{not_wanted}{_ATTRIBUTE}",
     )
-    dull_name = f"(?!{special}){_TAG_NAME}"
+    ordinary_name = f"(?!{special}){_TAG_NAME}"
     meta_names = "|".join(interest.meta_names)
     # The alternatives for common tags only save time; the general ones would take them too.
     skipped = (
@@ -195,7 +195,7 @@ def _tokenizer(interest: Interest, is_xml: bool) -> re.Pattern[str]:
         'meta (?:http-equiv="Content-Type" content|charset)="[^"]*+"(?: ?/|)>',
         f"title>{_RAW_TEXT['title']}",
         f'script(?: type="[^"]*+"|)>{_SCRIPT}',
-        f"(?!a |/){dull_name}{dull_attributes}{_TAG_END}",
+        f"(?!a |/){ordinary_name}{ignored_attributes}{_TAG_END}",
         "/[a-mo-su-z][a-z0-9]*+>",
         f"/(?!{_named(_CONTAINERS)}){_TAG_NAME}{_ATTRIBUTES}{_TAG_END}",
         r"!--(?>-?>|.*?--!?>|.*)",
@@ -212,7 +212,7 @@ def _tokenizer(interest: Interest, is_xml: bool) -> re.Pattern[str]:
     fragment = r"([!#-%'-;=?-_a-~]*+)" if interest.fragments else '(?:(?<=#)[^"]*+|)()'
     href = rf' href="(#|[^"#&\x00-\x20]++)(?>(?<!#)#|){fragment}"'
     plain_link = f'a(?:|{harmless}){href}(?:>| title="[^"]*+">|{harmless}>)'
-    plain_id = rf'(?:a name|(?:a|{dull_name}){harmless} id)="([^"&\x00]++)"{harmless}>'
+    plain_id = rf'(?:a name|(?:a|{ordinary_name}){harmless} id)="([^"&\x00]++)"{harmless}>'
     open_end = f"(?![{_BLANK}/]*/>){_TAG_END}"
     elements = [
         _named([name]) + _ATTRIBUTES + (open_end if is_xml or name == "svg" else _TAG_END) + content

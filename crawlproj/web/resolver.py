@@ -52,7 +52,7 @@ class Resolver:
 
 @lru_cache(maxsize=32768)
 def join_in_folder(folder: str, reference: str, encoding: str) -> str:
-    """The normalized URL, or "" if it takes the page's own URL to tell or is not http(s)."""
+    """The normalized URL. It is "" if it depends on the page's own URL, or is not http(s)."""
     if not folder:
         return ""
     if plain := _PLAIN_PATH.fullmatch(reference):

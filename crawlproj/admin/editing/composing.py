@@ -80,7 +80,7 @@ def stored_value(snapshot: Snapshot, key: str, typed: str) -> str:
         value = "\n".join(filter(None, map(str.strip, value.split("\n"))))
     elif snapshot.kind != "wdb" and key in _LABELS:
         value = " ".join(value.split())
-    # The narrow yen sign would read back as a backslash. In a pattern the wide one is no stand-in.
+    # The narrow yen sign would read back as a backslash. Only a label may use the wide one.
     if snapshot.encoding in _JIS and (yen := value.find("¥")) >= 0:
         if key not in _LABELS:
             raise UnicodeEncodeError(snapshot.encoding, value, yen, yen + 1, "no such character")

@@ -11,7 +11,7 @@ class Code(StrEnum):
     SEVERAL_URLS = auto()
     LOCAL_FILE = auto()
     LINE_BREAK = auto()
-    """Or any other control character."""
+    """A line break, or any other control character."""
     UNENCODABLE = auto()
     """The detail is the character, a space and the encoding in brackets: "😀 (EUC-JP)"."""
     DUPLICATE_NAME = auto()

@@ -109,7 +109,7 @@ def _services(text: str) -> list[str]:
 
 
 def _id_of(name: str, secret: str) -> str:
-    """Not a URL's place in the list, which another tab may have changed."""
+    """A notify URL is named by its hash, since another tab may have reordered the list."""
     if name != "ANTENNA_NOTIFY":
         return name
     return text_hash(secret)[:6]

@@ -64,7 +64,7 @@ def is_running(texts: Sequence[str]) -> bool:
 
 
 def _masked(content: Content) -> dict[tuple[str, str], tuple[Line, Reason]]:
-    """By place and by what is compared of them. Lines that these cannot tell apart are left out."""
+    """The masked lines, by their place and compared text. Lines that share both are left out."""
     lines = lines_in(content)
     found = [(lines[number], reason) for number, reason in content.masked.items()]
     found += [

@@ -31,7 +31,8 @@ from crawlproj.antenna.content import Content, ContentError
 from crawlproj.antenna.content.model import NoMatchError, Reason
 from crawlproj.documents.readers import Readers
 
-# A replacement fails this many checks, which is enough to be told, and is then believed.
+# Another page in the page's place fails this many checks, enough for a failure notice.
+# After that it is accepted as the page.
 _DOUBTED_CHECKS = 4
 _REPLACED = "a busy, maintenance or challenge page in place of the page"
 _LONGEST_KEY_LINE = 500
@@ -150,10 +151,10 @@ class Judge:
             if hashlib.sha256(copy.page.body).hexdigest() == baseline.body_hash:
                 return new
             return as_read_now(baseline, copy, new, is_selected=bool(self._target.select))
-        if not baseline.body_hash:  # the loss of the selected part has been told
+        if not baseline.body_hash:  # the loss of the selected part was already reported
             return Content(baseline.kind, [], [])
         if self.is_edited and stored.page.is_rendered != copy.page.is_rendered:
-            return None  # a shell says nothing of what its scripts would have shown
+            return None  # a rendered copy cannot be compared with an unrendered one
         if stored.digest == copy.digest:
             return new
         try:

@@ -68,7 +68,7 @@ def _numbers(old: Content, new: Content) -> list[tuple[int, int]]:
 
 
 def _entries_seen(baseline: Baseline, new: Content) -> list[Line]:
-    """Where keys are made otherwise today, each stored title stands for one entry: the oldest."""
+    """An entry whose key has changed form is matched by its title, the oldest entry first."""
     seen, present = set(baseline.past), set(new.keys)
     stored = zip(baseline.lines, baseline.keys, strict=True)
     titles = Counter(_letters(line) for line, key in stored if key not in present)

@@ -9,7 +9,7 @@ _TOKEN = regex.compile(
     r"\d+(?:[.,:]\d+)++(?![A-Za-z])|\p{Han}+|\p{Hiragana}+|[\p{Katakana}ー]+"
     r"|[^\W_\p{Han}\p{Hiragana}\p{Katakana}]+|\S"
 )
-# Aligning costs the square of this.
+# The time to align two lines grows with the square of their length.
 _MOST_ALIGNED = 400
 _LABEL_ENDS = frozenset(":：|｜。】]")
 _SHORTEST_TOKEN = 6

@@ -78,7 +78,7 @@ class Timeline:
         held = record.last_modified
         later = [each for each in stated if held is None or each.time > self._latest(held)]
         if record.source and held and read_at and held > read_at and not later:
-            # A remote has already told of this change.
+            # A remote has already reported this change.
             self.show_own(stated[0] if stated else TimeEvidence(held, "content"), changed=False)
         else:
             self.show_own(

@@ -192,7 +192,7 @@ class Watch:
         changed = self.baseline.is_awaited or self._timeline.has_header_moved(header)
         self._timeline.by_time(TimeEvidence(header, "header"), changed=changed)
         self.baseline.note_header(reply)
-        if changed and self.baseline.kind:  # or a later GET would tell this change again
+        if changed and self.baseline.kind:  # so that a later GET does not report it again
             self.baseline.forget_copy()
             self.replaces_copy = True
         return True

@@ -1,4 +1,4 @@
-"""Sends a destination's backlog in pieces, oldest first."""
+"""Sends a destination's backlog in batches, oldest first."""
 
 import time
 from bisect import bisect_left
@@ -13,7 +13,7 @@ from crawlproj.utils import times
 _SECONDS_FOR_EACH_DESTINATION = 120
 _LONGEST_WAIT = 30
 _MOST_WAITS = 3
-_LARGEST_PIECE = 500
+_LARGEST_BATCH = 500
 # After so many failed runs, an ambiguous answer is examined as if a notice had caused it.
 _ATTEMPTS_BEFORE_DOUBT = 2
 _REFUSALS_BEFORE_PROBE = 3
@@ -30,7 +30,7 @@ class Report:
 
 
 class Delivery:
-    """One run's attempt on one backlog. Each piece is forgotten as soon as it is taken."""
+    """One run's attempt to send one backlog. A batch leaves it as soon as it is accepted."""
 
     def __init__(self, backlog: Backlog, destination: Destination) -> None:
         self._backlog, self._destination = backlog, destination
@@ -63,7 +63,7 @@ class Delivery:
         return report
 
     def _send_all(self) -> None:
-        most = _LARGEST_PIECE
+        most = _LARGEST_BATCH
         while self._queue:
             if len(self._refused) == _REFUSALS_BEFORE_PROBE and not self._report.told:
                 # It may refuse everything. The newest notice shows whether it does.
@@ -72,23 +72,23 @@ class Delivery:
                 if not self._report.told:
                     return
                 continue
-            piece = self._next_piece(most)
-            if len(piece) == 1:
-                if not self._send_alone(piece[0]) and self._report.told:
-                    most = _LARGEST_PIECE  # this notice was at fault, and not the piece's size
-            elif self._refusal(piece, [each.notice for each in piece]):
-                most = len(piece) // 2
+            batch = self._next_batch(most)
+            if len(batch) == 1:
+                if not self._send_alone(batch[0]) and self._report.told:
+                    most = _LARGEST_BATCH  # this notice was at fault, and not the batch's size
+            elif self._refusal(batch, [each.notice for each in batch]):
+                most = len(batch) // 2
                 continue
-            del self._queue[: len(piece)]
+            del self._queue[: len(batch)]
 
-    def _next_piece(self, most: int) -> list[Waiting]:
+    def _next_batch(self, most: int) -> list[Waiting]:
         notices = [each.notice for each in self._queue[:most]]
         sizes = range(2, len(notices) + 1)
         more = bisect_left(sizes, True, key=lambda n: not self._destination.fits(notices[:n]))
         return self._queue[: 1 + more]
 
     def _send_alone(self, each: Waiting) -> bool:
-        """Whether it was taken whole."""
+        """Whether it was accepted without being shortened."""
         forms = shortenings(each.notice)
         for form in [form for form in forms if self._destination.fits([form])] or forms[-1:]:
             if (error := self._refusal([each], [form])) is None:
@@ -99,8 +99,8 @@ class Delivery:
         self._refused.append((each, error))
         return False
 
-    def _refusal(self, piece: list[Waiting], notices: list[Notice]) -> DeliveryError | None:
-        """Returns an error that other notices might escape, and raises any other."""
+    def _refusal(self, batch: list[Waiting], notices: list[Notice]) -> DeliveryError | None:
+        """Sends the notices. Returns an error that they may have caused, and raises any other."""
         try:
             recipients = self._send(notices)
         except DeliveryError as error:
@@ -109,9 +109,9 @@ class Delivery:
             raise
         for address, reason in recipients.items():
             self._report.errors.append(f"mail to {address}: {reason}")
-            for each in piece:
+            for each in batch:
                 self._backlog.add(recipient_channel(address), each.notice)
-        self._backlog.forget(piece)
+        self._backlog.forget(batch)
         self._report.told += notices
         return None
 

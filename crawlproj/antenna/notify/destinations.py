@@ -1,4 +1,4 @@
-"""The places that are told: the webhook, mail recipients and Apprise's services."""
+"""Where notices go: the webhook, mail recipients and Apprise's services."""
 
 import json
 import threading
@@ -53,7 +53,7 @@ def sender_of(options: AntennaOptions, settings: Any) -> Sender:
 
 
 class Destination(ABC):
-    """A place with a backlog of its own. Neither `name` nor `channel` holds a secret."""
+    """A receiver with its own backlog. Neither `name` nor `channel` holds a secret."""
 
     def __init__(self, sender: Sender, name: str, channel: str) -> None:
         self.sender, self.name, self.channel = sender, name, channel
@@ -126,7 +126,7 @@ class MailDestination(Destination):
         )
 
     def for_each_recipient(self) -> list[Destination]:
-        """Their backlogs hold what the server refused for them alone."""
+        """A destination for each address, to retry the mail that was refused only for it."""
         return [
             MailDestination(self.sender, [address], recipient_channel(address))
             for address in dict.fromkeys(self._recipients)

@@ -16,6 +16,8 @@ _SHORTEST_SECRET = 4
 
 
 class Blame(Enum):
+    """What caused a refusal, which decides whether a smaller message is tried."""
+
     DESTINATION = auto()
     # It is too large, or something in it was rejected.
     MESSAGE = auto()

@@ -1,7 +1,7 @@
 """Makes text from a page harmless in chat services.
 
 They share no way of escaping, and some have none. So a character that any of them reads as a
-mention or as markup becomes its full-width twin, which people read the same.
+mention or as markup becomes its full-width form, which looks alike to people.
 """
 
 import re

@@ -1,4 +1,4 @@
-"""Tells people of changes and failures: what a notice holds, its text, and the webhook call."""
+"""Notices of changes and failures: their fields, their text, and the webhook call."""
 
 import base64
 import json
@@ -35,7 +35,7 @@ __all__ = [
     "shortenings",
 ]
 
-# One that has a "state" tells of a failure or a recovery, and any other of a change.
+# A notice with a "state" reports a failure or a recovery. Any other reports a change.
 Notice = dict[str, Any]
 
 _DIGEST_PAGES = 10
@@ -68,7 +68,7 @@ def notice_of(check: Check) -> Notice:
 
 
 def failure_notice_of(check: Check) -> Notice | None:
-    """For the check with which a page has failed long enough, and for its recovery."""
+    """A notice if this check is the page's third failure in a row, or its recovery after that."""
     record, target = check.record, check.target
     was_told = check.earlier_failures >= _FAILURES_BEFORE_NOTICE
     if check.error and record.failures >= _FAILURES_BEFORE_NOTICE and not was_told:
@@ -112,7 +112,7 @@ def mail_text(
     words = Wording(language)
     paragraphs = []
     for notice in _newest_first(notices):
-        lines = [notice["title"], notice["url"], _fact(notice, words, zone)]
+        lines = [notice["title"], notice["url"], _status_line(notice, words, zone)]
         lines += [
             f"  {line}" for line in _first(_changed_lines(notice), _MAIL_LINES, notice, words)
         ]
@@ -128,7 +128,7 @@ def chat_text(
     paragraphs = []
     for notice in notices:
         lines = [notice["title"] and f"• {_for_chat(notice['title'])}", inert_url(notice["url"])]
-        lines.append(inert_text(_fact(notice, words, zone)))
+        lines.append(inert_text(_status_line(notice, words, zone)))
         changed = _first(_changed_lines(notice, _CHAT_WIDTH), _CHAT_LINES, notice, words)
         lines += [line[0].translate(_CHAT_MARKS) + inert_text(line[1:]) for line in changed]
         paragraphs.append("\n".join(filter(None, lines)))
@@ -147,7 +147,7 @@ def _news(notices: Sequence[Notice], words: Wording, cut: Callable[[str], str] =
     return words.say("comma").join(parts)
 
 
-def _fact(notice: Notice, words: Wording, zone: ZoneInfo) -> str:
+def _status_line(notice: Notice, words: Wording, zone: ZoneInfo) -> str:
     if "state" in notice:
         return _state(notice, words)
     if not notice["last_modified"]:

@@ -9,7 +9,7 @@ from crawlproj.docroot.pitfalls.survey import AccessFiles
 
 __all__ = ["AccessFiles", "Pitfall", "find_pitfalls"]
 
-# Where two checks blame one line, the earlier explains it better.
+# Where two checks report one line, the earlier explains it better.
 _CHECKS = (*unread.CHECKS, *names.CHECKS, *rules.CHECKS, *inheritance.CHECKS, *rewriting.CHECKS)
 
 
@@ -17,7 +17,7 @@ def find_pitfalls(survey: AccessFiles) -> list[Pitfall]:
     found: dict[tuple[str, str], Pitfall] = {}
     for folder in survey.folders():
         for check in _CHECKS:
-            # What the files do not tell is no ground for an alarm.
+            # A check that cannot be decided from the files reports nothing.
             with suppress(StatusError):
                 for pitfall in check(survey, folder):
                     found.setdefault((pitfall.line, pitfall.kind), pitfall)

@@ -16,9 +16,7 @@ from crawlproj.docroot.pitfalls.visitors import (
     words_of,
 )
 from crawlproj.docroot.requirements import Requirement
-from crawlproj.docroot.syntax import (
-    Directive,
-)
+from crawlproj.docroot.syntax import Directive
 
 
 def _place(line: Directive) -> str:

@@ -1,4 +1,4 @@
-"""Addresses, host names and file names that nothing has."""
+"""Addresses, host names and file names that can never match."""
 
 import re
 from collections.abc import Iterator
@@ -7,13 +7,9 @@ from itertools import takewhile
 from crawlproj.docroot.octets import readable
 from crawlproj.docroot.pitfalls.pitfall import Pitfall
 from crawlproj.docroot.pitfalls.survey import AccessFiles, Folder
-from crawlproj.docroot.pitfalls.visitors import (
-    words_of,
-)
+from crawlproj.docroot.pitfalls.visitors import words_of
 from crawlproj.docroot.sections import tag_text
-from crawlproj.docroot.syntax import (
-    split_words,
-)
+from crawlproj.docroot.syntax import split_words
 
 _HOST_NAME = re.compile(r"\.?(?:[-\w]+\.)*[a-z][-\w]*\.?", re.ASCII)
 _ADDRESS = re.compile(r"[0-9.]+|.*[:/].*")

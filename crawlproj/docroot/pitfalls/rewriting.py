@@ -54,7 +54,7 @@ def _forbids(survey: AccessFiles, rewriting: Rewriting, page: str) -> bool:
     return False
 
 
-def _wording(rule: Rule) -> list[str]:
+def _condition_texts(rule: Rule) -> list[str]:
     return [condition.line.rest for condition in rule.conditions]
 
 
@@ -65,13 +65,15 @@ def _bans_discarded(survey: AccessFiles, folder: Folder) -> Iterator[Pitfall]:
     bans = [rule for rule in outer.rules if rule.status == 403]
     if not bans:
         return
-    kept = [_wording(rule) for rule in merged.rules if merged.enabled and rule.status == 403]
-    # No trial visitor fits these, so it is enough that their pattern reaches into the folder.
+    kept = [
+        _condition_texts(rule) for rule in merged.rules if merged.enabled and rule.status == 403
+    ]
+    # These conditions cannot be simulated, so a ban counts if its pattern matches a page here.
     untried = [
         rule
         for rule in bans
         if rule.conditions
-        and _wording(rule) not in kept
+        and _condition_texts(rule) not in kept
         and all(_ABOUT_THE_VISITOR.match(condition.subject) for condition in rule.conditions)
     ]
     for page in [*folder.pages()][:_MAX_PAGES] or [folder.any_page]:

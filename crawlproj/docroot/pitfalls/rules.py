@@ -18,10 +18,7 @@ from crawlproj.docroot.pitfalls.visitors import (
 )
 from crawlproj.docroot.requirements import Requirement
 from crawlproj.docroot.sections import tag_text
-from crawlproj.docroot.syntax import (
-    Directive,
-    split_words,
-)
+from crawlproj.docroot.syntax import Directive, split_words
 
 
 def _allow_without_effect(survey: AccessFiles, folder: Folder) -> Iterator[Pitfall]:
@@ -117,7 +114,7 @@ def _granted_beside_others(survey: AccessFiles, folder: Folder) -> Iterator[Pitf
 
 
 def _as_if_get(method: str, line: Directive) -> str:
-    """The judge knows only GET, so the two methods trade places."""
+    """Only GET can be simulated, so this swaps GET and `method` in a <Limit> line."""
     if line.name not in ("<limit", "<limitexcept"):
         return line.rest
     swap = {"GET": method, "HEAD": method, method: "GET"}

@@ -23,6 +23,8 @@ _ANY_PAGE = "any-page.html"
 
 @dataclass(slots=True, eq=False)
 class Folder:
+    """A folder with its access file. `inherited` is its parent's configuration."""
+
     path: str
     parent: "Folder | None"
     inherited: FolderConfig
@@ -54,7 +56,7 @@ class Folder:
             pending += reversed(folder.children)
 
     def pages(self) -> Iterator[str]:
-        """The files for which this folder's access file has the last word."""
+        """The files here and below that have no nearer access file than this folder's."""
         pending = [self]
         while pending:
             folder = pending.pop()
@@ -73,6 +75,7 @@ class Folder:
         return None
 
     def trials(self) -> Iterator[tuple[RuleGroup, str]]:
+        """Each group of rules, with a path on which to try it."""
         return ((block, page) for block in self.blocks if (page := self.page_for(block)))
 
 
@@ -145,7 +148,7 @@ class AccessFiles:
     def refusal(
         self, config: FolderConfig, path: str, visitor: Visitor = OUTSIDER
     ) -> StatusError | None:
-        """By the access rules alone."""
+        """Why the access rules refuse the visitor, if they do. Rewrite rules are not run."""
         request = self.request(path, visitor)
         try:
             config = config.for_request(request)
@@ -161,7 +164,7 @@ class AccessFiles:
         return refusal is not None and refusal.status is not None
 
     def gets_in(self, folder: Folder, path: str, visitor: Visitor = OUTSIDER) -> bool:
-        """The judge has the last word, since a rewrite rule or a broken parent may still refuse."""
+        """It also makes the whole request, which a rewrite rule or a broken parent may refuse."""
         if self.refusal(folder.config, path, visitor):
             return False
         answer = self.judge(escape(self.site.prefix + path), ip=visitor.ip, host=visitor.host)

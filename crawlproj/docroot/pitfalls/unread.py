@@ -11,10 +11,7 @@ from crawlproj.docroot.octets import readable
 from crawlproj.docroot.pitfalls.blocks import descendants
 from crawlproj.docroot.pitfalls.pitfall import Effect, Pitfall
 from crawlproj.docroot.pitfalls.survey import AccessFiles, Folder
-from crawlproj.docroot.pitfalls.visitors import (
-    restricts,
-    visitors_for,
-)
+from crawlproj.docroot.pitfalls.visitors import restricts, visitors_for
 from crawlproj.docroot.sections import tag_text
 from crawlproj.docroot.syntax import (
     BLANKS,
@@ -45,7 +42,7 @@ def _broken(survey: AccessFiles, folder: Folder) -> Iterator[Pitfall]:
             )
 
 
-def _swallowed(survey: AccessFiles, folder: Folder) -> Iterator[Pitfall]:
+def _joined_to_comment(survey: AccessFiles, folder: Folder) -> Iterator[Pitfall]:
     texts = [text.removesuffix("\r") for text in folder.content.decode("latin-1").split("\n")]
     for number, (comment, following) in enumerate(pairwise(texts), 2):
         text = following.strip(BLANKS)
@@ -139,4 +136,4 @@ def _misnamed(survey: AccessFiles, folder: Folder) -> Iterator[Pitfall]:
             )
 
 
-CHECKS = (_broken, _swallowed, _module_missing, _misnamed)
+CHECKS = (_broken, _joined_to_comment, _module_missing, _misnamed)

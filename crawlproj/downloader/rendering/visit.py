@@ -104,7 +104,7 @@ class PageVisit:
                     return result
 
     def _has_content(self) -> bool:
-        """A page that has gained nothing yet may owe all of it to the request that is still out."""
+        """False if scripts have added nothing yet, and an open request may still bring it."""
         if not self._settling.awaited_requests or self._spent > (1 - _USUAL_SHARE) * self._seconds:
             return True
         shell = outline_of(self._page.text)

@@ -52,7 +52,7 @@ _known = Strings(list(_WORDS_BY_HINT.values())).words()
 _order = np.argsort(_known.hashes)
 _HASHES, _ROWS = _known.hashes[_order], _known.owners[_order]
 _LONGEST_NAME = 200
-_TELLING_ATTRIBUTES = frozenset(("id", "role", "itemprop", "style", "hidden"))
+_HINT_ATTRIBUTES = frozenset(("id", "role", "itemprop", "style", "hidden"))
 
 
 def describe(box: Box) -> tuple[str, str]:
@@ -62,7 +62,7 @@ def describe(box: Box) -> tuple[str, str]:
         return "x" + box.tag, ""
     get = attributes.get
     kind = f"x{box.tag} {get('class') or ''}"[:_LONGEST_NAME]
-    if _TELLING_ATTRIBUTES.isdisjoint(attributes):
+    if _HINT_ATTRIBUTES.isdisjoint(attributes):
         return kind, ""
     if ("style" in attributes or "hidden" in attributes) and hides(attributes):
         kind += " xhidden"

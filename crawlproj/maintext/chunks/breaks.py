@@ -80,7 +80,7 @@ def _at_punctuation(text: str, room: int, full_room: int, kind: str) -> int:
 
 
 def _between_characters(text: str, room: int) -> int:
-    """Not inside what a reader takes for one character, unless that alone is too long."""
+    """A cut that splits no visible character, unless that character alone is too long."""
     if _SIMPLE_PAIR.match(text, room - 1):
         return room
     return room + 1 - len(_CHARACTER.findall(text[: room + 1])[-1]) or room

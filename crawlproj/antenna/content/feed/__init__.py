@@ -1,1 +1,1 @@
-"""Reads RSS, Atom and JSON Feed, and knows their entries again."""
+"""Reads RSS, Atom and JSON Feed, and recognizes the entries that were seen before."""

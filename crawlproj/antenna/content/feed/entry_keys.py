@@ -1,4 +1,4 @@
-"""The keys by which a feed's entry is known again.
+"""The keys by which a feed's entry is recognized in a later check.
 
 Ids are no evidence on their own: some feeds make new ones at each build, and others give one id to
 every entry. So each key holds the title, and the date if there is one.
@@ -46,8 +46,8 @@ def entry_keys(entries: list[FeedEntry], site: str) -> list[tuple[str, ...]]:
             keys.append(_key("id", title, id_, date))
         if is_stamped and has_own_page and summary:
             keys.append(_key("undated", title, link, summary))
-        # The release's key, the id alone, would hide an entry that reuses an id. A released state
-        # is matched by its titles instead, except for those that it cut or filled in otherwise.
+        # Version 0.1 used the id alone as the key, which hides an entry that reuses an id. So its
+        # states are matched by title, and by id only where 0.1 stored a different title.
         is_retitled = "<" in title or title == entry.link != entry.id
         if is_retitled and is_list and len(id_uses) == len(entries):
             keys.append(key_of(entry.id))
@@ -65,7 +65,7 @@ def _key(*parts: str) -> str:
 
 
 def _address(url: str) -> str:
-    """Without what a move of the site or a campaign changes."""
+    """The URL without its origin and tracking parameters, which may change."""
     origin = _ORIGIN.match(url)
     rest, _, fragment = url[origin.end() if origin else 0 :].partition("#")
     path, _, query = rest.partition("?")

@@ -40,7 +40,7 @@ _UNUSED = re.compile(
     r"(?:\s[^<>]*+)?(?:(?<=/)>|>(?:[^<]*+|<!\[CDATA\[[^\]<]*+\]\]>)</\2>))",
     re.S,
 )
-_LONGEST_STAND_IN_TITLE = 200
+_LONGEST_FALLBACK_TITLE = 200
 
 
 class FeedEntry(NamedTuple):
@@ -68,7 +68,7 @@ def xml_feed(text: str) -> Feed | None:
     is_atom = prolog["root"] == "feed"
     if not is_atom and not _CHANNEL.search(text):
         return None
-    # With the prolog go the encoding declaration and every entity that the feed defines.
+    # Dropping the prolog drops the encoding declaration and the feed's own entities.
     parsed = _parse(text[prolog.end() :])
     about = parsed.feed
     author = about.get("author_detail") if is_atom else None
@@ -143,7 +143,7 @@ def _xml_entry(item: Any, is_atom: bool) -> FeedEntry:
 
 
 def _entry(id_: str, title: str, summary: str, time: str, link: str, published: str) -> FeedEntry:
-    shown = title or summary[:_LONGEST_STAND_IN_TITLE] or link or id_ or time
+    shown = title or summary[:_LONGEST_FALLBACK_TITLE] or link or id_ or time
     return FeedEntry(id_ or summary, shown, time, link, published, summary)
 
 

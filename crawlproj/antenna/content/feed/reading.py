@@ -20,7 +20,7 @@ _FILTERS_ENTRIES = re.compile(r"(?:(?:.*/)?(?:item|entry)\[.*\]|\$\.items\[\?.*\
 def read_feed(
     text: str, data: object, now: datetime, zone: ZoneInfo, select: str, ignore: str, drop: str
 ) -> Content | None:
-    """None if the body is no feed, or SELECT picks anything but entries: it is then data."""
+    """None if the body is no feed, or SELECT picks more than entries. It is then read as data."""
     if data is not None:
         whole = json_feed(data)
     else:

@@ -17,7 +17,7 @@ class Zone(IntEnum):
     """An IntEnum only because that is quicker to look up."""
 
     OWN = auto()
-    # Not known to be either, and so compared.
+    # Not known to be the page's own text or the site's frame. It is compared.
     OPEN = auto()
     # In these, links and controls are the site's, and other text is compared.
     HEADER = auto()
@@ -47,7 +47,7 @@ _NAMED = (
     (words.BREADCRUMB_NAME, Zone.MENU),
     (words.SIDE_NAME, Zone.SIDE),
 )
-_TELLING_TAGS = frozenset({*_LANDMARKS, "dialog", "summary"})
+_ZONE_TAGS = frozenset({*_LANDMARKS, "dialog", "summary"})
 _ENTRIES = ("article", "section", "li", "blockquote", "figure")
 _FEWEST_MENU_LINKS, _LONGEST_MENU_LABEL = 3, 24
 _LONGEST_HEADING, _LONGEST_TRAP, _LONGEST_CONSENT = 50, 200, 5000
@@ -89,7 +89,7 @@ class Zones:
         if marked := self._marked.get(element):
             return outer if marked is Zone.OPEN and outer is not Zone.SIDE else marked
         hints = _hints(element.names)
-        is_ordinary = not (hints or element.tag in _TELLING_TAGS or "role" in element.attributes)
+        is_ordinary = not (hints or element.tag in _ZONE_TAGS or "role" in element.attributes)
         if is_ordinary and element.links < _FEWEST_MENU_LINKS:
             return outer  # as most elements do: none of the rules below could apply
         if left_out := self._left_out(element, outer, hints):

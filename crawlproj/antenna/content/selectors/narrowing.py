@@ -188,7 +188,7 @@ def _remove(matches: list[_Match], *, with_texts: bool = True) -> list[str]:
 
 
 def _head(tree: LexborHTMLParser) -> str:
-    """What names the page. Its dates are left out: they are not those of the selected part."""
+    """A head with the title, base and author. Dates describe the whole page, and are omitted."""
     nodes = tree.css("title:not(svg title), base, meta[name=author i], meta[name=title i]")
     return f"<!DOCTYPE html><head>{''.join(node.html or '' for node in nodes)}</head><body>"
 
@@ -213,7 +213,7 @@ def _text_block(text: str) -> str:
 
 
 def _value_of(node: LexborNode) -> str:
-    """What an element without text stands for."""
+    """The value of an element without text, such as an image's alt or a link's href."""
     attributes = node.attributes if node.is_element_node else {}
     for names in (_VALUE_ATTRIBUTES.get(node.tag or "", ()), _GENERAL_VALUE_ATTRIBUTES):
         values = (

@@ -51,8 +51,11 @@ def jsonpath_matches(data: Any, selector: Selector | None) -> dict[Path, Any]:
 
 
 class JsonDocument:
-    """Parsed JSON, less the parts that are left out. Each line names its value's path and item,
-    so values that trade places show, while items that only change their order do not."""
+    """Parsed JSON, without the parts that are left out.
+
+    Each line names its value's path and item. So swapped values are a change, but reordered
+    items are not.
+    """
 
     def __init__(self, data: Any, left_out: dict[Path, Any] | None = None) -> None:
         self._data = data

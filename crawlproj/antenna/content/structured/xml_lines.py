@@ -28,7 +28,7 @@ def parse_xml(text: str, selector: Selector) -> Any:
         raise selector.misfit("not JSON")
     if text.count("<") > MOST_TAGS:
         raise selector.error(f"cannot be applied: the body has more than {MOST_TAGS:,} tags")
-    # With the prolog go the encoding declaration and every entity that the document defines.
+    # Dropping the prolog drops the encoding declaration and the document's own entities.
     xml = _CDATA_OR_LOOSE_AMPERSAND.sub(
         lambda found: "&amp;" if found[0] == "&" else found[0],
         xml_safe(_PROLOG.sub("", text, count=1)),

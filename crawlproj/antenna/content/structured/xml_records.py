@@ -1,4 +1,4 @@
-"""Keeps the values of an XML record together, so that values that trade records show."""
+"""Joins the lines of each XML record, so that a value that moves to another is a change."""
 
 import re
 from collections import Counter
