@@ -4,10 +4,10 @@ A value of the wrong shape would otherwise fail far from where it was read, with
 file that it came from.
 """
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection
 from dataclasses import is_dataclass
 from datetime import datetime
-from functools import cache
+from functools import cache, lru_cache
 from itertools import repeat
 from types import NoneType, UnionType
 from typing import (
@@ -99,6 +99,10 @@ def _plain_types(kind: Any) -> tuple[type, ...]:
     return tuple(plain for each in kinds for plain in _PLAIN[each])
 
 
+def _is_optional(kind: Any) -> bool:
+    return get_origin(kind) in (Union, UnionType) and NoneType in get_args(kind)
+
+
 def _checking_reader(read: _Reader, check: _Reader) -> _Reader:
     def read_checked(value: Any) -> Any:
         check(found := read(value))
@@ -128,8 +132,7 @@ def _list_reader(kind: Any) -> _Reader:
     read, types = _reader(kind), _plain_types(kind)
 
     def read_list(value: Any) -> Any:
-        _expect(value, list)
-        if types and all(map(isinstance, value, repeat(types))):
+        if not _expect(value, list) or all(map(isinstance, value, repeat(types))):
             return value
         return list(map(read, value))
 
@@ -151,28 +154,31 @@ def _tuple_reader(kinds: Collection[Any], make: _Reader) -> _Reader:
 
 @cache
 def _fields_reader(kind: Any, apart: tuple[str, ...]) -> _Reader:
-    hints = get_type_hints(kind, include_extras=True)
-    plans: Mapping[str, tuple[tuple[type, ...], _Reader]] = {
-        name: (_plain_types(hint), _reader(hint))
-        for name, hint in hints.items()
-        if name not in apart
-    }
+    every = get_type_hints(kind, include_extras=True)
+    hints = {name: hint for name, hint in every.items() if name not in apart}
     # A dataclass finds its missing fields itself.
     required: frozenset[str] = getattr(kind, "__required_keys__", frozenset())
 
-    def read_fields(value: Any) -> Any:
-        names = _expect(value, dict).keys()
-        if not required <= names <= plans.keys():
-            odd = (required - names) | (names - plans.keys())
+    # Thousands of rows have the same few combinations of names and types.
+    @lru_cache(maxsize=256)
+    def unsettled(names: tuple[str, ...], types: tuple[type, ...]) -> list[tuple[str, _Reader]]:
+        """The fields whose type alone does not show them to be sound."""
+        if odd := required.difference(names) | (set(names) - hints.keys()):
             raise ShapeError(f"the field {min(odd)[:40]!r} is missing or unknown")
-        fields = dict(value)
-        for name, each in value.items():
-            types, read = plans[name]
-            if not isinstance(each, types):
-                try:
-                    fields[name] = read(each)
-                except ShapeError as error:
-                    raise ShapeError(f"{name}: {error}") from None
+        return [
+            (name, _reader(hints[name]))
+            for name, found in zip(names, types, strict=True)
+            if not issubclass(found, _plain_types(hints[name]))
+            and not (found is NoneType and _is_optional(hints[name]))
+        ]
+
+    def read_fields(value: Any) -> Any:
+        fields = dict(_expect(value, dict))
+        for name, read in unsettled(tuple(fields), tuple(map(type, fields.values()))):
+            try:
+                fields[name] = read(fields[name])
+            except ShapeError as error:
+                raise ShapeError(f"{name}: {error}") from None
         return fields
 
     return read_fields

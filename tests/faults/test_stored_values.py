@@ -10,8 +10,10 @@ from datetime import UTC, datetime
 
 import pytest
 
+from crawlproj.antenna.checking.copies import Copy
 from crawlproj.antenna.config.model import Target
 from crawlproj.antenna.store import AntennaStore
+from crawlproj.documents.document import Document
 from crawlproj.site.page import CrawledPage
 from crawlproj.site.store import SiteStore
 from crawlproj.site.templates import Templates
@@ -129,6 +131,12 @@ def test_a_value_of_another_shape_names_the_state(serve, crawl, spider, read, st
         assert "Traceback" not in stderr, (mutation, stderr)
         endings = ("state.db is damaged", " finished in ", "webhook not delivered")
         assert any(each in stderr for each in endings), (mutation, stderr)
+
+
+def test_a_stored_header_without_a_value_is_refused():
+    packed = Copy(Document("http://a.test/", 200, {"etag": []}, b"")).packed()
+    with pytest.raises(ValueError, match="no value"):
+        Copy.unpacked(packed)
 
 
 @pytest.mark.parametrize("change", ["crawl = 'one'", "url = CAST(url AS BLOB)", "html = 5"])

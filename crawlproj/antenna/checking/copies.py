@@ -58,6 +58,8 @@ class Copy:
         heads, _, bodies = zlib.decompress(data).partition(b"\n")
         documents, start = {}, 0
         for head in restore(list[_Head], json.loads(heads)):
+            if not all(head["headers"].values()):
+                raise ValueError("a header has no value")
             body = bodies[start : (start := start + head["size"])]
             documents[head["name"]] = Document(
                 head["url"], 200, head["headers"], body, is_rendered=head["rendered"]
