@@ -40,7 +40,6 @@ _SPIDER_MIDDLEWARES = {
     "crawlproj.middlewares.pending.PendingRequestsMiddleware": 10_000,
     "crawlproj.middlewares.offline.LocalCallbackMiddleware": 10_010,
 }
-_SCRAPY_OFFSITE = "scrapy.downloadermiddlewares.offsite.OffsiteMiddleware"
 # Ours takes its place, since this one downloads the public suffix list.
 _SCRAPY_COOKIES = "scrapy.downloadermiddlewares.cookies.CookiesMiddleware"
 # Scrapy imports these even when they are off, which takes a quarter of a short run.
@@ -74,8 +73,6 @@ class ProjectSpider(Spider):
         settings["SPIDER_MIDDLEWARES_BASE"].update(_SPIDER_MIDDLEWARES)
         for middleware in _UNUSED_SPIDER_MIDDLEWARES:
             settings["SPIDER_MIDDLEWARES_BASE"].pop(middleware, None)
-        if not hasattr(cls, "allowed_domains"):
-            settings["DOWNLOADER_MIDDLEWARES_BASE"].pop(_SCRAPY_OFFSITE, None)
         settings.set("FEED_EXPORT_FIELDS", feed_fields(cls.item_class), "default")
         settings.set("SCHEDULER_MEMORY_QUEUE", "scrapy.squeues.FifoMemoryQueue", "default")
         # The spiders share the downloader among hosts; Scrapy's way costs a look at every host.
