@@ -17,7 +17,8 @@ _MENU = re.compile(
     r"location(?:\.href)?\s*=\s*this\.(?:options\[[\w.]+\]\.)?value[^<>]*+>(?:[^<]++|<(?!/?select))*+"
 )
 _OPTION = re.compile(r"""<option\s[^<>]*?\bvalue\s*=\s*["']?([^\s"'<>]+)""", re.I)
-_HANDLER_MARKS = ("javascript:", *"onclick onClick ONCLICK onchange onChange ONCHANGE".split())
+_CLICK_MARKS = ("javascript:", "onclick", "onClick", "ONCLICK")
+_CHANGE_MARKS = ("onchange", "onChange", "ONCHANGE")
 _HANDLER = re.compile(r"""(?:onclick\s*=\s*["']|javascript:)[^<>=]{0,40}$""", re.I)
 
 
@@ -35,12 +36,13 @@ def scripted_hrefs(html: str, *, in_scripts: bool) -> list[str]:
     """The fixed addresses that a click leads to, and if asked, those in script elements too."""
     if "location" not in html and "window.open" not in html:
         return []
-    if not (in_scripts or any(mark in html for mark in _HANDLER_MARKS)):
+    may_jump = in_scripts or any(mark in html for mark in _CLICK_MARKS)
+    if not (may_jump or any(mark in html for mark in _CHANGE_MARKS)):
         return []
     menus = (value for menu in _MENU.findall(html) for value in _OPTION.findall(menu))
     return [*map(decode_entities, menus)] + [
         decode_entities(jump[1])
-        for jump in _JUMP.finditer(html)
+        for jump in (_JUMP.finditer(html) if may_jump else ())
         if in_scripts or _opens_unasked(html[max(jump.start() - 60, 0) : jump.start()])
     ]
 

@@ -147,7 +147,8 @@ class PlacedPage:
                     flags |= STAMP
                 if is_shaped[place]:
                     shape = _shape(block, flags)
-            lines.append(Line(place, hash_of(text), shape, len(text), flags))
+            # The bare constructor takes half the time, and this runs for every block of a crawl.
+            lines.append(tuple.__new__(Line, (place, hash_of(text), shape, len(text), flags, 0)))
         return lines
 
     def _mark_files(self) -> None:

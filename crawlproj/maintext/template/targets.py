@@ -10,11 +10,13 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from crawlproj.documents.outline import HtmlBlock
 from crawlproj.web.urls import MalformedUrlError, resolve
 
-_EXTENSION = (
-    r"\.(?:pdf|docx?|xls[xm]?|pptx?|od[tsp]|rtf|jtd|csv|epub|zip|lzh|7z|t?gz|xz|exe|msi|dmg|mp[34])"
-)
-_FILE = re.compile(rf"[^?#]*{_EXTENSION}(?:[?#]|$)", re.I)
-_FILE_IN_MARKUP = re.compile(rf"{_EXTENSION}(?=[?#&\"'>\s])", re.I)
+_EXTENSIONS = """pdf doc docx xls xlsx xlsm ppt pptx odt ods odp rtf jtd csv epub zip lzh 7z tgz
+    gz xz exe msi dmg mp3 mp4""".split()
+_EXTENSION = f"(?i:{'|'.join(_EXTENSIONS)})"
+_INITIALS = "".join(sorted({each[0] + each[0].upper() for each in _EXTENSIONS}))
+_FILE = re.compile(rf"[^?#]*\.{_EXTENSION}(?:[?#]|$)")
+# The look-ahead turns most full stops away at once.
+_FILE_IN_MARKUP = re.compile(rf"\.(?=[{_INITIALS}]){_EXTENSION}(?=[?#&\"'>\s])")
 # The words of links that lead through the site or act on the page, in their text or markup.
 _TOOL = re.compile(
     r"(?<![a-z])(?:prev|previous|next|older|newer|up|back|top|home|pager|pagination|edit|history"
