@@ -6,6 +6,9 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from multiprocessing.connection import Connection
 
+from crawlproj.web.not_found import is_probe
+
+_NOT_FOUND = b"HTTP/1.1 404 Not Found\r\nContent-Length: 0\r\n\r\n"
 # From a host's address and a path to a page, or to None for one that never answers.
 Pages = Callable[[str, str], str | None]
 
@@ -30,9 +33,10 @@ def _run(count: int, delay: float, pages: Pages, parent: Connection) -> None:
             while True:
                 request = (await reader.readuntil(b"\r\n\r\n")).decode()
                 path = request.split()[1]
-                page = "" if path == "/robots.txt" else pages(host, path)
+                is_absent = path == "/robots.txt" or is_probe(f"http://{host}{path}")
+                page = "" if is_absent else pages(host, path)
                 await asyncio.sleep(3600 if page is None else delay)
-                writer.write(_response(request, page or ""))
+                writer.write(_NOT_FOUND if is_absent else _response(request, page or ""))
         writer.close()
 
     async def main() -> None:

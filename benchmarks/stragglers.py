@@ -20,11 +20,14 @@ def tree_page(host: str, path: str, size: int) -> str:
 def run(title: str, spider: str, hosts: int, size: int, hanging: Sequence[str]) -> None:
     """Each host is a binary tree of pages. Some paths of the first host never answer."""
     last_request, longest_pause = Value("d", 0.0), Value("d", 0.0)
+    seen: set[tuple[str, str]] = set()
 
     def pages(host: str, path: str) -> str | None:
         if host == FIRST_HOST and path in hanging:
             return None
-        if hosts == 1 or host != FIRST_HOST:
+        # At its end, `sitemap` reads a page again to find the line of the link that failed.
+        if (hosts == 1 or host != FIRST_HOST) and (host, path) not in seen:
+            seen.add((host, path))
             now = time.monotonic()
             longest_pause.value = max(longest_pause.value, now - (last_request.value or now))
             last_request.value = now
