@@ -5,6 +5,7 @@ import sys
 from crawlproj import __version__
 from crawlproj.extensions.settings_module import use_project_settings as use_project_settings
 from crawlproj.run.process import tune_process
+from crawlproj.spiders import SPIDER_NAMES
 
 
 def main() -> None:
@@ -23,7 +24,7 @@ def main() -> None:
 
         execute()
     except SystemExit as end:
-        if end.code == 2 and command in ("site", "antenna", "sitemap"):
+        if end.code == 2 and command in SPIDER_NAMES:
             print(f"To run that spider, use: crawlproj crawl {command}", file=sys.stderr)
         raise
     except KeyboardInterrupt:  # before Scrapy has installed its own signal handlers

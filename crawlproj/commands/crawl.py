@@ -31,11 +31,10 @@ from crawlproj.options.run import RunOptions
 from crawlproj.run.outcome import ExitStatus, Outcome
 from crawlproj.run.outcome_file import OutcomeFile
 from crawlproj.run.process import tune_process
+from crawlproj.spiders import SPIDER_NAMES
 from crawlproj.utils import pipes
 from crawlproj.utils.errors import InputError, RunError
 from crawlproj.utils.text import hide_credentials, nearest, printable
-
-_SPIDERS = ("site", "antenna", "sitemap")
 
 
 class Command(crawl.Command):
@@ -144,7 +143,7 @@ class Command(crawl.Command):
     def _load_only(self, args: list[str]) -> None:
         """Spare a run the import of the other spiders and their packages."""
         assert self.settings is not None
-        module = f"crawlproj.spiders.{args[0]}" if args and args[0] in _SPIDERS else None
+        module = f"crawlproj.spiders.{args[0]}" if args and args[0] in SPIDER_NAMES else None
         if module and self.settings.getlist("SPIDER_MODULES") == ["crawlproj.spiders"]:
             self.settings.set("SPIDER_MODULES", [module], "project")
 

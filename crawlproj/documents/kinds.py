@@ -1,5 +1,6 @@
 """What each tag means to a walk through a page."""
 
+import re
 from collections.abc import Iterable
 
 from selectolax.lexbor import LexborHTMLParser
@@ -35,5 +36,8 @@ def tags_by_id(tags: Iterable[str]) -> dict[int, str]:
 
 
 KINDS_BY_ID = {number: (KINDS[tag], tag) for number, tag in tags_by_id(filter(None, KINDS)).items()}
-HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+HEADINGS = {f"h{level}": level for level in range(1, 7)}
 STRUCK_OUT = ("del", "s", "strike")
+# What is written before a raised or lowered number that follows a digit, as in 10^6.
+INDEX_SIGNS: dict[str | None, str] = {"sup": "^", "sub": "_"}
+SIGNED_DIGIT = re.compile(r"[-−+]?\d")

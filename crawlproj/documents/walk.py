@@ -1,7 +1,5 @@
 """The walk that cuts a tree into blocks."""
 
-import re
-
 from selectolax.lexbor import LexborNode
 
 from crawlproj.documents.blanks import HAS_UNSPACED, tidy
@@ -21,10 +19,12 @@ from crawlproj.documents.kinds import (
     CONTROL,
     FORMULA,
     IMAGE,
+    INDEX_SIGNS,
     INLINE,
     KINDS_BY_ID,
     LINK,
     PRE,
+    SIGNED_DIGIT,
     SKIP,
     STRONG,
 )
@@ -34,8 +34,6 @@ _PERMALINK_SIGNS = frozenset("¶#§🔗\u200b\uf0c1")
 _SIGNS = _PERMALINK_SIGNS | COPY_LABELS
 _UNKNOWN = INLINE, ""
 _LONGEST_LABEL = 100
-_NUMBER = re.compile(r"[-−+]?\d")
-_INDEX_SIGNS: dict[str | None, str] = {"sup": "^", "sub": "_"}
 
 
 class TreeWalk:
@@ -147,9 +145,13 @@ class TreeWalk:
 
     def _keep_apart(self, node: LexborNode, text: str) -> None:
         """For a capital or a number that touches the word before it."""
-        if self.pieces[-1][-1].isdigit() and _NUMBER.match(text) and (index := _index_around(node)):
+        if (
+            self.pieces[-1][-1].isdigit()
+            and SIGNED_DIGIT.match(text)
+            and (index := _index_around(node))
+        ):
             # Unmarked, ten to the sixth would read 106, and 120 with a footnote 1202.
-            self._stand_in(index, _INDEX_SIGNS[index.tag], False)
+            self._stand_in(index, INDEX_SIGNS[index.tag], False)
         elif self._is_new_label(node, text):
             self._cut()
 
@@ -278,7 +280,7 @@ def _index_around(text: LexborNode) -> LexborNode | None:
     for _ in range(3):
         if node.prev is not None or (parent := node.parent) is None:
             break
-        if parent.tag in _INDEX_SIGNS:
+        if parent.tag in INDEX_SIGNS:
             return parent
         node = parent
     return None

@@ -4,15 +4,14 @@ from typing import NamedTuple
 
 from selectolax.lexbor import LexborNode
 
-from crawlproj.documents.kinds import tags_by_id
+from crawlproj.documents.kinds import HEADINGS, tags_by_id
 
 CONTAINERS = frozenset(("div", "section", "article", "li"))
 _DEEPEST_SHOWN = 8
-_HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _INLINE = ("a", "code", "kbd", "samp", "tt", "b", "strong", "em", "i")
 _PLAIN = CONTAINERS - {"li"}
 _MEANINGFUL = tags_by_id(
-    [*CONTAINERS, "blockquote", "td", "th", "table", "figcaption", *_INLINE, *_HEADINGS]
+    [*CONTAINERS, "blockquote", "td", "th", "table", "figcaption", *_INLINE, *HEADINGS]
 )
 
 
@@ -84,7 +83,7 @@ class Places:
             case _ if tag in _INLINE:
                 style = _styled(element, style)
             case _:
-                heading = _HEADINGS[tag]
+                heading = HEADINGS[tag]
         return Place(nesting, heading, cell, table, in_caption, style)
 
     def _number(self, item: LexborNode) -> int | None:

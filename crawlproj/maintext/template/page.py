@@ -8,6 +8,7 @@ from urllib.parse import unquote_plus
 
 from selectolax.lexbor import LexborHTMLParser
 
+from crawlproj.documents.kinds import HEADINGS
 from crawlproj.documents.outline import HtmlBlock, outline, tidy
 from crawlproj.maintext.template.pieces import pieces_of
 from crawlproj.maintext.template.sample import (
@@ -27,7 +28,6 @@ from crawlproj.maintext.template.sample import (
 from crawlproj.maintext.template.targets import files_of, link_of, targets_of
 from crawlproj.maintext.template.titles import affixes_of, splits
 
-HEADING_TAGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 _LANDMARKS = frozenset("article aside footer form header main nav".split())
 _DATA_TAGS = frozenset("caption dd dt pre td th".split())
 # Their ids are made of their words, and their classes tell odd from even or mark the current one.
@@ -90,10 +90,10 @@ class PlacedPage:
         self.lines = self._describe(shaped_zones)
         if has_files:
             self._mark_files()
-        self._mark_ids(url)
+        self._mark_ids()
 
     def is_heading(self, block: HtmlBlock) -> bool:
-        return self.boxes[block.box].tag in HEADING_TAGS
+        return self.boxes[block.box].tag in HEADINGS
 
     def targets_of(self, block: HtmlBlock) -> list[str]:
         return list(targets_of(block, self._url)) if _is_short_link(block) else []
@@ -136,7 +136,7 @@ class PlacedPage:
                 flags = ACTIVE | LINKED if block.linked >= 0.6 else ACTIVE
             if box.tag in _DATA_TAGS or boxes[box.parent].tag in _DATA_TAGS:
                 flags |= DATA
-            if box.tag in HEADING_TAGS:
+            if box.tag in HEADINGS:
                 flags |= HEADING | TITLED if self._is_titled(text, box.tag) else HEADING
             if len(text) <= _LONGEST_SHAPE and not flags & TITLED:
                 if text in names or (
@@ -157,9 +157,9 @@ class PlacedPage:
                 line = self.lines[index]
                 self.lines[index] = line._replace(flags=line.flags | FILE, target=hash_of(files))
 
-    def _mark_ids(self, url: str) -> None:
+    def _mark_ids(self) -> None:
         """Some wikis show a page's id, as its URL's query has it, above the headline."""
-        query = url.partition("#")[0].partition("?")[2]
+        query = self._url.partition("#")[0].partition("?")[2]
         if not query:
             return
         ids = {unquote_plus(field.partition("=")[2]) for field in query.split("&")}

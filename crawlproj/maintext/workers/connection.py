@@ -26,7 +26,6 @@ class WorkerConnection(asyncio.Protocol):
         self._answers: asyncio.BaseTransport | None = None
         self._received = bytearray()
         self._waiting: deque[tuple[asyncio.Future[Extract | None], int]] = deque()
-        self._characters = 0
         self._is_ready = False
 
     async def connect(self) -> None:
@@ -40,7 +39,8 @@ class WorkerConnection(asyncio.Protocol):
 
     @property
     def has_room(self) -> bool:
-        is_full = len(self._waiting) >= _MOST_PAGES or self._characters >= _MOST_CHARACTERS
+        characters = sum(length for _, length in self._waiting)
+        is_full = len(self._waiting) >= _MOST_PAGES or characters >= _MOST_CHARACTERS
         return self._is_ready and not is_full
 
     def extract(self, job: ExtractionJob) -> asyncio.Future[Extract | None]:
@@ -51,7 +51,6 @@ class WorkerConnection(asyncio.Protocol):
             future.set_result(None)
         else:
             self._waiting.append((future, len(job.html)))
-            self._characters += len(job.html)
             self._requests.write(pickle.dumps(job))
         return future
 
@@ -79,8 +78,7 @@ class WorkerConnection(asyncio.Protocol):
             transport.close()
 
     def _answer(self, found: Extract | None) -> None:
-        future, length = self._waiting.popleft()
-        self._characters -= length
+        future, _ = self._waiting.popleft()
         if not future.done():
             future.set_result(found)
 

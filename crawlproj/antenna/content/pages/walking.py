@@ -23,7 +23,7 @@ from crawlproj.antenna.content.pages.places import Places
 from crawlproj.antenna.content.pages.tables import is_label, joined, row_lines, spans
 from crawlproj.antenna.content.pages.zones import FRAME, Zone, Zones
 from crawlproj.documents.blanks import tidy
-from crawlproj.documents.kinds import STRUCK_OUT
+from crawlproj.documents.kinds import INDEX_SIGNS, SIGNED_DIGIT, STRUCK_OUT
 from crawlproj.documents.regions import hides
 
 _REASONS = {
@@ -31,8 +31,6 @@ _REASONS = {
     Zone.ADVERTISING: Reason.ADVERTISING,
     Zone.TRAP: Reason.HIDDEN,
 }
-_SCRIPT_SIGNS = {"sup": "^", "sub": "_"}
-_SIGNED_DIGIT = re.compile(r"[-+−]?\d")
 _LABELS = ("summary", "caption", "legend", "dt", "optgroup")
 _SECTIONS = frozenset("li section article td details table fieldset dl main aside select".split())
 _LOOKS_LIKE_A_LABEL = re.compile(r"[■□◆◇▼▽【].{1,40}|.{1,40}[:：]")
@@ -134,8 +132,8 @@ class _Walk:
         edge = "~~" if tag in STRUCK_OUT else " " if tag in ("time", "button") else ""
         if edge:
             self._write(edge)
-        elif tag in _SCRIPT_SIGNS and self._continues_a_number(element):
-            self._write(_SCRIPT_SIGNS[tag])
+        elif tag in INDEX_SIGNS and self._continues_a_number(element):
+            self._write(INDEX_SIGNS[tag])
         boxes: list[_Range] = []
         for child in element.children:
             if isinstance(child, str):
@@ -154,7 +152,7 @@ class _Walk:
     def _continues_a_number(self, element: Element) -> bool:
         """Whether its digits would join those before it, and so make 103 of a raised 3 after 10."""
         before = next(filter(None, reversed(self._shown)), "")
-        return before[-1:].isdecimal() and bool(_SIGNED_DIGIT.match(element.text()))
+        return before[-1:].isdecimal() and bool(SIGNED_DIGIT.match(element.text()))
 
     def _mask(self, element: Element, first: int) -> None:
         if found := noise_in(element, "".join(self._shown[first:]), is_hidden=self._is_hidden):
